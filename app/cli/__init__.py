@@ -1,0 +1,49 @@
+"""The `venuerec` command. Each subcommand is imported only when it runs, which keeps `--help` quick."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from cypher.errors import VenuerecError
+
+# name: (module in this package, summary). The module defines a command under the same name.
+COMMANDS = {
+    "db": ("db", "Start, stop or open the local Neo4j."),
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module = import_module(f"app.cli.{COMMANDS[cmd_name][0]}")
+        command: click.Command = getattr(module, cmd_name.replace("-", "_"))
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except VenuerecError as error:
+            raise click.ClickException(f"{error.cause}\n{error.remedy}".strip()) from error
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of a pipe has left
+        except OSError as error:
+            subject = f"{error.filename}: " if error.filename else ""
+            raise click.ClickException(
+                f"{subject}{error.strerror or error}.\nCheck the path, its permissions and the free space."
+            ) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="venuerec")
+@click.option("--dataset", metavar="NAME", help="Use a separate local database.")
+def main(dataset: str | None) -> None:
+    """Venue recommendations from check-ins, answered live from Neo4j."""

@@ -1,0 +1,64 @@
+"""Settings: from options, then `VENUEREC_*` variables, then a TOML file."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    TomlConfigSettingsSource,
+)
+
+from cypher.errors import InputError
+
+
+def settings_file() -> Path:
+    return Path(
+        os.environ.get("VENUEREC_CONFIG") or platformdirs.user_config_path("venuerec") / "config.toml"
+    )
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="VENUEREC_", env_ignore_empty=True, populate_by_name=True)
+
+    neo4j_uri: str | None = Field(None, validation_alias="NEO4J_URI")
+    neo4j_username: str = Field("neo4j", validation_alias="NEO4J_USERNAME")
+    neo4j_password: SecretStr = Field(SecretStr(""), validation_alias="NEO4J_PASSWORD")
+    neo4j_database: str = Field("neo4j", validation_alias="NEO4J_DATABASE")
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("venuerec"))
+    dataset: str = Field("default", pattern=r"^\w[\w.-]{0,63}$")
+    maven_mirror: str | None = None
+
+    @property
+    def dataset_folder(self) -> Path:
+        return self.home.expanduser().absolute() / "datasets" / self.dataset
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, settings_file())
+
+
+def load_settings(**options: Any) -> Settings:
+    """Options left as None fall through to the environment and the file."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise InputError(
+            f"A setting is wrong ({faults}).",
+            f"Correct the option, the VENUEREC_ variable or {settings_file()}.",
+        ) from None
+    except ValueError as error:
+        raise InputError(f"The settings cannot be read ({error}).", f"Check {settings_file()}.") from None

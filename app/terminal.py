@@ -1,0 +1,58 @@
+"""Results go to standard output; notes and progress go to standard error."""
+
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+import orjson
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
+from rich.table import Table
+
+
+def _console(*, stderr: bool) -> Console:
+    # Names come from users' files, so nothing in them may be read as markup.
+    console = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 1000
+    return console
+
+
+def _printable(value: object) -> str:
+    text = "" if value is None else str(value)
+    return "".join("\ufffd" if unicodedata.category(c) == "Cc" and c != "\n" else c for c in text)
+
+
+def note(message: str) -> None:
+    _console(stderr=True).print(_printable(message), soft_wrap=True)
+
+
+def print_text(message: str) -> None:
+    _console(stderr=False).print(_printable(message), soft_wrap=True)
+
+
+def print_json(document: object) -> None:
+    options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY
+    sys.stdout.buffer.write(orjson.dumps(document, option=options))
+    sys.stdout.buffer.flush()
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
+    for heading in headings:
+        table.add_column(_printable(heading), overflow="fold")
+    for row in rows:
+        table.add_row(*map(_printable, row))
+    _console(stderr=False).print(table)
+
+
+@contextmanager
+def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
+    """Yields a function that advances the bar. Without a total the bar only shows that work goes on."""
+    label = TextColumn("{task.description}", markup=False)
+    console = _console(stderr=True)
+    columns = label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
+    with Progress(*columns, console=console, redirect_stdout=False, refresh_per_second=4) as bar:
+        yield partial(bar.advance, bar.add_task(_printable(description), total=total))

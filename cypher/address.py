@@ -1,0 +1,11 @@
+"""Where a Neo4j server is and how to sign in. Kept apart from the driver, which is slow to import."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Address:
+    uri: str
+    username: str
+    password: str = field(repr=False)
+    database: str = "neo4j"

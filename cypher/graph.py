@@ -1,0 +1,165 @@
+"""The connection: runs the `.cypher` files of this package by name and explains what goes wrong."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.resources import files
+from queue import Empty, SimpleQueue
+from typing import Any, Self, TypeVar
+from urllib.parse import urlsplit
+
+import neo4j
+from neo4j import exceptions as driver_errors
+
+from cypher.address import Address
+from cypher.errors import InputError, UnavailableError, VenuerecError
+
+Row = neo4j.Record
+Result = TypeVar("Result")
+
+CONNECT_SECONDS = 2.0
+RETRY_SECONDS = 1.5
+
+
+@cache
+def query_text(name: str) -> str:
+    """The query in `queries/<name>.cypher`, pinned to Cypher 5 so that newer servers read it alike."""
+    return "CYPHER 5\n" + (files("cypher") / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
+
+
+class Transaction:
+    def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
+        self._transaction = transaction
+
+    def run(self, query: str, /, **parameters: Any) -> list[Row]:
+        return list(self._transaction.run(query_text(query), parameters))
+
+
+class Graph:
+    """One database, shared by any number of threads. `query_seconds` limits each read."""
+
+    def __init__(self, address: Address, query_seconds: float | None = None) -> None:
+        self.address = address
+        self._query_seconds = query_seconds
+        with self._explained():
+            self._driver = neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=(address.username, address.password),
+                connection_timeout=CONNECT_SECONDS,
+                connection_acquisition_timeout=CONNECT_SECONDS,
+                max_transaction_retry_time=RETRY_SECONDS,
+                initial_retry_delay=0.02,
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        # Bookmarks make a cluster's readers wait for what this process last saw on the leader.
+        routed = urlsplit(address.uri).scheme.startswith("neo4j")
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
+        self._idle_sessions: dict[str, SimpleQueue[neo4j.Session]] = {
+            neo4j.READ_ACCESS: SimpleQueue(),
+            neo4j.WRITE_ACCESS: SimpleQueue(),
+        }
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def verify(self) -> None:
+        """Fails, with the cause, unless the server answers and accepts the password."""
+        with self._explained():
+            self._driver.verify_connectivity()
+
+    def read(self, query: str, /, **parameters: Any) -> list[Row]:
+        with self._session(neo4j.READ_ACCESS) as session:
+            return list(session.run(neo4j.Query(query_text(query), timeout=self._query_seconds), parameters))
+
+    def stream(self, query: str, /, **parameters: Any) -> Iterator[Row]:
+        """Reads a result of any size, with no time limit."""
+        with self._explained(), self._new_session(neo4j.READ_ACCESS, fetch_size=1000) as session:
+            yield from session.run(query_text(query), parameters)
+
+    def run_on_leader(self, query: str, /, **parameters: Any) -> list[Row]:
+        """Runs one query that commits itself: a schema change, a batched job, or a read of the latest."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            return list(session.run(query_text(query), parameters))
+
+    def write(self, work: Callable[[Transaction], Result]) -> Result:
+        """Runs `work` in one transaction, again after a deadlock or a change of leader."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            return session.execute_write(lambda transaction: work(Transaction(transaction)))
+
+    def _new_session(self, access: str, fetch_size: int = -1) -> neo4j.Session:
+        return self._driver.session(
+            database=self.address.database,
+            default_access_mode=access,
+            bookmark_manager=self._bookmarks,
+            fetch_size=fetch_size,
+        )
+
+    @contextmanager
+    def _session(self, access: str) -> Iterator[neo4j.Session]:
+        # Opening a session costs as much as a small query, so those that end well are used again.
+        idle = self._idle_sessions[access]
+        try:
+            session = idle.get_nowait()
+        except Empty:
+            session = self._new_session(access)
+        with self._explained():
+            try:
+                yield session
+            except BaseException:
+                session.close()
+                raise
+        idle.put(session)
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (driver_errors.Neo4jError, driver_errors.DriverError) as error:
+            if explanation := _explain(error, self.address):
+                raise explanation from error
+            raise
+
+
+def _explain(error: Exception, address: Address) -> VenuerecError | None:
+    """None for a fault in one of our own queries, which deserves its traceback."""
+    server = urlsplit(address.uri).netloc.rpartition("@")[2]
+    code = getattr(error, "code", None) or ""
+    if isinstance(error, driver_errors.ConfigurationError):
+        return InputError(
+            "NEO4J_URI is not the address of a Neo4j server.",
+            "Write it like bolt://localhost:7687 or neo4j+s://example.org, with no user, password or path.",
+        )
+    if code.startswith("Neo.ClientError.Security."):
+        return UnavailableError(
+            f"Neo4j at {server} refused the user {address.username!r} ({code.rpartition('.')[2]}).",
+            "Check NEO4J_USERNAME and NEO4J_PASSWORD.",
+        )
+    if code.endswith("DatabaseNotFound"):
+        return UnavailableError(
+            f"Neo4j at {server} has no database named {address.database!r}.", "Check NEO4J_DATABASE."
+        )
+    if "TransactionTimedOut" in code:
+        return UnavailableError("The query ran out of time.", "Ask for less, or try again later.")
+    if isinstance(error, driver_errors.TransientError | driver_errors.DatabaseError):
+        return UnavailableError(
+            f"Neo4j at {server} could not finish the work ({code.rpartition('.')[2]}).",
+            "Try again; if it goes on, check the server's memory, disk and log.",
+        )
+    if isinstance(
+        error,
+        driver_errors.ServiceUnavailable
+        | driver_errors.SessionExpired
+        | driver_errors.ConnectionAcquisitionTimeoutError,
+    ):
+        return UnavailableError(
+            f"Neo4j at {server} does not answer.",
+            "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
+        )
+    return None

@@ -1,0 +1,1 @@
+"""Files in, checked tables out, then written through `cypher`."""
