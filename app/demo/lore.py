@@ -1,0 +1,99 @@
+"""What Aldermouth is made of: its neighbourhoods, kinds of places, tastes and names. All invented."""
+
+from typing import NamedTuple
+
+TASTES = ("coffee", "food", "nightlife", "arts", "outdoors", "fitness", "family", "shopping")
+PRICES = ("low", "medium", "high", "very high")
+
+
+class Neighbourhood(NamedTuple):
+    name: str
+    east: float  # kilometres from the city's centre
+    north: float
+    radius: float
+    bearing: float  # degrees by which its street grid is turned
+    wealth: float  # from -1 to 1; shifts prices
+    taste: str  # what it is known for
+
+
+NEIGHBOURHOODS = (
+    Neighbourhood("Old Town", -0.2, 0.9, 1.0, 20, 0.3, "food"),
+    Neighbourhood("Exchange", 1.7, 1.2, 0.9, -15, 0.9, "shopping"),
+    Neighbourhood("Tanners' Reach", -0.1, -1.2, 0.9, 20, -0.4, "nightlife"),
+    Neighbourhood("Museum Hill", -1.9, 1.2, 0.9, -10, 0.5, "arts"),
+    Neighbourhood("Collegegate", -2.2, -1.4, 0.9, 0, -0.8, "coffee"),
+    Neighbourhood("Saltmarket", 3.4, -0.1, 0.8, -35, 0.0, "food"),
+    Neighbourhood("Ropewalk", 1.8, -1.0, 0.9, -20, -0.3, "arts"),
+    Neighbourhood("Heron Fields", -3.9, 1.0, 1.0, -25, 0.1, "outdoors"),
+    Neighbourhood("Northmoor", 0.4, 2.7, 1.0, 5, -0.1, "family"),
+    Neighbourhood("Foundry Green", 0.6, -2.7, 0.9, 40, -0.5, "fitness"),
+)
+BUSINESS_DISTRICTS = ("Exchange", "Old Town")
+
+
+class Kind(NamedTuple):
+    category: str
+    share: float  # of public venues, relatively
+    taste: str | None  # None for places that everybody uses
+    hour: float  # when people go
+    price: int | None  # the usual one, as a place in PRICES; None where nothing is sold
+    tags: str
+    names: str  # patterns over WORDS
+
+
+KINDS = (
+    Kind("Coffee Shop", 7, "coffee", 9, 0, "wifi|takeaway|quiet|terrace", "{thing} Coffee|{family} Roasters"),
+    Kind("Café", 5, "coffee", 11, 1, "wifi|brunch|terrace|vegan", "Café {thing}|{family}'s Tea Room"),
+    Kind("Bakery", 3, "coffee", 9, 0, "takeaway|brunch|local", "{family}'s Bakery|{street} Bakehouse"),
+    Kind("Bookstore", 2, "coffee", 15, 1, "quiet|local|events", "{thing} Books|{family} & Daughters"),
+    Kind("Italian Restaurant", 4, "food", 19, 2, "wine|terrace|romantic", "Trattoria {person}|Da {person}"),
+    Kind("Seafood Restaurant", 3, "food", 19, 2, "wine|local|view", "{family}'s Oysters|{street} Fish House"),
+    Kind("Noodle House", 3, "food", 13, 0, "takeaway|vegan|late", "{thing} Noodles|Lucky {thing}"),
+    Kind("Wine Bar", 2, "food", 20, 2, "wine|romantic|quiet", "{family}'s Cellar|{thing} & Vine"),
+    Kind("Pub", 6, "nightlife", 20, 1, "beer|terrace|live music|dogs", "The {thing}|The {family} Arms"),
+    Kind("Cocktail Bar", 3, "nightlife", 22, 2, "late|romantic|view", "The Velvet {thing}|Bar {person}"),
+    Kind("Nightclub", 2, "nightlife", 23, 2, "late|dancing|events", "Club {thing}|Electric {thing}"),
+    Kind("Music Venue", 2, "nightlife", 21, 1, "live music|late|beer", "{street} Ballroom|The {thing} Rooms"),
+    Kind("Art Gallery", 4, "arts", 15, 0, "quiet|events|local", "{family} Gallery|Studio {thing}"),
+    Kind("History Museum", 1, "arts", 14, 1, "tours|children|quiet", "{family} Museum|{family} Collection"),
+    Kind("Theater", 2, "arts", 19, 2, "events|wine|historic", "{street} Playhouse|The {thing} Theatre"),
+    Kind("Indie Movie Theater", 1, "arts", 20, 1, "late|wine|historic", "{thing} Picture House"),
+    Kind("Park", 4, "outdoors", 13, None, "dogs|children|picnic|view", "{family} Park|{street} Common"),
+    Kind("Garden", 2, "outdoors", 12, None, "quiet|picnic|historic", "{family} Gardens|{thing} Orchard"),
+    Kind("Trail", 2, "outdoors", 10, None, "dogs|running|view", "{thing} Trail|{family} Way"),
+    Kind("Gym", 4, "fitness", 18, 1, "classes|sauna|late", "{street} Fitness|Iron {thing} Gym"),
+    Kind("Yoga Studio", 2, "fitness", 8, 2, "classes|quiet|sauna", "{thing} Yoga|Yoga with {person}"),
+    Kind("Juice Bar", 2, "fitness", 11, 1, "vegan|takeaway|brunch", "Green {thing} Juice|{person}'s Juices"),
+    Kind("Playground", 3, "family", 11, None, "children|picnic|terrace", "{street} Playground"),
+    Kind("Ice Cream Shop", 2, "family", 15, 0, "children|takeaway|vegan", "{person}'s Ices|{thing} Gelato"),
+    Kind("Pizza Place", 4, "family", 18, 1, "children|takeaway|beer", "{person}'s Pizza|{street} Slice"),
+    Kind("Boutique", 4, "shopping", 14, 2, "local|designer|vintage", "{person} & Co.|{thing} Atelier"),
+    Kind("Record Shop", 2, "shopping", 16, 1, "vintage|live music|local", "{thing} Records"),
+    Kind("Antique Shop", 2, "shopping", 13, 2, "vintage|historic|quiet", "{family} Antiques"),
+    Kind("Grocery Store", 3, None, 18, 1, "local|late|takeaway", "{street} Market|{family}'s Grocery"),
+    Kind("Hotel", 1.5, None, 21, 2, "wifi|view|sauna", "Hotel {family}|The Grand {thing}"),
+    Kind("Subway", 2, None, 8, None, "step-free|bike racks", "{street} Underground"),
+    Kind("Bus Station", 1, None, 17, None, "step-free|bike racks", "{street} Bus Station"),
+    Kind("Train Station", 0.5, None, 8, None, "step-free|bike racks|wifi", "{street} Station"),
+    Kind("Office", 4, None, 9, None, "", "{family} & Partners|{thing} Labs"),
+    Kind("Home (private)", 0, None, 21, None, "", "Home"),
+)
+
+_WORDS = {
+    "thing": """Anchor, Badger, Beacon, Bramble, Compass, Copper, Cormorant, Cricket, Driftwood, Ember, Fable,
+        Fern, Finch, Foxglove, Halcyon, Harbour, Hare, Heron, Juniper, Kestrel, Lantern, Lark, Magpie,
+        Marigold, Meridian, Mermaid, Mulberry, Nettle, Otter, Pelican, Pilgrim, Plover, Quince, Raven,
+        Saffron, Sextant, Sparrow, Tamarind, Thimble, Thistle, Walrus, Willow, Windlass, Wren""",
+    "family": """Abernathy, Ashgrove, Bellamy, Blackwood, Calloway, Crane, Dunmore, Ellery, Fairweather,
+        Galloway, Greaves, Halloran, Hartley, Ingram, Jessop, Kingsley, Larkin, Lindqvist, Lovell, Marchetti,
+        Merriweather, Novak, Oakes, Okafor, Pemberton, Quill, Redfern, Sandoval, Sørensen, Tennant, Thorne,
+        Underhill, Vance, Wexford, Whitlock, Winslow, Yardley""",
+    "street": """Abbey Lane, Alder Quay, Bell Street, Bridge End, Candle Row, Castle Street, Chapel Walk,
+        Cooper's Yard, Corn Street, Dock Road, Elm Avenue, Ferry Lane, Flax Street, Glass Street, Hop Lane,
+        King's Parade, Lime Grove, Lock Street, Malt Lane, Mill Road, Mint Street, Orchard Road, Pump Court,
+        Queen Street, Silver Street, Spring Hill, Tide Street, Vine Street, Weavers' Row, Well Lane""",
+    "person": """Ada, Amir, Anya, Ben, Bruno, Carla, Chen, Dara, Diego, Elena, Emeka, Farah, Felix, Gita,
+        Hana, Hugo, Ines, Ivan, Jonas, Kai, Keiko, Lena, Luca, Maya, Milo, Nadia, Noor, Olga, Omar, Paolo,
+        Priya, Rosa, Sam, Sofia, Tariq, Tess, Uma, Vera, Wim, Yara, Yusuf, Zoe""",
+}
+WORDS = {slot: [word.strip() for word in words.split(",")] for slot, words in _WORDS.items()}
