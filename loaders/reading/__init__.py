@@ -1,0 +1,1 @@
+"""Files as people really save them, turned into the checked tables of `loaders.tables`."""

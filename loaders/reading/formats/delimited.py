@@ -1,0 +1,152 @@
+"""CSV and its relatives.
+
+Arrow parses each piece in which every line is one whole row. Any other piece goes through the `csv` module,
+which can say on what line a row began and carry on after a broken one.
+"""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from loaders.reading.header import HEAD_ROWS, HeaderFinder, Start, find_start, is_comment, usual
+from loaders.reading.limits import MAX_LINE_LENGTH
+from loaders.reading.options import ReadOptions
+from loaders.reading.stream import Block, BrokenRow, Row, TableStream, block_of_columns, block_of_rows
+from loaders.reading.text import PIECE_LENGTH, TextFile, TextReader, lines_of
+from loaders.spreadsheet import unescape_formulas
+
+# A comma comes after the others because it may be a decimal mark.
+SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+
+
+def open_delimited(text: TextFile, options: ReadOptions, find_header: HeaderFinder) -> TableStream:
+    separator = options.separator or _find_separator(text)
+    start = find_start(text.file.name, _head(text, separator), find_header)
+    description = f"text in {text.encoding}, separated by {SEPARATORS.get(separator, repr(separator))}"
+    return TableStream(
+        text.file.name,
+        ", ".join([description, *start.remarks]),
+        start.header,
+        partial(_blocks, text, separator, start),
+        start.has_header,
+        decimal="," if separator == ";" else ".",
+        sample=start.sample,
+    )
+
+
+def _find_separator(text: TextFile) -> str:
+    """The one that splits most lines into the same number of fields, the first line among them."""
+    with text.open() as reader:
+        if hint := re.fullmatch(r'"?sep=(.)"?\s*', reader.piece()):  # as written for Excel
+            return hint[1]
+
+    def fit(separator: str) -> float:
+        widths = [len(cells) for _, cells in _head(text, separator) if cells[0] or len(cells) > 1]
+        width = usual([width for width in widths if width > 1])
+        return widths.count(width) / len(widths) if width else 0
+
+    fits = {separator: fit(separator) for separator in SEPARATORS if separator != " "}
+    best = max(fits, key=fits.__getitem__)
+    return best if fits[best] >= 0.2 or fit(" ") <= max(0.5, fits[best]) else " "
+
+
+def _head(text: TextFile, separator: str) -> list[Row]:
+    with text.open() as reader:
+        rows = (
+            row
+            for piece in iter(reader.piece, "")
+            for row in _rows(piece, reader.next_line - 1, reader, separator)
+            if not isinstance(row, BrokenRow) and "".join(row[1]).strip()
+        )
+        return list(islice(rows, HEAD_ROWS))
+
+
+def _blocks(text: TextFile, separator: str, start: Start) -> Iterator[Block]:
+    width = len(start.header)
+    with text.open() as reader:
+        while reader.next_line < start.first_line and reader.piece():
+            pass
+        while (line := reader.next_line) and (piece := reader.piece(PIECE_LENGTH)):
+            block = _regular_block(piece, np.arange(line, reader.next_line), separator, width)
+            if block is None:
+                rows = _rows(piece, line, reader, separator)
+                block = block_of_rows((row for row in rows if not _is_remark(row, start)), width)
+            if "'" in piece:
+                block = replace(block, columns=list(map(unescape_formulas, block.columns)))
+            yield block
+
+
+def _is_remark(row: Row | BrokenRow, start: Start) -> bool:
+    """Under a header, a full row that starts with # is data."""
+    if isinstance(row, BrokenRow):
+        return False
+    cells = row[1]
+    return is_comment([cells[0].lstrip(), *cells[1:]]) and (not start.has_header or len(cells) == 1)
+
+
+def _regular_block(piece: str, lines: np.ndarray, separator: str, width: int) -> Block | None:
+    if separator == " " or ("#" in piece and re.search(r"^ *#", piece, re.MULTILINE)):
+        return None
+    if '"' in piece:
+        if f'{separator} "' in piece:
+            return None
+        # A quote left open on the last line would swallow this extra one.
+        piece += "\n" * (piece[-1] not in "\r\n") + separator * (width - 1) + "\n"
+        lines = np.append(lines, 0)
+    names = [str(position) for position in range(width)]
+    data = piece.encode()
+    try:
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(data),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+            pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False),
+            pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if len(table) != len(lines):
+        return None
+    return block_of_columns((column.combine_chunks() for column in table.columns), lines)
+
+
+def _rows(piece: str, line: int, reader: TextReader, separator: str) -> Iterator[Row | BrokenRow]:
+    """The rows that begin in the piece. The last may take further lines from the reader."""
+    waiting = deque(lines_of(piece))
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        while text := waiting.popleft() if waiting else reader.piece():
+            taken.append(text)
+            yield text
+
+    while waiting:
+        if '"' not in waiting[0]:
+            text = waiting.popleft().rstrip("\r\n")
+            yield line, (text.split() or [""]) if separator == " " else text.split(separator)
+            line += 1
+            continue
+        taken: list[str] = []
+        try:
+            cells = next(parse(feed(taken), strict=True))
+        except csv.Error:
+            # A stray quote costs its own line at most, not those that it would swallow.
+            waiting.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            text = taken[0].rstrip("\r\n")
+            cells = next(parse([text + "\n"]))
+            if cells[-1].endswith("\n"):
+                yield BrokenRow(line, "has a quotation mark that is never closed", text)
+                line += 1
+                continue
+        yield line, cells
+        line += len(taken)

@@ -1,0 +1,96 @@
+"""Parquet files. A row's line number is its position, from 1."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet
+
+from cypher.errors import InputError
+from loaders.reading.sources import File
+from loaders.reading.stream import (
+    BLOCK_ROWS,
+    Block,
+    DeclaredType,
+    TableStream,
+    block_of_columns,
+    check_width,
+)
+
+SIGNATURE = b"PAR1"
+
+
+def open_parquet(file: File) -> TableStream:
+    with _opened(file) as parquet:
+        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        # Runs of one value take no room at all, so every row counts for a byte at least.
+        file.check_unpacked_size(sum(max(group.total_byte_size, group.num_rows) for group in groups))
+        schema = _flattened(parquet.schema_arrow.empty_table()).schema
+    check_width(file.name, len(schema))
+    declared = {index: kind for index, type_ in enumerate(schema.types) if (kind := _declared(type_))}
+    return TableStream(file.name, "Parquet", schema.names, partial(_blocks, file), declared=declared)
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[pyarrow.parquet.ParquetFile]:
+    try:
+        with file.rewound() as stream:
+            yield pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
+    except (pa.ArrowException, OSError, UnicodeError) as error:
+        raise InputError(f"{file.name} cannot be read as Parquet ({error}).", "Export it again.") from None
+
+
+def _blocks(file: File) -> Iterator[Block]:
+    line = 1
+    with _opened(file) as parquet:
+        for batch in parquet.iter_batches(BLOCK_ROWS, use_threads=False):
+            columns = (_as_text(column.combine_chunks()) for column in _flattened(pa.table(batch)).columns)
+            yield block_of_columns(columns, np.arange(line, line + len(batch)))
+            line += len(batch)
+
+
+def _flattened(table: pa.Table) -> pa.Table:
+    while any(map(pa.types.is_struct, table.schema.types)):
+        table = table.flatten()
+    return table
+
+
+def _is_list(type_: pa.DataType) -> bool:
+    return isinstance(type_, pa.ListType | pa.LargeListType) and not pa.types.is_nested(type_.value_type)
+
+
+def _declared(type_: pa.DataType) -> DeclaredType | None:
+    if _is_list(type_):
+        return "list"
+    return "text" if type_ in (pa.string(), pa.large_string()) else None
+
+
+def _as_text(values: pa.Array) -> pa.Array:
+    type_ = values.type
+    if pa.types.is_dictionary(type_):
+        return _as_text(values.dictionary_decode())
+    if _is_list(type_):
+        items = pc.replace_substring(_as_text(values.values), "|", r"\|")
+        return pc.binary_join(type(values).from_arrays(values.offsets, items), "|")
+    if isinstance(type_, pa.UuidType):
+        return pa.array([str(value or "") for value in values.to_pylist()], pa.string())
+    if pa.types.is_timestamp(type_) and type_.tz:
+        values = values.cast(pa.timestamp(type_.unit, "UTC"))
+    try:
+        text = values.cast(pa.string())
+    except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # raw bytes, geometries, maps
+        text = pa.array([_opaque(value) for value in values.to_pylist()], pa.string())
+    if pa.types.is_floating(type_):
+        # A column of integer ids turns into floats as soon as it has a gap.
+        numbers = values.cast(pa.float64())
+        whole = pc.and_(pc.equal(pc.floor(numbers), numbers), pc.less(pc.abs(numbers), 2.0**53))
+        digits = pc.if_else(whole, numbers, 0.0).cast(pa.int64()).cast(pa.string())
+        text = pc.if_else(pc.is_nan(numbers), "", pc.if_else(whole, digits, text))
+    return text.fill_null("")
+
+
+def _opaque(value: object) -> str:
+    return value.hex() if isinstance(value, bytes) else str(value or "")

@@ -1,0 +1,98 @@
+"""Spreadsheets: xlsx, and also xls and ods. A row's line number is the one that the spreadsheet shows."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import date, datetime, time
+from functools import partial
+from itertools import islice
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+
+from cypher.errors import InputError
+from loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
+from loaders.reading.limits import MAX_SHEET_CELLS
+from loaders.reading.sources import File
+from loaders.reading.stream import BLOCK_ROWS, Block, Row, TableStream, block_of_rows
+
+SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+def open_workbook(file: File, sheet_name: str | None, find_header: HeaderFinder) -> TableStream:
+    try:
+        _check_extents(file)
+        with file.rewound() as stream:
+            sheet = _choose_sheet(file.name, CalamineWorkbook.from_filelike(stream), sheet_name)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+        raise InputError(f"{file.name} cannot be read as a workbook ({error}).", "Save it again.") from None
+    start = find_start(file.name, list(islice(_rows(sheet), HEAD_ROWS)), find_header)
+
+    def blocks() -> Iterator[Block]:
+        rows = (row for row in _rows(sheet) if row[0] >= start.first_line)
+        while batch := list(islice(rows, BLOCK_ROWS)):
+            yield block_of_rows(batch, len(start.header))
+
+    description = ", ".join([f"workbook, sheet {sheet.name!r}", *start.remarks])
+    return TableStream(file.name, description, start.header, blocks, start.has_header, sample=start.sample)
+
+
+def _check_extents(file: File) -> None:
+    """A sheet is held as one rectangle, so a stray value in a far corner would take all memory."""
+    if not zipfile.is_zipfile(file.stream):
+        return
+    archive = zipfile.ZipFile(file.stream)
+    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
+        rows = columns = 0
+        with archive.open(name) as xml:
+            rest = b""
+            for chunk in iter(partial(xml.read, 2**22), b""):
+                if cells := re.findall(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>', rest + chunk):
+                    rows = max(rows, int(cells[-1][1]))
+                    columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+                rest = chunk[-200:]
+        if rows * columns > MAX_SHEET_CELLS:
+            raise InputError(
+                f"{file.name} has a sheet of {rows:,} rows by {columns:,} columns, "
+                f"and the limit is {MAX_SHEET_CELLS:,} cells.",
+                "Delete any stray values outside the table, or save it as CSV.",
+            )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _choose_sheet(name: str, workbook: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
+    if wanted in workbook.sheet_names:
+        return workbook.get_sheet_by_name(wanted)
+    visible = (each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible)
+    sheets = [sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.start]
+    if not sheets:
+        raise InputError(f"{name} is empty.", "Check that it is the right file.")
+    # A sheet of one column is a cover or a note, if another holds a table.
+    tables = [sheet for sheet in sheets if sheet.width > 1] or sheets
+    if wanted is None and len(tables) == 1:
+        return tables[0]
+    problem = "has several sheets" if wanted is None else f"has no sheet {wanted!r}"
+    names = ", ".join(repr(sheet.name) for sheet in sheets)
+    raise InputError(f"{name} {problem}.", f"Choose one of {names} with --sheet.")
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+    for line, values in enumerate(sheet.iter_rows() if sheet.start else (), 1):
+        if "".join(cells := list(map(_as_text, values))).strip():
+            yield line, cells
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case bool():
+            return "true" if value else "false"
+        case float() if value.is_integer() and abs(value) < 2**53:  # beyond that, digits were lost
+            return str(int(value))
+        case float() if value.is_integer():
+            return f"{value:.14E}"
+        case datetime() | date() | time():
+            return value.isoformat()
+    return str(value)

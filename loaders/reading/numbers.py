@@ -1,0 +1,88 @@
+"""Numbers as people write them: 1234.5, 1.234,5, 1 234,5 and 1.2345e3."""
+
+from collections.abc import Callable, Iterable
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cypher.errors import InputError
+from loaders.reading.stream import Mask, mask, matching, quoted
+
+Mark = Literal[".", ","]
+Numbers = NDArray[np.float64]
+
+_MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", r"\n", "-", "?"])
+_SPACES = r" '’\x{a0}\x{202f}"
+_EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
+
+
+def missing(cells: pa.Array) -> Mask:
+    """Empty, or one of the ways in which programs write "no value". Never asked of ids or names."""
+    short = np.asarray(pc.binary_length(cells)) <= 4
+    return mask(pc.is_in(pc.ascii_lower(cells), _MISSING)) if short.any() else short
+
+
+def parse_numbers(cells: pa.Array, decimal: Mark) -> Numbers:
+    """NaN where a cell is not a finite number."""
+    try:
+        plain = (
+            cells if decimal == "." else pc.replace_substring(pc.replace_substring(cells, ".", "x"), ",", ".")
+        )
+        numbers = np.asarray(plain.cast(pa.float64()))
+    except pa.ArrowInvalid:
+        grouping = "," if decimal == "." else "."
+        whole = rf"\d+|[1-9]\d{{0,2}}([{grouping}{_SPACES}]\d{{3}})+"
+        valid = matching(cells, rf"[-+−]?(({whole})([{decimal}]\d*)?|[{decimal}]\d+)([eE][-+]?\d+)?")
+        plain = pc.replace_substring_regex(pc.if_else(valid, cells, "nan"), f"[{grouping}{_SPACES}]", "")
+        plain = pc.replace_substring(pc.replace_substring(plain, ",", "."), "−", "-")
+        numbers = np.asarray(plain.cast(pa.float64()))
+    return np.where(np.isfinite(numbers), numbers, np.nan)
+
+
+class NumberColumn:
+    """Parses a column block by block. Where 1.234 could be either number, the rest of the column decides."""
+
+    def __init__(
+        self, place: str, scan: Callable[[], Iterable[pa.Array]], usual: Mark, chosen: Mark | None
+    ) -> None:
+        self._place = place
+        self._scan = scan
+        self._usual = usual
+        self._chosen = chosen
+
+    def parse(self, cells: pa.Array) -> Numbers:
+        encoded = cells.dictionary_encode()
+        return self._parse_distinct(encoded.dictionary)[np.asarray(encoded.indices)]
+
+    def _parse_distinct(self, cells: pa.Array) -> Numbers:
+        if self._chosen:
+            return parse_numbers(cells, self._chosen)
+        with_point, with_comma = parse_numbers(cells, "."), parse_numbers(cells, ",")
+        numbers = np.where(np.isnan(with_point), with_comma, with_point)
+        if (either := matching(cells, _EITHER_WAY)).any():
+            numbers[either] = (with_point if self._mark == "." else with_comma)[either]
+        return numbers
+
+    @cached_property
+    def _mark(self) -> Mark:
+        proven: set[Mark] = set()
+        doubtful = None
+        for cells in map(pc.unique, self._scan()):
+            point, comma = (~np.isnan(parse_numbers(cells, mark)) for mark in (".", ","))
+            proven.update(mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any())  # type: ignore[misc]
+            unusual = cells.filter(
+                matching(cells, _EITHER_WAY) & ~mask(pc.match_substring(cells, self._usual))
+            )
+            doubtful = doubtful or (unusual[0].as_py() if len(unusual) else None)
+        if len(proven) == 1:
+            return proven.pop()
+        if doubtful is None:
+            return self._usual
+        raise InputError(
+            f"{self._place}: {quoted(doubtful)} could have a decimal mark or a thousands separator.",
+            "Name the decimal mark with --decimal . or --decimal ,",
+        )

@@ -1,0 +1,96 @@
+"""Bytes into text, in pieces that end where a line ends."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+
+import chardet
+
+from cypher.errors import InputError
+from loaders.reading.limits import MAX_LINE_LENGTH
+from loaders.reading.sources import File
+
+PIECE_LENGTH = 4_000_000
+
+# With every encoding as a candidate, a few accents in a Western file pass for Turkish or Baltic.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp932"]
+
+
+@dataclass(frozen=True)
+class TextFile:
+    file: File
+    encoding: str
+
+    @contextmanager
+    def open(self) -> Iterator["TextReader"]:
+        with self.file.rewound() as stream:
+            text = io.TextIOWrapper(stream, self.encoding, newline="")
+            try:
+                yield TextReader(self.file.name, text)
+            except UnicodeError:
+                raise InputError(
+                    f"{self.file.name} is not {self.encoding} text throughout.",
+                    "Name its encoding with --encoding, or save it as UTF-8.",
+                ) from None
+            finally:
+                if not stream.closed:
+                    text.detach()
+
+
+def as_text(file: File, encoding: str | None) -> TextFile:
+    encoding = encoding or chardet.detect(_telling_part(file), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        raise InputError(
+            f"{file.name} is not a table in any format that can be read.",
+            "Use delimited text, JSON Lines, Parquet or xlsx.",
+        )
+    return TextFile(file, encoding)
+
+
+def _telling_part(file: File) -> bytes:
+    """The first accent may come millions of rows in, and plain ASCII says nothing about it."""
+    with file.rewound() as stream:
+        chunks = iter(partial(stream.read, 2**16), b"")
+        return next((chunk + stream.read(64) for chunk in chunks if not chunk.isascii()), file.start(2**12))
+
+
+class TextReader:
+    """Counts the lines that it hands out, and refuses one that is too long before it is all in memory."""
+
+    def __init__(self, name: str, text: io.TextIOWrapper) -> None:
+        self._name = name
+        self._text = text
+        self.next_line = 1
+
+    def piece(self, length: int = 0) -> str:
+        """At least that many characters, and the rest of their last line. Empty at the end of the file."""
+        piece = self._text.read(length) + self._text.readline(MAX_LINE_LENGTH + 2)
+        if self.next_line == 1:
+            piece = piece.lstrip("\ufeff")
+        self._check_line_lengths(piece)
+        self.next_line += count_line_ends(piece) + (piece[-1:] not in "\r\n")
+        return piece
+
+    def _check_line_lengths(self, piece: str) -> None:
+        start = 0
+        while (reach := start + MAX_LINE_LENGTH + 1) <= len(piece):
+            end = piece.rfind("\n", start, reach)
+            end = max(end, piece.rfind("\r", max(start, end), reach))
+            if end < 0:
+                raise InputError(
+                    f"{self._name}, line {self.next_line + count_line_ends(piece[:start])}: "
+                    f"a line may have up to {MAX_LINE_LENGTH:,} characters.",
+                    "Check that the file is a table, with one row a line.",
+                )
+            start = end + 1
+
+
+def count_line_ends(text: str) -> int:
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
+
+
+def lines_of(piece: str) -> list[str]:
+    """Unlike `str.splitlines`, this breaks only at CR and LF."""
+    return io.StringIO(piece, newline="").readlines()

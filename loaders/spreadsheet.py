@@ -1,0 +1,30 @@
+"""How text is written into a CSV cell, and the exact inverse for reading it back."""
+
+import re
+from collections.abc import Iterable
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+# Text that already has apostrophes before such a character gains one too, so that the escape can be undone.
+_FORMULA = r"('*[=+\-@\t\r])"
+
+
+def escape_formulas(cells: pa.Array) -> pa.Array:
+    """Puts an apostrophe before text that a spreadsheet would run as a formula."""
+    return pc.replace_substring_regex(cells, f"^{_FORMULA}", r"'\1", max_replacements=1)
+
+
+def unescape_formulas(cells: pa.Array) -> pa.Array:
+    if not pc.any(pc.starts_with(cells, "'")).as_py():
+        return cells
+    return pc.replace_substring_regex(cells, f"^'{_FORMULA}", r"\1", max_replacements=1)
+
+
+def join_list(items: Iterable[str]) -> str:
+    """Several categories or tags in one cell. A bar within an item is written `\\|`."""
+    return "|".join(item.replace("|", r"\|") for item in items)
+
+
+def split_list(cell: str) -> list[str]:
+    return [item.replace(r"\|", "|") for item in re.split(r"(?<!\\)\|", cell)]
