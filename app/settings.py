@@ -32,7 +32,10 @@ class Settings(BaseSettings):
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("venuerec"))
     dataset: str = Field("default", pattern=r"^\w[\w.-]{0,63}$")
+    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("venuerec"))
     maven_mirror: str | None = None
+    heap_mb: int | None = Field(None, ge=128)
+    page_cache_mb: int | None = Field(None, ge=8)
 
     @property
     def dataset_folder(self) -> Path:

@@ -1,0 +1,68 @@
+"""The local server's `neo4j.conf`, and how much memory it gets."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from app.localdb.state import HOST, ServerState
+from app.settings import Settings
+
+MEGABYTE = 2**20
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
+
+
+@dataclass(frozen=True)
+class Memory:
+    """Ceilings in megabytes; the server takes only what it comes to need."""
+
+    heap: int
+    page_cache: int
+
+    @classmethod
+    def suited_to(cls, machine: int, store: int) -> "Memory":
+        # A small share at first, as several servers may run at once, yet enough for a load into an
+        # empty store. A large store may take up to half the machine.
+        return cls(
+            heap=max(512, min(max(machine // 12, store), machine // 6, 8192)),
+            page_cache=max(128, min(max(machine // 16, store * 3 // 2), machine // 3)),
+        )
+
+
+def choose_memory(data: Path, settings: Settings) -> Memory:
+    store = sum(path.stat().st_size for path in (data / "databases").rglob("*"))
+    suited = Memory.suited_to(_machine_bytes() // MEGABYTE, store // MEGABYTE)
+    return Memory(settings.heap_mb or suited.heap, settings.page_cache_mb or suited.page_cache)
+
+
+def _machine_bytes() -> int:
+    total = psutil.virtual_memory().total
+    limit = CONTAINER_LIMIT.read_text().strip() if CONTAINER_LIMIT.exists() else ""
+    return min(total, int(limit)) if limit.isdigit() else total
+
+
+def write_configuration(home: Path, state: ServerState, memory: Memory) -> None:
+    bolt, http = f"{HOST}:{state.bolt_port}", f"{HOST}:{state.http_port}"
+    # Even with telemetry off, Browser asks outside hosts for analytics and fonts unless this forbids it.
+    browser_policy = (
+        "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; "
+        "style-src 'self' 'unsafe-inline'; img-src 'self' data:; font-src 'self' data:; "
+        f"worker-src 'self' blob:; frame-ancestors 'none'; connect-src 'self' ws://{bolt} http://{bolt}"
+    )
+    values = {
+        "server.default_listen_address": HOST,
+        "server.bolt.listen_address": bolt,
+        "server.bolt.advertised_address": bolt,
+        "server.http.listen_address": http,
+        "server.http.advertised_address": http,
+        "server.memory.pagecache.size": f"{memory.page_cache}m",
+        "dbms.usage_report.enabled": "false",
+        "client.allow_telemetry": "false",
+        "dbms.security.http_static_content_security_policy_header": browser_policy,
+        # By default, even a small database's transaction logs take gigabytes.
+        "db.tx_log.preallocate": "false",
+        "db.tx_log.rotation.retention_policy": "keep_none",
+    }
+    lines = ["# Written anew at every start.", *(f"{key}={value}" for key, value in values.items())]
+    (home / "conf").mkdir(exist_ok=True)
+    (home / "conf" / "neo4j.conf").write_text("\n".join(lines) + "\n", encoding="utf-8")
