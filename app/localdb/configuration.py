@@ -62,6 +62,8 @@ def write_configuration(home: Path, state: ServerState, memory: Memory) -> None:
         # By default, even a small database's transaction logs take gigabytes.
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",
+        # Otherwise stopping takes ten seconds, all of them after the data is safe.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
     lines = ["# Written anew at every start.", *(f"{key}={value}" for key, value in values.items())]
     (home / "conf").mkdir(exist_ok=True)

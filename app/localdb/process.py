@@ -1,13 +1,21 @@
 """Finds, watches and ends the server's process, whichever command started it."""
 
+import subprocess
+import sys
 import time
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 POLL_SECONDS = 0.05
 SHUTDOWN_SECONDS = 120
+
+# Options of `Popen` for a process that outlives this one and does not hear its Ctrl-C.
+DETACHED: dict[str, Any] = {"start_new_session": True}
+if sys.platform == "win32":
+    DETACHED = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
 
 
 def home_argument(home: Path) -> str:

@@ -1,5 +1,6 @@
 """The life of one local server, which any number of commands may share."""
 
+import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -27,6 +28,7 @@ class LocalServer:
         self.settings = settings
         self.home = folder.resolve() / "neo4j"
         self.data = self.home / "data"
+        self.staging = self.home / "staging"
         self.log = self.home / "console.log"
         self._state_file = self.home / "server.json"
         self._claims = Claims(self.home / "claims")
@@ -105,10 +107,20 @@ class LocalServer:
             self.stop()
             return True
 
+    def replace_data(self, data: Path) -> None:
+        """Stops the server, and swaps its data for a folder under `staging`. Only for an empty database:
+        after a kill between the two renames there is no data, and the next start makes an empty one."""
+        with self.exclusively():
+            if process := self.process():
+                end(process, patience=0)
+            self.data.rename(data.with_name("replaced"))
+            data.rename(self.data)
+
     def _launch(self) -> None:
         from app.localdb.java import Neo4jPrograms, failure_in  # slow, and needless while the server runs
 
         programs = Neo4jPrograms(self.settings)
+        shutil.rmtree(self.staging, ignore_errors=True)  # left by an import that was killed
         state = self.saved_state() or ServerState()
         memory = choose_memory(self.data, self.settings)
         with terminal.progress("Starting Neo4j"):

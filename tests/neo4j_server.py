@@ -1,0 +1,67 @@
+"""A pytest plugin: a throwaway Neo4j, a real browser, and none of the user's own settings."""
+
+import os
+import secrets
+from contextlib import closing
+
+import docker
+import pytest
+from playwright.sync_api import sync_playwright
+
+from app.localdb.jars import pinned_jars
+from app.localdb.scratch import scratch_server
+from app.settings import Settings
+from cypher.address import Address
+from run import installed_chromium
+
+# They only say where Neo4j's jars come from, and a machine behind a mirror has no other way to get them.
+KEPT_VARIABLES = {"VENUEREC_CACHE", "VENUEREC_MAVEN_MIRROR"}
+QUIET_CHROMIUM = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
+
+
+def neo4j_image():
+    (version,) = (jar.version for jar in pinned_jars() if (jar.group, jar.artifact) == ("org.neo4j", "neo4j"))
+    return f"neo4j:{version}-community"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def isolated_environment(tmp_path_factory):
+    """No test, nor a command that it runs, can reach the user's server, data or settings file."""
+    folder = tmp_path_factory.mktemp("user")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in set(os.environ) - KEPT_VARIABLES:
+            if name.upper().startswith(("NEO4J_", "VENUEREC_")):
+                patch.delenv(name)
+        patch.setenv("VENUEREC_CONFIG", str(folder / "config.toml"))
+        patch.setenv("VENUEREC_HOME", str(folder / "home"))
+        yield
+
+
+def docker_answers():
+    try:
+        with closing(docker.from_env(timeout=5)) as client:
+            return client.info()["OSType"] == "linux"
+    except (docker.errors.DockerException, OSError):
+        return False
+
+
+@pytest.fixture(scope="session")
+def neo4j_address(isolated_environment):
+    if docker_answers():
+        from testcontainers.community.neo4j import Neo4jContainer
+
+        password = secrets.token_hex(16)
+        with Neo4jContainer(neo4j_image(), username="neo4j", password=password) as container:
+            yield Address(container.get_connection_url(), "neo4j", password)
+    else:
+        with scratch_server(Settings()) as server:
+            yield server.address
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """For one module at a time: while Playwright runs, its thread can start no other event loop."""
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=installed_chromium(), args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()
