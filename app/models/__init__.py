@@ -1,0 +1,70 @@
+"""Trained models: arrays in, rankings out. Nothing here knows of the database or the routes."""
+
+from pathlib import Path
+from typing import Any, get_type_hints
+
+import orjson
+from pydantic import ValidationError
+
+from app.models.als import Als
+from app.models.als_cluster import AlsCluster
+from app.models.als_geo import AlsGeo
+from app.models.base import Model, ModelSettings, Progress
+from app.models.blend.model import Blend
+from app.models.snapshot import Snapshot
+from app.models.storage import decode, encode
+from cypher.errors import ConflictError, InputError
+
+MODELS: dict[str, type[Model]] = {"als": Als, "als-geo": AlsGeo, "als-cluster": AlsCluster, "blend": Blend}
+
+# Raise this whenever saved arrays change in layout or meaning, as when blend gains a feature.
+FORMAT = 1
+MANIFEST = "model.json"
+
+
+def settings_class(strategy: str) -> type[ModelSettings]:
+    kind: type[ModelSettings] = get_type_hints(MODELS[strategy])["settings"]
+    return kind
+
+
+def fit(
+    strategy: str,
+    snapshot: Snapshot,
+    settings: dict[str, Any] | None = None,
+    progress: Progress = lambda stage, share: None,
+) -> Model:
+    """Settings left out take their defaults."""
+    kind = settings_class(strategy)
+    try:
+        checked = kind.model_validate(settings or {})
+    except ValidationError as error:
+        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
+        raise InputError(
+            f"A setting of {strategy} is wrong ({faults}).",
+            f"Its settings are {', '.join(kind.model_fields)}.",
+        ) from None
+    model = MODELS[strategy].fit(snapshot, checked, progress)
+    progress("Trained", 1)
+    return model
+
+
+def save(model: Model, folder: Path) -> None:
+    """Into a new folder: writing over files that workers have mapped would crash them."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if (folder / MANIFEST).exists():
+        raise ConflictError(f"{folder} already holds a model.", "Save to a new folder.")
+    strategy = next(name for name, kind in MODELS.items() if type(model) is kind)
+    manifest = {"format": FORMAT, "strategy": strategy, "model": encode(model, folder, "model")}
+    (folder / MANIFEST).write_bytes(orjson.dumps(manifest))
+
+
+def load(folder: Path) -> Model:
+    remedy = "Train it again with `venuerec train`."
+    try:
+        manifest = orjson.loads((folder / MANIFEST).read_bytes())
+        if manifest["format"] != FORMAT:
+            raise ConflictError(f"The model in {folder} is from another version of venuerec.", remedy)
+        model: Model = decode(MODELS[manifest["strategy"]], manifest["model"], folder, "model")
+    except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
+        raise ConflictError(f"The model in {folder} cannot be read ({error}).", remedy) from None
+    return model

@@ -1,0 +1,27 @@
+"""`als`: the venues whose factors best match the user's."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Self
+
+from app.models.arrays import Floats, Ints, Mask
+from app.models.base import Model, Progress
+from app.models.factors import Factors, FactorSettings
+from app.models.snapshot import History, Snapshot
+
+
+@dataclass(frozen=True, eq=False)
+class Als(Model):
+    settings: FactorSettings
+    factors: Factors
+
+    @classmethod
+    def fit(cls, snapshot: Snapshot, settings: FactorSettings, progress: Progress) -> Self:
+        factors, _ = Factors.fit(snapshot.weights, settings, partial(progress, "Factorising"))
+        return cls(snapshot.catalogue, settings, factors)
+
+    def scores(self, history: History, allowed: Mask) -> Floats:
+        return self.factors.venues @ self.factors.fold_in(history.venues, history.weights)
+
+    def reasons(self, history: History, venues: Ints) -> Floats:
+        return self.factors.venues[venues] @ self.factors.parts(history.venues, history.weights)

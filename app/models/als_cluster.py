@@ -1,0 +1,74 @@
+"""`als-cluster`: one factorisation for each region, and neighbours from within the user's own."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field
+
+from app.models.arrays import Floats, Ints, Mask, unit_rows
+from app.models.base import Progress
+from app.models.factors import Factors
+from app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
+from app.models.regions import Regions
+from app.models.snapshot import History, Snapshot
+
+
+class ClusterSettings(NeighbourSettings):
+    clusters: int = Field(default=8, ge=1, le=1000)
+    min_cluster_users: int = Field(default=50, ge=2)
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    users: Ints  # rows, ascending
+    venues: Ints  # the columns that they visited, ascending
+    factors: Factors
+    tastes: Floats  # these users × factors, each of length 1
+
+    def find(self, venues: Ints) -> tuple[Mask, Ints]:
+        """Which of these venues someone here has visited, and where those are among the factors."""
+        known = np.isin(venues, self.venues, kind="table")
+        return known, np.searchsorted(self.venues, venues[known])
+
+
+@dataclass(frozen=True, eq=False)
+class AlsCluster(NeighbourModel):
+    settings: ClusterSettings
+    regions: Regions
+    clusters: tuple[Cluster, ...]  # one for each region
+
+    @classmethod
+    def fit(cls, snapshot: Snapshot, settings: ClusterSettings, progress: Progress) -> Self:
+        regions = Regions.fit(
+            snapshot.user_locations, settings.clusters, settings.min_cluster_users, settings.seed
+        )
+        clusters: list[Cluster] = []
+
+        def advance(share: float) -> None:
+            progress("Factorising each cluster", (len(clusters) + share) / len(regions.centres))
+
+        for region in range(len(regions.centres)):
+            users = np.flatnonzero(regions.of_user == region)
+            weights = snapshot.weights[users]
+            venues = np.unique(weights.indices)
+            factors, tastes = Factors.fit(weights[:, venues], settings, advance)
+            clusters.append(Cluster(users, venues, factors, unit_rows(tastes)))
+        return cls(snapshot.catalogue, settings, snapshot.weights, regions, tuple(clusters))
+
+    def distances(self, history: History) -> Floats:
+        cluster = self.clusters[self.regions.of(history.location)]
+        known, venues = cluster.find(history.venues)
+        distances = np.full(len(self.catalogue.user_ids), np.inf)
+        if known.any():
+            factors = cluster.factors.fold_in(venues, history.weights[known])
+            distances[cluster.users] = taste_distances(cluster.tastes, factors)
+        return distances
+
+    def agreement(self, history: History, users: Ints) -> Floats:
+        cluster = self.clusters[self.regions.of(history.location)]
+        known, venues = cluster.find(history.venues)
+        agreement = np.zeros((len(users), len(known)))
+        tastes = cluster.tastes[np.searchsorted(cluster.users, users)]
+        agreement[:, known] = tastes @ cluster.factors.parts(venues, history.weights[known])
+        return agreement

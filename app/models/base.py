@@ -1,0 +1,59 @@
+"""What every trained model offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field
+
+from app.models.arrays import Floats, Ints, Mask, best
+from app.models.snapshot import Catalogue, History, Snapshot
+
+# Told what training is doing, and the share of the whole that is done, from 0 to 1.
+Progress = Callable[[str, float], None]
+
+
+class ModelSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    seed: int = Field(default=0, ge=0, lt=2**32)
+
+
+class Ranking(NamedTuple):
+    venues: Ints  # columns, best first
+    scores: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Model(ABC):
+    """Never changes once fitted, so threads may share it."""
+
+    catalogue: Catalogue
+    settings: ModelSettings
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, snapshot: Snapshot, settings: Any, progress: Progress) -> Self:
+        """`settings` is of the class that the model's own `settings` field names."""
+
+    def rank(self, history: History, allowed: Mask | None = None, limit: int = 100) -> Ranking:
+        """The best of the allowed venues, which by default are those not visited.
+
+        A longer list starts with the shorter one. It ends early where the model has nothing to go on.
+        """
+        if allowed is None:
+            allowed = np.ones(len(self.catalogue.venue_ids), dtype=np.bool_)
+            allowed[history.venues] = False
+        scores = self.scores(history, allowed)
+        venues = best(scores, allowed & (scores > 0), limit)
+        return Ranking(venues, scores[venues].astype(np.float64))
+
+    @abstractmethod
+    def scores(self, history: History, allowed: Mask) -> Floats:
+        """One for every venue, above zero if it is worth recommending. Only allowed ones are read."""
+
+    @abstractmethod
+    def reasons(self, history: History, venues: Ints) -> Floats:
+        """Venues × `history.venues`: what each of the user's own venues contributes to each."""

@@ -1,0 +1,77 @@
+"""All that `blend` knows from one snapshot: it picks a user's candidates and describes them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from app.models.arrays import Floats, Ints
+from app.models.blend.categories import Categories
+from app.models.blend.geography import Geography
+from app.models.blend.graph import Graph, Walk
+from app.models.blend.habits import Habits
+from app.models.blend.recency import Recency
+from app.models.blend.shortlist import Features
+from app.models.snapshot import History, Snapshot
+
+STROLL = 0.3
+
+
+class FirstPass(NamedTuple):
+    scores: Floats  # for every venue, above zero
+    walk: Walk
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    graph: Graph
+    habits: Habits
+    geography: Geography | None
+    recency: Recency | None
+    categories: Categories | None
+
+    @classmethod
+    def fit(cls, snapshot: Snapshot, timed: bool, seed: int) -> Self:
+        catalogue = snapshot.catalogue
+        return cls(
+            Graph.fit(snapshot, seed),
+            Habits.fit(snapshot),
+            Geography.fit(snapshot) if np.isfinite(catalogue.coordinates).any() else None,
+            Recency.fit(snapshot) if timed else None,
+            Categories.fit(snapshot) if catalogue.categories.any() else None,
+        )
+
+    def first_pass(self, history: History) -> FirstPass:
+        """A cheap score for every venue: the walk, a stroll on the map, and a little popularity."""
+        walk = self.graph.walk(history)
+        popularity = self.graph.venue_degrees
+        scores = walk.first + walk.second + popularity * (0.05 / popularity.sum())
+        if self.geography:
+            scores += STROLL * self.geography.around(history)
+        if self.recency:
+            scores += np.exp(self.recency.trends[1]) * (0.3 / len(scores))
+        return FirstPass(scores, walk)
+
+    def describe(self, history: History, venues: Ints, first_pass: FirstPass) -> Floats:
+        """Venues × features. The first is the log of the first pass, and none depends on the other venues."""
+        features = self.features(history, venues, first_pass)
+        table = np.empty((len(features), len(venues)), dtype=np.float32)
+        for row, values in enumerate(features.values()):
+            table[row] = values
+        return table.T
+
+    def features(self, history: History, venues: Ints, first_pass: FirstPass) -> Features:
+        shortlist = self.graph.shortlist(history, venues)
+        features: Features = {"first pass": np.log(first_pass.scores[venues])}
+        features |= self.graph.features(shortlist, first_pass.walk)
+        for source in (self.habits, self.geography, self.recency, self.categories):
+            if source:
+                features |= source.features(shortlist)
+        return features
+
+    def contributions(self, history: History, venues: Ints) -> Floats:
+        """Venues × own venues: the walk's first step and the stroll, split by where they started."""
+        parts = self.graph.contributions(history, venues)
+        if self.geography:
+            parts += STROLL * self.geography.contributions(history, venues)
+        return parts

@@ -1,0 +1,92 @@
+"""`blend`: candidates from graph filters, put in order by a model that learned from held-out visits."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import Field
+
+from app.models.arrays import Floats, Ints, Mask, best
+from app.models.base import Model, ModelSettings, Progress
+from app.models.blend.evidence import Evidence
+from app.models.blend.holdout import Rehearsal, has_times, rehearsals
+from app.models.blend.ranker import Example, Ranker
+from app.models.snapshot import History, Snapshot
+
+MIN_EXAMPLES = 50
+REHEARSING = 0.75  # about the share of training time that it takes
+
+
+class BlendSettings(ModelSettings):
+    candidates: int = Field(default=200, ge=10, le=2000)
+    rehearsals: int = Field(default=14_000, ge=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Blend(Model):
+    settings: BlendSettings
+    evidence: Evidence
+    ranker: Ranker | None  # none if there was too little to learn from
+
+    @classmethod
+    def fit(cls, snapshot: Snapshot, settings: BlendSettings, progress: Progress) -> Self:
+        random, timed = np.random.default_rng(settings.seed), has_times(snapshot)
+        examples = list(_examples(snapshot, timed, settings, random, progress))
+        progress("Learning to rank", REHEARSING)
+        ranker = Ranker.fit(examples, random) if len(examples) >= MIN_EXAMPLES else None
+        progress("Filtering the whole graph", 0.9)
+        return cls(snapshot.catalogue, settings, Evidence.fit(snapshot, timed, settings.seed), ranker)
+
+    def scores(self, history: History, allowed: Mask) -> Floats:
+        if not len(history.venues) or not allowed.any():
+            return np.zeros(len(allowed))
+        first_pass = self.evidence.first_pass(history)
+        if self.ranker is None:
+            return first_pass.scores
+        candidates = best(first_pass.scores, allowed, self.settings.candidates)
+        features = self.evidence.describe(history, candidates, first_pass)
+        learned = np.exp(self.ranker.score(features), dtype=np.float64)
+        learned /= learned.sum()
+        # The rest follow the candidates, in the order of the first pass.
+        scores: Floats = first_pass.scores * (learned.min() / first_pass.scores[candidates[-1]] / 2)
+        scores[candidates] = learned
+        return scores
+
+    def reasons(self, history: History, venues: Ints) -> Floats:
+        """The ranker is not linear, so these split the first pass's links from each own venue instead."""
+        return self.evidence.contributions(history, venues)
+
+
+def _examples(
+    snapshot: Snapshot, timed: bool, settings: BlendSettings, random: np.random.Generator, progress: Progress
+) -> Iterator[Example]:
+    done = 0
+    for rehearsal in rehearsals(snapshot, random):
+        testable = np.diff(rehearsal.known.counts.indptr).astype(bool) & np.diff(
+            rehearsal.hidden.indptr
+        ).astype(bool)
+        users = random.permutation(np.flatnonzero(testable))[: settings.rehearsals - done]
+        if not len(users):
+            continue
+        evidence = Evidence.fit(rehearsal.known, timed, settings.seed)
+        for user in users:
+            progress("Rehearsing on held-out visits", REHEARSING * done / settings.rehearsals)
+            done += 1
+            if example := _example(evidence, rehearsal, user, settings.candidates):
+                yield example
+
+
+def _example(evidence: Evidence, rehearsal: Rehearsal, user: int, count: int) -> Example | None:
+    """None where the first pass found no hidden visit, which leaves nothing to put in order."""
+    history = rehearsal.known.history(user)
+    hidden = rehearsal.hidden.indices[slice(*rehearsal.hidden.indptr[user : user + 2])]
+    first_pass = evidence.first_pass(history)
+    unvisited = np.ones(len(first_pass.scores), dtype=np.bool_)
+    unvisited[history.venues] = False
+    candidates = best(first_pass.scores, unvisited, count)
+    found = np.isin(candidates, hidden)
+    if not found.any():
+        return None
+    # The square root keeps busy users from drowning out the rest.
+    return Example(evidence.describe(history, candidates, first_pass), found / np.sqrt(len(hidden)))

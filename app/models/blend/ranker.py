@@ -1,0 +1,104 @@
+"""A small neural network that learns to correct the first pass, from which candidates were really visited."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from app.models.arrays import Floats
+
+HIDDEN = (96, 48)
+BATCH = 32
+EPOCHS = 6
+LEARNING_RATE = 0.004
+WEIGHT_DECAY = 0.1
+OUTLIER = 5
+
+
+class Example(NamedTuple):
+    features: Floats  # candidates × features, of which the first is the score to correct
+    targets: Floats  # what finding each candidate is worth
+
+
+@dataclass(frozen=True, eq=False)
+class Ranker:
+    means: Floats
+    scales: Floats
+    weights: tuple[Floats, ...]
+    biases: tuple[Floats, ...]
+
+    @classmethod
+    def fit(cls, examples: list[Example], random: np.random.Generator) -> Self:
+        """Minimises each list's softmax cross-entropy with AdamW, at a rate that falls to zero."""
+        ranker = cls._untrained(
+            np.concatenate([example.features for example in examples[:: 1 + len(examples) // 1000]]), random
+        )
+        parameters = ranker.weights + ranker.biases
+        momenta, energies = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
+        order = np.concatenate([random.permutation(len(examples)) for _ in range(EPOCHS)])
+        for step, start in enumerate(range(0, len(order), BATCH), start=1):
+            gradients = ranker.gradients([examples[index] for index in order[start : start + BATCH]])
+            rate = LEARNING_RATE * (1 - start / len(order))
+            for parameter, gradient, momentum, energy in zip(
+                parameters, gradients, momenta, energies, strict=True
+            ):
+                momentum += 0.1 * (gradient - momentum)
+                energy += 0.01 * (gradient**2 - energy)
+                parameter -= rate * (
+                    momentum / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8) + WEIGHT_DECAY * parameter
+                )
+        return ranker
+
+    def score(self, features: Floats) -> Floats:
+        return features[:, 0] + self._activations(features)[-1][:, 0]
+
+    def gradients(self, batch: list[Example]) -> list[Floats]:
+        """Of the batch's summed loss, for each of the weights and then each of the biases."""
+        features = np.concatenate([example.features for example in batch], dtype=np.float32)
+        *inputs, output = self._activations(features)
+        lists = np.split(
+            features[:, 0] + output[:, 0],
+            np.cumsum([len(example.targets) for example in batch[:-1]], dtype=int),
+        )
+        errors = [
+            softmax(scores) * targets.sum() - targets
+            for scores, (_, targets) in zip(lists, batch, strict=True)
+        ]
+        error = np.concatenate(errors, dtype=np.float32)[:, None]
+        for_weights: list[Floats] = []
+        for_biases: list[Floats] = []
+        for layer in reversed(range(len(inputs))):
+            for_weights.insert(0, inputs[layer].T @ error)
+            for_biases.insert(0, error.sum(axis=0))
+            if layer:
+                error = np.dot(error, self.weights[layer].T)
+                error *= inputs[layer] > 0
+        return for_weights + for_biases
+
+    def _activations(self, features: Floats) -> list[Floats]:
+        activations: list[Floats] = [np.clip((features - self.means) * self.scales, -OUTLIER, OUTLIER)]
+        for weights, biases in zip(self.weights, self.biases, strict=True):
+            values = activations[-1] @ weights
+            values += biases
+            activations.append(values if weights is self.weights[-1] else np.maximum(values, 0, out=values))
+        return activations
+
+    @classmethod
+    def _untrained(cls, sample: Floats, random: np.random.Generator) -> Self:
+        """Its output starts at zero, so with little to learn from it stays close to the first pass."""
+        means, deviations = sample.mean(axis=0, dtype=np.float64), sample.std(axis=0, dtype=np.float64)
+        # A feature that never varied taught nothing, and must not sway a request in which it does.
+        scales = 1 / np.where(deviations > 1e-3, deviations, np.inf)
+        sizes = (sample.shape[1], *HIDDEN)
+        weights = [
+            random.normal(0, inputs**-0.5, (inputs, outputs))
+            for inputs, outputs in zip(sizes, HIDDEN, strict=False)
+        ]
+        weights.append(np.zeros((HIDDEN[-1], 1)))
+        return cls(
+            means.astype(np.float32),
+            scales.astype(np.float32),
+            tuple(layer.astype(np.float32) for layer in weights),
+            tuple(np.zeros(layer.shape[1], dtype=np.float32) for layer in weights),
+        )

@@ -1,0 +1,31 @@
+"""One user's candidates, with the parts of the graph that every kind of evidence about them needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from app.models.arrays import Floats, Ints, Sparse, shares
+from app.models.snapshot import History
+
+# Named columns for the ranker: a value for each candidate, or one for them all.
+Features = dict[str, Floats | float]
+
+LEAST_SUPPORT = 1e-4
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    history: History
+    venues: Ints
+    visitors: Sparse  # candidates × users, of ones
+    user_degrees: Floats
+
+    def support(self, similarity: Floats) -> Floats:
+        """The log of the share of other users, weighted by similarity, who went to each candidate.
+
+        Someone who goes everywhere says less about each place.
+        """
+        votes = similarity / np.sqrt(self.user_degrees)
+        if self.history.user is not None:
+            votes[self.history.user] = 0
+        return np.log(self.visitors @ shares(votes) + LEAST_SUPPORT)

@@ -1,0 +1,67 @@
+"""Recommending where similar users go, whichever way they are found."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from pydantic import Field
+
+from app.models.arrays import TINY, Floats, Ints, Mask, Sparse, best, unit_rows
+from app.models.base import Model
+from app.models.factors import FactorSettings
+from app.models.snapshot import History
+
+
+POWER = 3
+
+
+class NeighbourSettings(FactorSettings):
+    neighbours: int = Field(default=100, ge=1)
+
+
+class Neighbours(NamedTuple):
+    users: Ints  # rows, most similar first
+    similarities: Floats  # above 0, and at most 1
+
+
+@dataclass(frozen=True, eq=False)
+class NeighbourModel(Model):
+    """A venue's score is the sum over neighbours of similarity × visit weight."""
+
+    settings: NeighbourSettings
+    weights: Sparse  # users × venues
+
+    @abstractmethod
+    def distances(self, history: History) -> Floats:
+        """To every user, and infinite to those who cannot be neighbours."""
+
+    @abstractmethod
+    def agreement(self, history: History, users: Ints) -> Floats:
+        """Users × own venues: how far each own venue draws the user's factors towards theirs."""
+
+    def similar_users(self, history: History, limit: int) -> Neighbours:
+        distances = self.distances(history)
+        eligible = np.isfinite(distances)
+        if history.user is not None:
+            eligible[history.user] = False
+        users = best(-distances, eligible, limit)
+        return Neighbours(users, (1 + distances[users].astype(np.float64) ** 2) ** -POWER)
+
+    def scores(self, history: History, allowed: Mask) -> Floats:
+        users, similarities = self.similar_users(history, self.settings.neighbours)
+        scores: Floats = similarities @ self.weights[users]
+        return scores
+
+    def reasons(self, history: History, venues: Ints) -> Floats:
+        """Each neighbour's vote is shared among the own venues that made them a neighbour."""
+        users, similarities = self.similar_users(history, self.settings.neighbours)
+        credit = np.maximum(self.agreement(history, users), 0) + TINY
+        credit *= similarities[:, None] / np.maximum(credit.sum(axis=1, keepdims=True), TINY)
+        contributions: Floats = self.weights[users][:, venues].T @ credit
+        return contributions
+
+
+def taste_distances(tastes: Floats, factors: Floats) -> Floats:
+    """From a user's factors to others' of length 1. Length is left out, as it mostly measures activity."""
+    return np.sqrt(np.maximum(2 - 2 * (tastes @ unit_rows(factors)), 0))

@@ -1,0 +1,165 @@
+"""What training reads from the graph, and what a request knows about one user."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from app.models.arrays import Floats, Ints, Mask, Sparse, visit_weights, with_values
+from app.models.sphere import Location, robust_centre
+from cypher.errors import InputError
+
+NOWHERE = (np.nan, np.nan)
+
+
+class Visit(NamedTuple):
+    """All of one user's check-ins at one venue. Times are seconds since 1970."""
+
+    user_id: str
+    venue_id: str
+    checkins: float = 1
+    first_time: float | None = None
+    last_time: float | None = None
+
+
+class Venue(NamedTuple):
+    id: str
+    latitude: float | None = None
+    longitude: float | None = None
+    category: str | None = None
+    travel: bool = False
+
+
+class User(NamedTuple):
+    id: str
+    location: Location | None = None
+    ip_location: Location | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """One user as they are now, which training need not have seen."""
+
+    venues: Ints  # columns, ascending
+    counts: Floats
+    last_times: Floats  # NaN where unknown
+    location: Location | None = None
+    user: int | None = None  # their row, if training saw them
+
+    @cached_property
+    def weights(self) -> Floats:
+        return visit_weights(self.counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Catalogue:
+    """What a model's rows and columns stand for. Ids are sorted, so input order leaves no trace."""
+
+    user_ids: tuple[str, ...]
+    venue_ids: tuple[str, ...]
+    coordinates: Floats  # venues × (latitude, longitude), NaN where unknown
+    categories: Ints  # a number for each distinct category, and 0 for none
+    travel: Mask
+
+    @cached_property
+    def user_rows(self) -> dict[str, int]:
+        return {user_id: row for row, user_id in enumerate(self.user_ids)}
+
+    @cached_property
+    def venue_columns(self) -> dict[str, int]:
+        return {venue_id: column for column, venue_id in enumerate(self.venue_ids)}
+
+    def history(
+        self,
+        visits: Iterable[tuple[str, float, float | None]],
+        user_id: str | None = None,
+        location: Location | None = None,
+        ip_location: Location | None = None,
+    ) -> History:
+        """From live (venue id, count, last time) rows. Venues newer than the model are left out."""
+        columns = self.venue_columns
+        known = [(columns[venue], n, time) for venue, n, time in visits if venue in columns and n > 0]
+        table = np.array(known, dtype=np.float64).reshape(-1, 3)
+        venues, slots = np.unique(table[:, 0].astype(np.int32), return_inverse=True)
+        counts, last_times = np.zeros(len(venues)), np.full(len(venues), np.nan)
+        np.add.at(counts, slots, table[:, 1])
+        np.fmax.at(last_times, slots, table[:, 2])
+        location = self.locate(venues, counts, location, ip_location)
+        row = None if user_id is None else self.user_rows.get(user_id)
+        return History(venues, counts, last_times, location, row)
+
+    def locate(
+        self, venues: Ints, counts: Floats, given: Location | None, from_ip: Location | None
+    ) -> Location | None:
+        return given or robust_centre(self.coordinates[venues], visit_weights(counts)) or from_ip
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    catalogue: Catalogue
+    counts: Sparse  # users × venues
+    first_times: Floats  # one for each of `counts.data`, NaN where unknown
+    last_times: Floats
+    users: tuple[User, ...]  # one for each row
+
+    @classmethod
+    def of(cls, visits: Iterable[Visit], venues: Iterable[Venue] = (), users: Iterable[User] = ()) -> Self:
+        """Takes one visit for each pair, in any order. Users with no visits teach nothing and get no row."""
+        pairs = [visit for visit in visits if visit.checkins > 0]
+        if not pairs:
+            raise InputError("There are no check-ins to train on.", "Load some with `venuerec load FILE`.")
+        catalogue = _catalogue(pairs, venues)
+        rows = np.array([catalogue.user_rows[pair.user_id] for pair in pairs], dtype=np.int32)
+        columns = np.array([catalogue.venue_columns[pair.venue_id] for pair in pairs], dtype=np.int32)
+        order = np.lexsort((columns, rows))
+        counts, first, last = np.array([pair[2:] for pair in pairs], dtype=np.float64)[order].T
+        starts = np.searchsorted(rows[order], np.arange(len(catalogue.user_ids) + 1)).astype(np.int32)
+        shape = len(catalogue.user_ids), len(catalogue.venue_ids)
+        described = {user.id: user for user in users}
+        return cls(
+            catalogue,
+            csr_array((counts.copy(), columns[order], starts), shape=shape),
+            np.fmin(first, last),
+            np.fmax(first, last),
+            tuple(described.get(user_id, User(user_id)) for user_id in catalogue.user_ids),
+        )
+
+    @cached_property
+    def weights(self) -> Sparse:
+        return with_values(self.counts, visit_weights(self.counts.data))
+
+    @cached_property
+    def pair_users(self) -> Ints:
+        """The row of each of `counts.data`, as `counts.indices` is its column."""
+        return np.repeat(np.arange(len(self.users)), np.diff(self.counts.indptr))
+
+    @cached_property
+    def user_locations(self) -> Floats:
+        """Users × (latitude, longitude), NaN where unknown."""
+        return np.array([self.history(row).location or NOWHERE for row in range(len(self.users))])
+
+    def history(self, row: int) -> History:
+        pairs, user = slice(*self.counts.indptr[row : row + 2]), self.users[row]
+        venues, counts = self.counts.indices[pairs], self.counts.data[pairs]
+        location = self.catalogue.locate(venues, counts, user.location, user.ip_location)
+        return History(venues, counts, self.last_times[pairs], location, row)
+
+
+def _catalogue(visits: list[Visit], venues: Iterable[Venue]) -> Catalogue:
+    described = {venue.id: venue for venue in venues}
+    venue_ids = sorted(described.keys() | {visit.venue_id for visit in visits})
+    listed = [described.get(venue_id, Venue(venue_id)) for venue_id in venue_ids]
+    coordinates = np.array([(venue.latitude, venue.longitude) for venue in listed], dtype=np.float64)
+    coordinates[~np.isfinite(coordinates).all(axis=1)] = np.nan
+    names = sorted({venue.category for venue in listed if venue.category})
+    numbers: dict[str | None, int] = {name: number for number, name in enumerate(names, start=1)}
+    return Catalogue(
+        tuple(sorted({visit.user_id for visit in visits})),
+        tuple(venue_ids),
+        coordinates,
+        np.array([numbers.get(venue.category, 0) for venue in listed], dtype=np.int32),
+        np.array([venue.travel for venue in listed], dtype=np.bool_),
+    )

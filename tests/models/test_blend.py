@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from scipy.special import log_softmax
+
+from app import models
+from app.models.blend.holdout import has_times, rehearsals
+from app.models.blend.ranker import Example, Ranker
+from app.models.snapshot import Snapshot, Venue, Visit
+from tests.models.planted import DAY, newcomer, ranked, towns
+
+
+def test_a_rehearsal_knows_nothing_of_its_future():
+    snapshot = Snapshot.of(*towns())
+    first_times = dict(zip(zip(*snapshot.counts.nonzero(), strict=True), snapshot.first_times, strict=True))
+    for known, hidden in rehearsals(snapshot, np.random.default_rng(0)):
+        assert known.last_times.max() < min(first_times[pair] for pair in zip(*hidden.nonzero(), strict=True))
+        # The planted check-ins of a pair are a day apart.
+        assert known.counts.data == pytest.approx(1 + (known.last_times - known.first_times) / DAY)
+
+
+def test_without_times_each_visit_is_hidden_once():
+    snapshot = Snapshot.of(Visit(*visit[:3]) for visit in towns()[0])
+    folds = list(rehearsals(snapshot, np.random.default_rng(0)))
+    assert (sum(fold.hidden for fold in folds) != snapshot.counts).nnz == 0
+    assert all((known.counts + hidden != snapshot.counts).nnz == 0 for known, hidden in folds)
+
+
+def test_one_import_stamp_on_every_row_is_not_a_timeline():
+    assert has_times(Snapshot.of(towns()[0]))
+    assert not has_times(Snapshot.of(Visit(*visit[:3], 5, 5) for visit in towns()[0]))
+
+
+def test_the_gradients_are_those_of_the_loss():
+    random = np.random.default_rng(0)
+    examples = [
+        Example(random.normal(size=(size, 3)).astype(np.float32), random.random(size)) for size in (4, 7)
+    ]
+    ranker = Ranker.fit(examples, random)
+
+    def loss():
+        return -sum(
+            targets @ log_softmax(ranker.score(features.astype(float))) for features, targets in examples
+        )
+
+    for parameter, gradient in zip(ranker.weights + ranker.biases, ranker.gradients(examples), strict=True):
+        step, before = (1e-4 * random.normal(size=parameter.shape)).astype(np.float32), loss()
+        parameter += step
+        assert loss() - before == pytest.approx((gradient * step).sum(), rel=0.1, abs=1e-7)
+
+
+def test_it_learns_what_the_graph_cannot_see():
+    """Each user keeps to one category, and venues have too few visitors for shared visits to reveal it."""
+    random = np.random.default_rng(0)
+    venues = [Venue(f"{kind}/{number}", category=kind) for kind in "ab" for number in range(100)]
+    visits = [
+        Visit(f"{kind}{user}", f"{kind}/{number}")
+        for kind in "ab"
+        for user in range(60)
+        for number in random.choice(99, 5, replace=False)
+    ]
+    snapshot = Snapshot.of(visits, venues)
+    # Nobody has been to either of these, so only their categories differ.
+    allowed = np.array([venue.endswith("/99") for venue in snapshot.catalogue.venue_ids])
+    model = models.fit("blend", snapshot)
+    for kind in "ab":
+        history = newcomer(model, [f"{kind}/{number}" for number in range(4)])
+        assert ranked(model, history, allowed)[0] == f"{kind}/99"
+
+
+def test_a_far_away_town_fills_the_list_beyond_the_candidates():
+    model = models.fit("blend", Snapshot.of(*towns()), {"candidates": 10, "rehearsals": 150})
+    allowed = np.array([venue.startswith("taveuni") for venue in model.catalogue.venue_ids])
+    venues = ranked(model, newcomer(model, ["köln/jazz/0"]), allowed, limit=100)
+    assert [venue.split("/")[0] for venue in venues] == ["taveuni"] * 40
