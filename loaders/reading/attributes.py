@@ -36,9 +36,9 @@ def typed_values(
                 whole = all(gaps | (numbers == np.floor(numbers)) & (np.abs(numbers) < 2**53))
                 kind = int if whole else float
                 return [None if gap else kind(number) for number, gap in zip(numbers, gaps, strict=True)]
-    if _PLURAL_HEADING.search(heading) or (declared is None and any(map(_is_list, texts))):
+    if _PLURAL_HEADING.search(heading) or (declared is None and _holds_lists(texts)):
         return [split_tags(text, heading) or None for text in texts]
-    return [text or None for text in texts]
+    return [(text if declared else text.replace(r"\|", "|")) or None for text in texts]
 
 
 def split_tags(cell: str, heading: str = "") -> list[str]:
@@ -49,8 +49,10 @@ def split_tags(cell: str, heading: str = "") -> list[str]:
     return list(dict.fromkeys(filter(None, map(str.strip, items))))
 
 
-def _is_list(cell: str) -> bool:
-    return "|" in cell or _literal_list(cell) is not None
+def _holds_lists(cells: list[str]) -> bool:
+    """A bar between spaces, in a few cells only, is punctuation: "Pier 17 | East River"."""
+    lists = [cell for cell in cells if ("|" in cell and len(split_list(cell)) > 1) or _literal_list(cell)]
+    return len(lists) * 10 > sum(map(bool, cells)) or any(" |" not in cell for cell in lists)
 
 
 def _literal_list(cell: str) -> list[str] | None:

@@ -27,3 +27,6 @@ class ReadOptions:
     min_rating: float | None = None
     skip_bad_rows: bool = False
     geoip: Path | None = None
+
+
+DEFAULTS = ReadOptions()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Literal
 
 import numpy as np
@@ -51,10 +51,15 @@ class TableStream:
     header: list[str]  # "1", "2", ... if the file has none
     blocks: Callable[[], Iterator[Block]]  # every call reads the file from its start
     has_header: bool = True
-    # The mark that the format suggests, and whether the other one can still be meant in "1.234" or "1,234".
-    decimal: Literal[".", ","] = "."
+    decimal: Literal[".", ","] = "."  # the mark that is usual in this format
     declared: Mapping[int, DeclaredType] = field(default_factory=dict)  # by formats that have types
     sample: Sequence[list[str]] = ()  # the first rows of a table that has no header
+
+    @cached_property
+    def first_cells(self) -> list[pa.Array]:
+        """The columns of the first block, to see what they hold."""
+        first = next(self.blocks(), None)
+        return first.columns if first else [pa.array([], pa.string())] * len(self.header)
 
     def scan(self, column: int) -> Iterator[pa.Array]:
         """A pass over one column, for the rare question that only the whole of it answers."""

@@ -14,16 +14,15 @@ from loaders.reading.attributes import typed_values
 from loaders.reading.formats import parquet, workbook
 from loaders.reading.formats.delimited import open_delimited
 from loaders.reading.formats.json import open_json
+from loaders.reading.formats.lightgcn import open_lightgcn
 from loaders.reading.header import HeaderFinder, first_full_row
 from loaders.reading.numbers import NumberColumn, Numbers, missing
-from loaders.reading.options import ReadOptions
+from loaders.reading.options import DEFAULTS, ReadOptions
 from loaders.reading.sources import File, Source, Upload, files_in
 from loaders.reading.stream import Block, TableStream
 from loaders.reading.text import as_text
 
 __all__ = ["Source", "Table", "Upload", "open_table", "read_table"]
-
-_DEFAULTS = ReadOptions()
 
 
 @dataclass(frozen=True)
@@ -65,7 +64,7 @@ class Table:
         )
 
 
-def read_table(source: Source, options: ReadOptions = _DEFAULTS, *, max_rows: int | None = None) -> Table:
+def read_table(source: Source, options: ReadOptions = DEFAULTS, *, max_rows: int | None = None) -> Table:
     """Reads a path, "-" or an upload. The first full row is the header, unless the options say there is none."""
     with closing(files_in(source)) as files:
         file = next(files)
@@ -89,7 +88,10 @@ def open_table(file: File, options: ReadOptions, find_header: HeaderFinder) -> T
         stream = workbook.open_workbook(file, options.sheet, find_header)
     else:
         text = as_text(file, options.encoding)
-        stream = open_json(text) or open_delimited(text, options, find_header)
+        if options.layout == "lightgcn":
+            stream = open_lightgcn(text)
+        else:
+            stream = open_json(text) or open_delimited(text, options, find_header)
     return replace(stream, description=", ".join([*file.packing, stream.description]))
 
 

@@ -15,7 +15,18 @@ from loaders.reading.sources import File
 PIECE_LENGTH = 4_000_000
 
 # With every encoding as a candidate, a few accents in a Western file pass for Turkish or Baltic.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251", "cp932"]
+_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1251",
+    "cp932",
+]
 
 
 @dataclass(frozen=True)

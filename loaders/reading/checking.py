@@ -1,0 +1,152 @@
+"""One pass over a file's rows, in which every row is kept, or skipped for a stated reason."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from cypher.errors import InputError
+from cypher.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
+from loaders.reading.columns import Columns
+from loaders.reading.numbers import NumberColumn
+from loaders.reading.options import ReadOptions
+from loaders.reading.rejects import Rejects, reject_table
+from loaders.reading.roles import REQUIRED, Role
+from loaders.reading.stream import Block, Mask, TableStream, filled, mask, quoted
+
+_LISTED = 10
+_IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
+
+
+class Rows:
+    """A block under examination. The first reason to drop a row is the one that counts."""
+
+    def __init__(self, check: "FileCheck", block: Block) -> None:
+        self._check = check
+        self.block = block
+        self.cells = {role: block.columns[index] for role, index in check.columns.roles.items()}
+        self.good = np.ones(len(block), bool)
+        self.rejected: list[pa.Table] = []
+
+    def skip(self, rows: Mask, reason: str) -> Mask:
+        """Drops rows that are sound, but not wanted."""
+        rows = rows & self.good
+        if rows.any():
+            self.good &= ~rows
+            self._check.skipped[reason] += int(rows.sum())
+        return rows
+
+    def reject(self, rows: Mask, column: Role | int, reason: str) -> None:
+        index = self._check.columns.roles[column] if isinstance(column, Role) else column
+        heading = self._check.table.header[index]
+        rows = self.skip(rows, f"{column if isinstance(column, Role) else heading} {reason}")
+        if count := int(rows.sum()):
+            cells = [each.filter(rows) for each in self.block.columns]
+            self.rejected.append(
+                reject_table(
+                    file=pa.repeat(self._check.table.name, count),
+                    line=self.block.lines[rows],
+                    column=pa.repeat(heading, count),
+                    value=cells[index],
+                    reason=pa.repeat(reason, count),
+                    row=pc.binary_join_element_wise(*map(_as_csv, cells), ","),
+                )
+            )
+
+
+class FileCheck:
+    def __init__(self, table: TableStream, columns: Columns, options: ReadOptions, rejects: Rejects) -> None:
+        self.table = table
+        self.columns = columns
+        self.options = options
+        self.notes: list[str] = []
+        self.skipped: Counter[str] = Counter()
+        self._rejects = rejects
+
+    def place(self, index: int) -> str:
+        return f"{self.table.name}, column {self.table.header[index]}"
+
+    def number_column(self, index: int) -> NumberColumn:
+        scan = partial(self.table.scan, index)
+        return NumberColumn(self.place(index), scan, self.table.decimal, self.options.decimal)
+
+    def rows(self) -> Iterator[Rows]:
+        """Blocks whose ids and lengths are checked. The caller adds its own checks, then takes what is good."""
+        kept = 0
+        for block in self.table.blocks():
+            rows = Rows(self, block)
+            self._check_text(rows)
+            yield rows
+            kept += int(rows.good.sum())
+            self._record(rows)
+            if len(self._rejects) > _LISTED and not self.options.skip_bad_rows:
+                break
+        if self._rejects and not self.options.skip_bad_rows:
+            raise self._failure(f"{self.table.name} has bad rows", "Correct them, or give --skip-bad-rows.")
+        if not kept and self.skipped:
+            reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
+            raise InputError(
+                f"Every row of {self.table.name} was skipped ({reasons}).", "Check the file and the options."
+            )
+        if not kept:
+            raise InputError(f"{self.table.name} has no rows.", "Check that it is the right file.")
+
+    def _check_text(self, rows: Rows) -> None:
+        roles, header = self.columns.roles, self.table.header
+        required = REQUIRED[self.columns.kind]
+        if self.table.has_header and required:
+            # Files that were joined end to end bring their headers and byte-order marks along.
+            repeats = rows.good.copy()
+            for role in required:
+                repeats &= mask(pc.is_in(rows.cells[role], pa.array(_with_marks(header[roles[role]]))))
+            rows.skip(repeats, "repeats the header")
+        for role in required:
+            rows.reject(~filled(rows.cells[role]), role, "is empty")
+        for column in [*roles, *self.columns.attributes]:
+            cells = rows.cells[column] if isinstance(column, Role) else rows.block.columns[column]
+            limit = MAX_ID_LENGTH if column in _IDS else MAX_TEXT_LENGTH
+            if (np.asarray(pc.binary_length(cells)) > limit).any():
+                too_long = np.asarray(pc.utf8_length(cells)) > limit
+                rows.reject(too_long, column, f"is longer than {limit:,} characters")
+            if column in _IDS and not np.frombuffer(cells.buffers()[2], np.uint8).all():
+                rows.reject(mask(pc.match_substring(cells, "\0")), column, "holds a NUL character")
+
+    def _record(self, rows: Rows) -> None:
+        if broken := rows.block.broken:
+            self.skipped["row is malformed"] += len(broken)
+            rows.rejected.append(
+                reject_table(
+                    file=[self.table.name] * len(broken),
+                    line=[row.line for row in broken],
+                    column=[""] * len(broken),
+                    value=[""] * len(broken),
+                    reason=[row.reason for row in broken],
+                    row=[row.text for row in broken],
+                )
+            )
+        if rows.rejected:
+            self._rejects.add(pa.concat_tables(rows.rejected).sort_by("line"))
+
+    def _failure(self, cause: str, remedy: str) -> InputError:
+        lines = [
+            f"  line {row['line']}, column {row['column']}: {quoted(row['value'])} {row['reason']}"
+            if row["value"]
+            else f"  line {row['line']}, column {row['column']}: the value {row['reason']}"
+            if row["column"]
+            else f"  line {row['line']}: the row {row['reason']}"
+            for row in self._rejects.rows(_LISTED)
+        ]
+        more = ["  and more"] if len(self._rejects) > _LISTED else []
+        return InputError("\n".join([f"{cause}:", *lines, *more]), remedy)
+
+
+def _with_marks(heading: str) -> list[str]:
+    return [heading, f"\ufeff{heading}", f'\ufeff"{heading}"']
+
+
+def _as_csv(cells: pa.Array) -> pa.Array:
+    enclosed = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(cells, '[",\r\n]'), enclosed, cells)

@@ -1,0 +1,115 @@
+"""Everything that one load reads, checked before anything is written."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from cypher.errors import InputError
+from cypher.records import Category, UserFacts, VenueFacts
+from loaders.reading.activity import read_activity
+from loaders.reading.checking import FileCheck
+from loaders.reading.columns import chosen_columns, find_columns
+from loaders.reading.headerless import find_header
+from loaders.reading.options import DEFAULTS, ReadOptions
+from loaders.reading.rejects import Rejects
+from loaders.reading.roles import Kind
+from loaders.reading.sources import File, Source, files_in
+from loaders.reading.table import open_table
+from loaders.reading.taxonomy import read_taxonomy
+from loaders.reading.users import better_located, read_users
+from loaders.reading.venues import overlay, read_catalogue
+from loaders.tables import Activity, Dataset
+
+_LAYOUT_NAMES = {"tsmc": "TSMC2014", "snap": "SNAP", "mahout": "Mahout", "lightgcn": "LightGCN"}
+Facts = TypeVar("Facts", VenueFacts, UserFacts)
+
+
+@dataclass(frozen=True)
+class Reading:
+    dataset: Dataset
+    notes: list[str]  # how each file was read, ready to print
+    rejects: Rejects  # empty unless bad rows were to be skipped
+
+
+def read_dataset(
+    files: Sequence[Source],
+    *,
+    venues: Sequence[Source] = (),
+    users: Sequence[Source] = (),
+    categories: Sequence[Source] = (),
+    options: ReadOptions = DEFAULTS,
+) -> Reading:
+    """`files` hold check-ins, or whatever else they plainly hold. "-" is standard input."""
+    reader = _Reader(options)
+    for kind, sources in {
+        None: files,
+        Kind.VENUES: venues,
+        Kind.USERS: users,
+        Kind.TAXONOMY: categories,
+    }.items():
+        for source in sources:
+            with closing(files_in(source)) as unpacked:
+                for file in unpacked:
+                    reader.read(file, kind)
+    return reader.finish()
+
+
+class _Reader:
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._unmatched_columns = dict(options.columns)
+        self._notes: list[str] = []
+        self._rejects = Rejects()
+        self._activities: list[Activity] = []
+        self._visited: list[VenueFacts] = []
+        self._catalogued: list[VenueFacts] = []
+        self._users: list[UserFacts] = []
+        self._taxonomy: list[Category] = []
+
+    def read(self, file: File, kind: Kind | None) -> None:
+        options = self._options if kind is None else replace(self._options, layout=None, header=None)
+        table = open_table(file, options, partial(find_header, file.name, options))
+        for role in chosen_columns(table, options, by_position=True):
+            self._unmatched_columns.pop(role, None)
+        columns = find_columns(table, kind, options)
+        check = FileCheck(table, columns, options, self._rejects)
+        self._collect(check)
+        layout = _LAYOUT_NAMES.get(columns.layout or "")
+        shape = [f"{layout} layout"] if layout else [] if table.has_header else ["no header"]
+        details = [
+            *columns.describe(table.header),
+            *check.notes,
+            *(f"skipped, {reason}: {count:,}" for reason, count in check.skipped.items()),
+        ]
+        self._notes.append(f"{table.name}: {columns.kind}; {', '.join([table.description, *shape])}")
+        self._notes += [f"  {detail}" for detail in details]
+
+    def _collect(self, check: FileCheck) -> None:
+        match check.columns.kind:
+            case Kind.ACTIVITY:
+                activity, venues = read_activity(check)
+                self._activities.append(activity)
+                self._visited += venues
+            case Kind.VENUES:
+                self._catalogued += read_catalogue(check)
+            case Kind.USERS:
+                self._users += read_users(check)
+            case Kind.TAXONOMY:
+                self._taxonomy += read_taxonomy(check)
+
+    def finish(self) -> Reading:
+        for role, heading in self._unmatched_columns.items():
+            raise InputError(f"No file has the column {heading!r}.", f"Check --columns {role}={heading}.")
+        venues = _merged(self._visited + self._catalogued, overlay)
+        users = _merged(self._users, better_located)
+        taxonomy = list(dict.fromkeys(self._taxonomy))
+        return Reading(Dataset(self._activities, venues, users, taxonomy), self._notes, self._rejects)
+
+
+def _merged(facts: Iterable[Facts], combine: Callable[[Facts, Facts], Facts]) -> list[Facts]:
+    by_id: dict[str, Facts] = {}
+    for newer in facts:
+        by_id[newer.id] = combine(by_id[newer.id], newer) if newer.id in by_id else newer
+    return [by_id[key] for key in sorted(by_id)]

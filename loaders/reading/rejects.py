@@ -1,0 +1,42 @@
+"""Bad rows, kept so that they can be listed, or saved and corrected."""
+
+import os
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.csv
+
+from loaders.spreadsheet import escape_formulas
+
+_SCHEMA = pa.schema(
+    {"file": pa.string(), "line": pa.int64()}
+    | dict.fromkeys(["column", "value", "reason", "row"], pa.string())
+)
+
+
+def reject_table(**columns: object) -> pa.Table:
+    return pa.table(columns, _SCHEMA)
+
+
+class Rejects:
+    def __init__(self) -> None:
+        self._tables: list[pa.Table] = []
+
+    def __len__(self) -> int:
+        return sum(map(len, self._tables))
+
+    def add(self, table: pa.Table) -> None:
+        self._tables.append(table)
+
+    def rows(self, limit: int) -> list[dict[str, str]]:
+        """The first ones, each with its file, line, column, value, reason and whole row."""
+        return list(pa.concat_tables([_SCHEMA.empty_table(), *self._tables])[:limit].to_pylist())
+
+    def save(self, path: Path) -> None:
+        """Writes them as CSV that is safe to open in a spreadsheet."""
+        with pyarrow.csv.CSVWriter(os.fspath(path), _SCHEMA) as writer:
+            for table in self._tables:
+                columns = [
+                    each if each.type == pa.int64() else escape_formulas(each) for each in table.columns
+                ]
+                writer.write_table(pa.table(columns, schema=_SCHEMA))

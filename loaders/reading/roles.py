@@ -1,0 +1,135 @@
+"""The parts that a column can play, and the headings that usually mean each."""
+
+import re
+from enum import StrEnum
+
+
+class Kind(StrEnum):
+    ACTIVITY = "check-ins"
+    VENUES = "venues"
+    USERS = "users"
+    TAXONOMY = "categories"
+
+
+class Role(StrEnum):
+    USER = "user"
+    VENUE = "venue"
+    CHECKIN_ID = "checkin_id"
+    TIME = "time"
+    DATE = "date"
+    COUNT = "count"
+    RATING = "rating"
+    EVENT = "event"
+    NAME = "name"
+    CATEGORY = "category"
+    CATEGORY_ID = "category_id"
+    LATITUDE = "latitude"
+    LONGITUDE = "longitude"
+    POINT = "point"
+    TRAVEL = "travel"
+    HIDDEN = "hidden"
+    IP = "ip"
+    PARENT = "parent"
+    PATH = "path"
+
+
+_PERSON = "(user|customer|member|visitor|person|client|guest|reviewer|author)"
+_PLACE = "(venue|poi|place|business|item|spot|location|loc|restaurant|store|shop|merchant|gmap|fsq|fsqplace)"
+_VISIT = "(checkin|visit|event|review|interaction|created|creation)"
+_CATEGORY = f"{_PLACE}?(main|primary)?(cat|category|categories)"
+_WHEN = "(time|timestamp|datetime|ts)"
+
+# For each role, patterns from the surest to the weakest. Two headings that fit the same one are a doubt.
+_PLACE_FACTS = {
+    Role.CATEGORY: [f"{_CATEGORY}(names?)?", f"{_CATEGORY}labels?|{_PLACE}types?"],
+    Role.CATEGORY_ID: [f"{_CATEGORY}ids?"],
+    Role.LATITUDE: [f"{_PLACE}(lat|latitude)", "(geo|gps|coordinates|geometrylocation)?(lat|latitude)"],
+    Role.LONGITUDE: [
+        f"{_PLACE}(lon|lng|long|longitude)",
+        "(geo|gps|coordinates|geometrylocation)?(lon|lng|long|longitude)",
+    ],
+    Role.POINT: ["latlon|latlng|latlong|coordinates|coords|point|geometry|geom|wkt", "location"],
+    Role.TRAVEL: ["(is)?travel"],
+    Role.HIDDEN: ["(is)?hidden"],
+}
+HEADINGS: dict[Kind, dict[Role, list[str]]] = {
+    Kind.ACTIVITY: {
+        Role.USER: [f"{_PERSON}(id|key|no|uuid)|user|uid", f"{_PERSON}|accountid", "username|screenname"],
+        Role.VENUE: [f"{_PLACE}(id|key|no|uuid)|vid|iid|lid", "venue|poi|place|business|item|spot", _PLACE],
+        Role.CHECKIN_ID: ["checkin(id|uuid)", "(visit|review|interaction)id", "id|uuid"],
+        Role.TIME: [
+            f"utc({_WHEN}|date)?|({_WHEN}|date)utc",
+            f"{_VISIT}?{_WHEN}(ms|s)?|(unix|epoch){_WHEN}?(ms|s)?|(checkedin|checkin|visited)(at|on)|when",
+            "(created|occurred|recorded)(at|on)?",
+            f"local{_WHEN}|{_WHEN}local",
+        ],
+        Role.DATE: [f"{_VISIT}?date", "localdate|day"],
+        Role.COUNT: [
+            "count|(visit|checkin)count|(n|num|numberof)(visits|checkins)|freq|frequency",
+            "visits|cnt|value|pref|preference|weight",
+            "checkins|total|times|n",
+        ],
+        Role.RATING: ["(user|review)?(rating|stars)", "score"],
+        Role.EVENT: ["event|action|(event|action|feedback|interaction|behaviou?r)type|eventname"],
+        Role.NAME: [f"{_PLACE}(name|title)", "name", _PLACE],
+        **_PLACE_FACTS,
+    },
+    Kind.VENUES: {
+        Role.VENUE: [
+            "venueid",
+            f"{_PLACE}(id|key|no|uuid)|vid|iid|lid",
+            "id",
+            "venue|poi|place|business|item|spot",
+        ],
+        Role.NAME: ["name", f"{_PLACE}(name|title)", "title|venue|place"],
+        **_PLACE_FACTS,
+        Role.CATEGORY: [*_PLACE_FACTS[Role.CATEGORY], "types?|amenity"],
+    },
+    Kind.USERS: {
+        Role.USER: [f"{_PERSON}(id|key|no|uuid)|user|uid", "id", _PERSON, "username"],
+        Role.LATITUDE: ["home(location)?(lat|latitude)", "(user|location)?(lat|latitude)"],
+        Role.LONGITUDE: [
+            "home(location)?(lon|lng|long|longitude)",
+            "(user|location)?(lon|lng|long|longitude)",
+        ],
+        Role.POINT: ["home|homelocation", *_PLACE_FACTS[Role.POINT]],
+        Role.IP: ["(user|client|last|remote)?ip(addr|address|v4|v6)?|remoteaddr"],
+    },
+    Kind.TAXONOMY: {
+        Role.CATEGORY_ID: ["(cat|category)id", "id|alias"],
+        Role.PATH: ["(category)?(label|path|hierarchy)"],
+        Role.PARENT: ["parent(category)?id", "parents?(category)?(name|alias|aliases)?"],
+        Role.NAME: ["(cat|category)name", "name|title|category"],
+    },
+}
+
+REQUIRED = {
+    Kind.ACTIVITY: [Role.USER, Role.VENUE],
+    Kind.VENUES: [Role.VENUE],
+    Kind.USERS: [Role.USER],
+    Kind.TAXONOMY: [],
+}
+
+# Beside a time, such a column is more likely a bill, or the venue's overall number of check-ins.
+WEAK_COUNT = re.compile(HEADINGS[Kind.ACTIVITY][Role.COUNT][-1])
+# In a file of check-ins, the only further columns that are kept with the venue.
+VENUE_ATTRIBUTE = re.compile(f"{_PLACE}?(city|country|neighbou?rhood|district|borough)|venue.+")
+
+_ANY_HEADING = re.compile("|".join(p for roles in HEADINGS.values() for ps in roles.values() for p in ps))
+
+
+def plain(heading: str) -> str:
+    """`User ID`, `user_id:token` and `USER-ID (text)` are all `userid`."""
+    return re.sub(r"(?<=\w):\w+$|(?<=.)\(.*\)$|[\W_]", "", heading.casefold())
+
+
+def is_known_heading(cell: str) -> bool:
+    return len(cell) < 100 and bool(_ANY_HEADING.fullmatch(plain(cell)))
+
+
+def role_named(name: str) -> Role | None:
+    """A role by its own name, or by a usual heading such as `user_id` or `lng`."""
+    own = (role for role in Role if plain(role) == plain(name))
+    usual = HEADINGS[Kind.ACTIVITY].items()
+    alike = (role for role, patterns in usual if re.fullmatch("|".join(patterns), plain(name)))
+    return next(own, None) or next(alike, None)

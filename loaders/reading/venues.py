@@ -1,0 +1,161 @@
+"""What a catalogue or a file of check-ins says about venues."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cypher.records import VenueFacts
+from cypher.values import Attribute
+from loaders.reading.attributes import split_tags, typed_values
+from loaders.reading.checking import FileCheck, Rows
+from loaders.reading.consensus import consensus
+from loaders.reading.coordinates import as_pair, has_locations, parse_locations
+from loaders.reading.numbers import missing
+from loaders.reading.roles import Kind, Role
+from loaders.reading.storage import NumberStore, TextStore
+from loaders.reading.stream import mask
+
+_FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0", "0.0"], False
+)
+_TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, Role.TRAVEL, Role.HIDDEN
+
+
+def read_catalogue(check: FileCheck) -> list[VenueFacts]:
+    ids, collector = TextStore(), VenueCollector(check)
+    for rows in check.rows():
+        collector.take(rows)
+        ids.add(rows.cells[Role.VENUE].filter(rows.good))
+    codes, texts = ids.finish()
+    if repeats := len(codes) - len(texts):
+        check.notes.append(f"rows merged with another of the same venue: {repeats:,}")
+    return collector.finish(codes, texts)
+
+
+class VenueCollector:
+    def __init__(self, check: FileCheck) -> None:
+        self._check = check
+        self._roles = check.columns.roles
+        indexes = [self._roles[role] for role in _TEXT_ROLES if role in self._roles]
+        self._texts = {index: TextStore() for index in indexes + check.columns.attributes}
+        self._locations = NumberStore(np.complex128)
+        self._spoiled = NumberStore(bool)
+
+    def take(self, rows: Rows) -> None:
+        """Makes the last checks of the rows, and keeps the facts of those that are good."""
+        for role in (Role.TRAVEL, Role.HIDDEN):
+            if (cells := rows.cells.get(role)) is not None:
+                is_flag = mask(pc.is_in(pc.ascii_lower(cells), pa.array(_FLAGS)))
+                rows.reject(~is_flag & ~missing(cells), role, "is neither true nor false")
+        block = rows.block.where(rows.good)
+        for index, store in self._texts.items():
+            store.add(block.columns[index])
+        if has_locations(self._roles):
+            locations, spoiled = parse_locations(rows.cells)
+            self._locations.add(locations[rows.good])
+            self._spoiled.add(spoiled[rows.good])
+
+    def finish(self, venues: NDArray[np.int32], ids: pa.Array) -> list[VenueFacts]:
+        """`venues` holds each good row's position in `ids`."""
+        in_catalogue = self._check.columns.kind is Kind.VENUES
+        if not (in_catalogue or self._texts or has_locations(self._roles)):
+            return []
+        locations = self._settle_locations(venues, len(ids))
+        texts = self._settle_texts(venues, len(ids))
+
+        def field(role: Role, convert: Callable[[str], Any]) -> Iterator[Any]:
+            if role not in self._roles:
+                return repeat(convert(""))
+            encoded = texts[self._roles[role]].dictionary_encode()
+            values = list(map(convert, encoded.dictionary.to_pylist()))
+            return map(values.__getitem__, np.asarray(encoded.indices).tolist())
+
+        facts = map(
+            VenueFacts,
+            ids.to_pylist(),
+            field(Role.NAME, lambda name: name or None),
+            field(Role.CATEGORY, lambda cell: self._categories(Role.CATEGORY, cell)),
+            field(Role.CATEGORY_ID, lambda cell: self._categories(Role.CATEGORY_ID, cell)),
+            map(as_pair, locations.tolist()),
+            field(Role.TRAVEL, lambda flag: _FLAGS.get(flag.lower())),
+            field(Role.HIDDEN, lambda flag: _FLAGS.get(flag.lower())),
+            self._attributes(texts, len(ids)),
+        )
+        return [venue for venue in facts if in_catalogue or _says_something(venue)]
+
+    def _settle_locations(self, venues: NDArray[np.int32], size: int) -> NDArray[Any]:
+        if not has_locations(self._roles):
+            return np.zeros(size)
+        locations = consensus(venues, self._locations.finish(), size)
+        if lost := int((locations[np.unique(venues[self._spoiled.finish()])] == 0).sum()):
+            self._check.notes.append(f"venues left without a location, as it is impossible or 0,0: {lost:,}")
+        return locations
+
+    def _settle_texts(self, venues: NDArray[np.int32], size: int) -> dict[int, pa.Array]:
+        # A category's name and id are settled as one, so that they cannot come from different rows.
+        category = [self._roles[role] for role in (Role.CATEGORY, Role.CATEGORY_ID) if role in self._roles]
+        settled = {}
+        for together in filter(
+            None, [category, *([index] for index in self._texts if index not in category)]
+        ):
+            keys, alphabets = np.zeros(len(venues), np.int64), {}
+            for index in dict.fromkeys(together):
+                codes, texts = self._texts[index].finish()
+                alphabets[index] = pa.concat_arrays([pa.array([""], texts.type), texts]).unique().sort()
+                keys *= len(alphabets[index])
+                keys += np.asarray(pc.index_in(texts, alphabets[index]))[codes]
+            chosen = consensus(venues, keys, size)
+            for index, alphabet in reversed(alphabets.items()):
+                chosen, positions = np.divmod(chosen, len(alphabet))
+                settled[index] = alphabet.take(positions)
+        return settled
+
+    def _categories(self, role: Role, cell: str) -> tuple[str, ...]:
+        if not cell:
+            return ()
+        heading = self._check.table.header[self._roles[role]]
+        if not re.search("label", heading, re.IGNORECASE):
+            return tuple(split_tags(cell, heading))
+        paths = (reversed(path.split(" > ")) for path in split_tags(cell))
+        return tuple(dict.fromkeys(name for path in paths for name in path))
+
+    def _attributes(self, texts: dict[int, pa.Array], size: int) -> list[dict[str, Attribute]]:
+        table = self._check.table
+        attributes: list[dict[str, Attribute]] = [{} for _ in range(size)]
+        for index in self._check.columns.attributes:
+            heading, numbers = table.header[index], self._check.number_column(index)
+            values = typed_values(heading, texts[index], table.declared.get(index), numbers)
+            if self._check.columns.kind is Kind.ACTIVITY:  # VENUE_CITY is the venue's `city`
+                heading = re.sub(r"^venue[\W_]*", "", heading.lower())
+            for venue, value in zip(attributes, values, strict=True):
+                if value is not None:
+                    venue[heading] = value
+        return attributes
+
+
+def _says_something(venue: VenueFacts) -> bool:
+    return any([venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes]) or (
+        venue.travel is not None or venue.hidden is not None
+    )
+
+
+def overlay(older: VenueFacts, newer: VenueFacts) -> VenueFacts:
+    """Whatever `newer` states, and the rest from `older`."""
+    # The id of a category that has been replaced could still mark the venue as travel.
+    same_categories = newer.categories in ((), older.categories)
+    return VenueFacts(
+        newer.id,
+        newer.name or older.name,
+        newer.categories or older.categories,
+        newer.category_ids or (older.category_ids if same_categories or not older.categories else ()),
+        newer.location or older.location,
+        older.travel if newer.travel is None else newer.travel,
+        older.hidden if newer.hidden is None else newer.hidden,
+        older.attributes | newer.attributes,
+    )
