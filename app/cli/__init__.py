@@ -10,6 +10,7 @@ from cypher.errors import VenuerecError
 # name: (module in this package, summary). The module defines a command under the same name.
 COMMANDS = {
     "db": ("db", "Start, stop or open the local Neo4j."),
+    "similarity-map": ("similarity_map", "Map the rows of any table by how alike they are."),
 }
 
 

@@ -1,0 +1,138 @@
+"""`venuerec similarity-map`: a map of any table's rows, with no database."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any, TypeVar, get_args
+
+import click
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from app.cli.options import json_option
+from app.similarity.cells import feature_values
+from app.similarity.columns import ColumnType, Feature, Values, is_missing
+from app.similarity.features import dissimilarity
+from app.similarity.inference import Overrides, infer_features, row_names
+from app.similarity.labels import LabelMeasure
+from app.similarity.scaling import MAX_ROWS, Map, check_map_size, classical_mds
+from app.terminal import note, print_json, print_table
+from cypher.errors import InputError
+from loaders.reading.options import ReadOptions
+from loaders.reading.table import read_table
+from loaders.spreadsheet import escape_formulas
+
+SUFFIXES = (".csv", ".png", ".svg", ".pdf")
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def per_column(
+    flag: str, value: str, convert: Callable[[str], object], summary: str
+) -> Callable[[Command], Command]:
+    """A repeatable COLUMN=VALUE option, which reaches the command as a dictionary."""
+
+    def parse(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, object]:
+        if any("=" not in entry for entry in given):
+            raise click.BadParameter(f"write it as COLUMN={value}.")
+        pairs = (entry.rpartition("=") for entry in given)
+        return {column.strip(): convert(text.strip()) for column, _, text in pairs}
+
+    return click.option(
+        f"--{flag}", f"{flag}s", multiple=True, metavar=f"COLUMN={value}", callback=parse, help=summary
+    )
+
+
+@click.command()
+@click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
+@click.option(
+    "--measure", type=click.Choice(get_args(LabelMeasure), case_sensitive=False), default="overlap",
+    show_default=True, help="How labels are compared.",
+)  # fmt: skip
+@per_column("type", "TYPE", click.Choice(get_args(ColumnType)), f"One of {', '.join(get_args(ColumnType))}.")
+@per_column("weight", "NUMBER", click.FLOAT, "How much a column counts; 1 by default.")
+@per_column("order", "A,B,C", lambda labels: labels.split(","), "A column's labels, lowest first.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help=", ".join(SUFFIXES))
+@click.option("--colour", "--color", metavar="COLUMN", help="Colour the picture's points by this column.")
+@click.option("--encoding", help="The file's encoding, if it is misread.")
+@click.option("--separator", help="What separates the cells, if it is misread.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is in doubt.")
+@click.option("--sheet", help="The sheet of a workbook.")
+@click.option("--no-header", "header", flag_value=False, default=None, help="The first row is data.")
+@json_option
+def similarity_map(
+    file: Path,
+    measure: LabelMeasure,
+    types: dict[str, ColumnType],
+    weights: dict[str, float],
+    orders: dict[str, list[str]],
+    output: Path | None,
+    colour: str | None,
+    as_json: bool,
+    **reading: Any,
+) -> None:
+    """Place the rows of any table on a plane, so that similar rows lie close together.
+
+    FILE is a table of up to 5,000 rows, or - for standard input. Each column's type is inferred and shown.
+    """
+    if output:
+        _check_output(output, file)
+    source = read_table(file, ReadOptions(**reading), max_rows=MAX_ROWS)
+    check_map_size(len(source))
+    if colour and colour not in source.header:
+        raise InputError(f"There is no column {colour!r}.", f"The columns are: {', '.join(source.header)}.")
+    table = feature_values(source, types | dict.fromkeys(orders, "label"), reading["decimal"])
+    features = infer_features(table, Overrides(types, weights, orders))
+    for feature in features:
+        note(_describe(feature, table[feature.name]))
+
+    matrix = dissimilarity(table, features, measure)
+    plane = classical_mds(matrix)
+    names = row_names(table, features)
+    note(f"{len(names):,} rows. Goodness of fit: {plane.fit:.3f}.")
+    if unknown := np.count_nonzero(np.isnan(matrix)) // 2:
+        note(f"Pairs of rows with nothing to compare, placed as the average pair: {unknown:,}.")
+
+    if output and output.suffix.lower() == ".csv":
+        _write_csv(output, plane, names)
+    elif output:
+        from app.similarity.drawing import draw_map  # matplotlib is slow to import
+
+        groups = [cell or "(missing)" for cell in source.cells(colour)] if colour else []
+        draw_map(output, plane, names, f"{file.name}, by {measure}", groups)
+    if output:
+        note(f"Wrote {output}.")
+    if as_json:
+        described = {"measure": measure, "columns": features, "names": names}
+        print_json({**described, **asdict(plane), "dissimilarity": matrix})
+    elif not output:
+        rows = zip(names, plane.points, strict=True)
+        print_table(["row", "x", "y"], [(name, f"{x: z.4f}", f"{y: z.4f}") for name, (x, y) in rows])
+
+
+def _check_output(output: Path, file: Path) -> None:
+    if output.suffix.lower() not in SUFFIXES:
+        raise InputError(
+            f"The name {output.name} does not say what to write.",
+            f"End it in {', '.join(SUFFIXES)}, or use --json.",
+        )
+    if output.exists() and file.exists() and output.samefile(file):
+        raise InputError(f"Writing {output} would overwrite the table itself.", "Choose another name.")
+
+
+def _describe(feature: Feature, values: Values) -> str:
+    gaps = sum(map(is_missing, values))
+    details = [
+        {"name": "name, not compared", "ignore": "not compared"}.get(feature.type, feature.type),
+        " < ".join(feature.order),
+        f"weight {feature.weight:g}" if feature.weight != 1 else "",
+        f"{gaps:,} missing" if gaps else "",
+    ]
+    return f"{feature.name}: {', '.join(filter(None, details))}"
+
+
+def _write_csv(path: Path, plane: Map, names: list[str]) -> None:
+    x, y = plane.points.T
+    rows = {"row": np.arange(1, len(names) + 1), "name": escape_formulas(pa.array(names)), "x": x, "y": y}
+    with path.open("wb") as file:
+        pyarrow.csv.write_csv(pa.table(rows), file)

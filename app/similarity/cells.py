@@ -1,0 +1,56 @@
+"""A file's cells as the values of features."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from app.similarity.columns import ColumnType, Values
+from cypher.errors import InputError
+from loaders.reading.numbers import Mark, NumberColumn, missing
+from loaders.reading.table import Table
+
+MAX_STRAY_TEXT = 0.2  # a column with no more text than this is taken for numbers with mistakes in it
+_UNITS = "$€£¥% \u00a0"
+
+
+def feature_values(
+    table: Table, types: Mapping[str, ColumnType], decimal: Mark | None = None
+) -> dict[str, Values]:
+    """Every column, by heading. `types` holds those that have been stated, and so are not in doubt."""
+    return {heading: _values(table, heading, types.get(heading), decimal) for heading in table.header}
+
+
+def _values(table: Table, heading: str, stated: ColumnType | None, decimal: Mark | None) -> Values:
+    cells = table.cells(heading)
+    gaps = _gaps(cells)
+    if stated not in (None, "number", "ordered"):
+        return _without(gaps, cells)
+    values = table.values(heading)
+    if not any(isinstance(value, str | list) for value in values):
+        return values
+
+    bare = pa.array([cell.strip(_UNITS) for cell in cells])
+    numbers = NumberColumn(f"{table.name}, column {heading}", lambda: [bare], ".", decimal).parse(bare)
+    odd = np.isnan(numbers) & ~gaps
+    if not odd.any() and (stated or bare.to_pylist() != cells):
+        return _without(gaps, numbers.tolist())
+    if odd.any() and (stated == "number" or odd[~gaps].mean() <= MAX_STRAY_TEXT):
+        row = int(odd.argmax())
+        raise InputError(
+            f"{table.name}, line {table.lines[row]}: {cells[row][:40]!r} in {heading} is not a number.",
+            f"Correct or empty that cell, or pass --type '{heading}=label'.",
+        )
+    return _without(gaps, values)
+
+
+def _gaps(cells: list[str]) -> NDArray[np.bool_]:
+    answers = ["none", "nil"]  # as labels, these say something
+    if all(len(cell) == 2 and cell.isupper() for cell in cells if cell):
+        answers.append("na")  # among two-letter codes it is Namibia or North America
+    return missing(pa.array(cells)) & ~np.isin([cell[:5].lower() for cell in cells], answers)
+
+
+def _without(gaps: NDArray[np.bool_], values: Values) -> Values:
+    return [None if gap else value for value, gap in zip(values, gaps, strict=True)]

@@ -1,0 +1,93 @@
+"""Similar pairs of venues across a whole data set, a block of venues at a time."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, diags_array
+
+from app.similarity.measures import TIE_DECIMALS, Floats, Measure, Pairs, Positions, VenueSums, similarity
+
+BLOCK_PAIRS = 250_000  # small enough for a block's arrays to stay in the processor's cache
+MAX_THREADS = 8
+
+
+def top_pairs(
+    visits: csr_array, measure: Measure, k: int, listed: NDArray[np.bool_] | None = None
+) -> pd.DataFrame:
+    """Each venue's `k` most similar others, in the form that `all_pairs` gives."""
+    search = _Search(visits, measure, listed)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
+        blocks = list(threads.map(lambda block: search.ranked(block, k), search.blocks()))
+    return pd.concat(blocks, ignore_index=True)
+
+
+def all_pairs(
+    visits: csr_array, measure: Measure, listed: NDArray[np.bool_] | None = None
+) -> Iterator[pd.DataFrame]:
+    """Every pair with a similarity above 0, in both directions, as tables of a, b, similarity and common.
+
+    `visits` is users × venues, with no negative count; `a` and `b` are its columns, and `listed` marks those
+    that may be a `b`. Rows come by `a`, then best first, then by `b`: order the columns by id to tie by id.
+    """
+    search = _Search(visits, measure, listed)
+    return (search.ranked(block, visits.shape[1]) for block in search.blocks())
+
+
+class _Search:
+    def __init__(self, visits: csr_array, measure: Measure, listed: NDArray[np.bool_] | None) -> None:
+        counts = visits.astype(np.float64)
+        counts.sum_duplicates()
+        counts.eliminate_zeros()
+        self.measure = measure
+        self.sums = VenueSums.of(counts)
+        self.by_venue = counts.T.tocsr()
+        self.by_user = counts if listed is None else counts @ diags_array(listed.astype(float)).tocsr()
+        self.by_user.sort_indices()
+        self.went = None if (counts.data == 1).all() else self.by_user.sign()
+
+    def blocks(self) -> list[slice]:
+        work = np.cumsum(self.by_venue.sign() @ np.diff(self.by_user.indptr))
+        cuts = np.flatnonzero(np.diff(work // BLOCK_PAIRS)) + 1
+        return [slice(start, stop) for start, stop in pairwise([0, *cuts, len(work)])]
+
+    def ranked(self, block: slice, k: int) -> pd.DataFrame:
+        venues = self.by_venue[block]
+        dot = venues @ self.by_user
+        # Both products have the same factors in the same places, so their entries line up.
+        common = dot if self.went is None else venues.sign() @ self.went
+        lengths = np.diff(dot.indptr)
+        a, b = np.repeat(np.arange(block.start, block.stop), lengths), dot.indices
+        scores = similarity(self.measure, Pairs(self.sums, a, b, common.data, dot.data))
+
+        # Only the few that can reach the top are sorted. One of them is the venue itself.
+        floor = _floor_of_top(scores, dot.indptr, k + 1) - 10.0**-TIE_DECIMALS
+        kept = np.flatnonzero(scores >= np.repeat(floor, lengths))
+        kept = kept[(a[kept] != b[kept]) & (scores[kept] > 0)]
+        kept = kept[np.lexsort((b[kept], -scores[kept].round(TIE_DECIMALS), a[kept]))]
+        kept = kept[np.arange(len(kept)) - np.searchsorted(a[kept], a[kept]) < k]
+        return pd.DataFrame(
+            {"a": a[kept], "b": b[kept], "similarity": scores[kept], "common": common.data[kept].astype(int)}
+        )
+
+
+def _floor_of_top(scores: Floats, starts: Positions, k: int) -> Floats:
+    """For each row, a score that at least `k` of its entries reach, or 0 if the row is short.
+
+    A row is cut into 2k stretches, and the best of k of them is that good or better.
+    """
+    stretches = 2 * k
+    lengths = np.diff(starts).astype(np.int64)
+    floor = np.zeros(len(lengths))
+    long = lengths >= stretches
+    if long.any():
+        cuts = starts[:-1][long, None] + lengths[long, None] * np.arange(stretches + 1) // stretches
+        # The last cut only closes a row; at the very end of `scores` it is implied.
+        cuts_within = cuts.ravel()[cuts.ravel() < len(scores)]
+        best = np.resize(np.maximum.reduceat(scores, cuts_within), cuts.shape)[:, :-1]
+        floor[long] = np.partition(best, k, axis=1)[:, k]
+    return floor
