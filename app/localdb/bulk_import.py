@@ -1,12 +1,12 @@
 """Replaces a local server's database with one built by `neo4j-admin database import`."""
 
-import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
 from app.localdb.java import Neo4jPrograms
 from app.localdb.server import LocalServer
+from app.localdb.store import GRAPH
 from cypher.address import Address
 from cypher.errors import ConflictError
 
@@ -28,15 +28,16 @@ def bulk_import(
         _check_replaceable(server, is_empty)
         programs = Neo4jPrograms(server.settings)
         # A folder of its own, since the importer of a killed command may still be writing to another.
-        server.staging.mkdir(exist_ok=True)
-        staged_home = Path(mkdtemp(dir=server.staging))
+        server.store.staging.mkdir(exist_ok=True)
+        staged_home = Path(mkdtemp(dir=server.store.staging))
         try:
             report = f"--report-file={staged_home / 'import.report'}"
-            programs.run_admin(staged_home, ["database", "import", "full", report, *arguments, "--", "neo4j"])
+            programs.run_admin(staged_home, ["database", "import", "full", report, *arguments, "--", GRAPH])
             _check_replaceable(server, is_empty)  # programs that only know the address take no lock
-            server.replace_data(staged_home / "data")
+            server.stop()
+            server.store.replace_empty(staged_home)
         finally:
-            shutil.rmtree(server.staging, ignore_errors=True)
+            server.store.clear_staging()
         server.start()
         return server.address
 

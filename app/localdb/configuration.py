@@ -29,9 +29,8 @@ class Memory:
         )
 
 
-def choose_memory(data: Path, settings: Settings) -> Memory:
-    store = sum(path.stat().st_size for path in (data / "databases").rglob("*"))
-    suited = Memory.suited_to(_machine_bytes() // MEGABYTE, store // MEGABYTE)
+def choose_memory(store_bytes: int, settings: Settings) -> Memory:
+    suited = Memory.suited_to(_machine_bytes() // MEGABYTE, store_bytes // MEGABYTE)
     return Memory(settings.heap_mb or suited.heap, settings.page_cache_mb or suited.page_cache)
 
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -26,7 +26,10 @@ def waiting_lock(path: Path, explanation: str) -> Iterator[None]:
 
 
 class Claims:
-    """A shared lock whose holders can tell whether they are alone: one locked file for each process."""
+    """A shared lock whose holders can tell whether they are alone: one locked file for each process.
+
+    Call these methods under the server's own lock, or a file could be cleared away as it is being claimed.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
@@ -35,16 +38,17 @@ class Claims:
         return FileLock(self._own_file(), is_singleton=True, thread_local=False)
 
     def held_by_others(self) -> bool:
-        """Also clears away the files of commands that have ended, so call it under the server's lock."""
-        held = False
-        for path in set(self._folder.glob("*.lock")) - {self._own_file()}:
-            try:
+        self.clear_ended()
+        return bool(self._other_files())
+
+    def clear_ended(self) -> None:
+        for path in self._other_files():
+            with suppress(Timeout):
                 FileLock(path).acquire(blocking=False).lock.release()
-            except Timeout:
-                held = True
-            else:
                 path.unlink(missing_ok=True)
-        return held
 
     def _own_file(self) -> Path:
         return self._folder / f"{os.getpid()}.lock"
+
+    def _other_files(self) -> set[Path]:
+        return set(self._folder.glob("*.lock")) - {self._own_file()}

@@ -10,7 +10,6 @@ from typing import Any
 import psutil
 
 POLL_SECONDS = 0.05
-SHUTDOWN_SECONDS = 120
 
 # Options of `Popen` for a process that outlives this one and does not hear its Ctrl-C.
 DETACHED: dict[str, Any] = {"start_new_session": True}
@@ -41,7 +40,7 @@ def is_alive(process: psutil.Process) -> bool:
         return False
 
 
-def end(process: psutil.Process, patience: float = SHUTDOWN_SECONDS) -> None:
+def end(process: psutil.Process, patience: float) -> None:
     """Asks first, then insists. Neo4j recovers every committed write from its log either way."""
     deadline = time.monotonic() + patience
     with suppress(psutil.NoSuchProcess):

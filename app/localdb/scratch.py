@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
-from app.localdb.process import DETACHED, end
+from app.localdb.process import DETACHED
 from app.localdb.server import LocalServer
 from app.settings import Settings
 
@@ -30,8 +30,7 @@ def scratch_server(settings: Settings) -> Iterator[LocalServer]:
 
 
 def _discard(folder: Path) -> None:
-    if process := LocalServer(folder, Settings.model_construct()).process():
-        end(process, patience=0)
+    LocalServer(folder, Settings.model_construct()).stop(patience=0)
     shutil.rmtree(folder, ignore_errors=True)
 
 

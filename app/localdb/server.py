@@ -1,6 +1,5 @@
 """The life of one local server, which any number of commands may share."""
 
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -13,12 +12,15 @@ from app.localdb.configuration import choose_memory, write_configuration
 from app.localdb.locks import Claims, waiting_lock
 from app.localdb.process import POLL_SECONDS, end, find_server, has_other_clients, is_alive
 from app.localdb.state import ServerState
+from app.localdb.store import SYSTEM, Store
 from app.settings import Settings
 from cypher.address import Address
 from cypher.errors import UnavailableError
 
 START_SECONDS = 600  # recovery after a crash can be long
 START_ATTEMPTS = 3
+STOP_SECONDS = 120
+STARTED, STOPPING = "INFO  Started.", "INFO  Stopping..."
 
 
 class LocalServer:
@@ -27,8 +29,7 @@ class LocalServer:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self.settings = settings
         self.home = folder.resolve() / "neo4j"
-        self.data = self.home / "data"
-        self.staging = self.home / "staging"
+        self.store = Store(self.home)
         self.log = self.home / "console.log"
         self._state_file = self.home / "server.json"
         self._claims = Claims(self.home / "claims")
@@ -67,7 +68,7 @@ class LocalServer:
         """Keeps the server running for the block. Yields whether it had to be started."""
         with ExitStack() as claim:
             with self.exclusively():
-                self._claims.held_by_others()
+                self._claims.clear_ended()
                 claim.enter_context(self._claims.own())
                 started = self.start()
             yield started
@@ -83,20 +84,24 @@ class LocalServer:
     def start(self) -> bool:
         """Returns once the server answers: True if this call started it."""
         with self.exclusively():
-            process = self.process()
-            if process and self.saved_state() and self._comes_up(process):
+            process, state = self.process(), self.saved_state()
+            if process and state and self._comes_up(process, state):
                 return False
             self.stop()
-            self._launch()
+            try:
+                self._launch()
+            except BaseException:
+                self.stop(patience=0)  # nobody else can be using it yet
+                raise
             return True
 
-    def stop(self) -> bool:
+    def stop(self, patience: float = STOP_SECONDS) -> bool:
         """Stops the server whoever is using it: True if it was running."""
-        if not self.home.exists():
+        if not (self.home.exists() or self.process()):
             return False
         with self.exclusively():
             if process := self.process():
-                end(process)
+                end(process, patience)
             return process is not None
 
     def stop_unless_used(self) -> bool:
@@ -107,34 +112,22 @@ class LocalServer:
             self.stop()
             return True
 
-    def replace_data(self, data: Path) -> None:
-        """Stops the server, and swaps its data for a folder under `staging`. Only for an empty database:
-        after a kill between the two renames there is no data, and the next start makes an empty one."""
-        with self.exclusively():
-            if process := self.process():
-                end(process, patience=0)
-            self.data.rename(data.with_name("replaced"))
-            data.rename(self.data)
-
     def _launch(self) -> None:
         from app.localdb.java import Neo4jPrograms, failure_in  # slow, and needless while the server runs
 
         programs = Neo4jPrograms(self.settings)
-        shutil.rmtree(self.staging, ignore_errors=True)  # left by an import that was killed
-        state = self.saved_state() or ServerState()
-        memory = choose_memory(self.data, self.settings)
         with terminal.progress("Starting Neo4j"):
-            state.write(self._state_file)
-            if not (self.data / "databases" / "system").exists():
-                programs.set_initial_password(self.home, state.password)
             for _ in range(START_ATTEMPTS):
+                state = self._prepare_store()
+                if SYSTEM in state.unfinished:
+                    programs.set_initial_password(self.home, state.password)
+                memory = choose_memory(self.store.size(), self.settings)
                 state.leave_busy_ports()
                 write_configuration(self.home, state, memory)
                 state.write(self._state_file)
                 with self.log.open("wb") as log:
                     state.pid = programs.launch_server(self.home, memory.heap, log)
-                state.write(self._state_file)
-                if self._comes_up(psutil.Process(state.pid)):
+                if self._comes_up(psutil.Process(state.pid), state):
                     return
                 # A port can be taken between our look at it and the server's use of it.
                 if "already in use" not in self._output():
@@ -143,14 +136,28 @@ class LocalServer:
             f"The local Neo4j did not start: {failure_in(self._output())}", f"Its log is {self.log}."
         )
 
-    def _comes_up(self, process: psutil.Process) -> bool:
+    def _prepare_store(self) -> ServerState:
+        """Clears away what a kill left half made, and returns the state for the coming start."""
+        self.store.clear_staging()
+        state = self.saved_state()
+        if state is None:
+            state = ServerState()
+            self.store.drop([SYSTEM])  # if there is one, its password has been lost
+        elif STARTED not in self._output():
+            self.store.drop(state.unfinished)  # Neo4j cannot recover a database it had not finished creating
+        return state.model_copy(update={"ready": False, "unfinished": self.store.missing_databases()})
+
+    def _comes_up(self, process: psutil.Process, state: ServerState) -> bool:
         deadline = time.monotonic() + START_SECONDS
         while is_alive(process) and time.monotonic() < deadline:
             output = self._output()
-            if " Started." in output and " Stopping..." not in output:
+            if (state.ready or STARTED in output) and STOPPING not in output:
+                if not state.ready:
+                    state.pid, state.ready, state.unfinished = process.pid, True, []
+                    state.write(self._state_file)
                 return True
             time.sleep(POLL_SECONDS)
         return False
 
     def _output(self) -> str:
-        return self.log.read_text(encoding="utf-8", errors="replace")
+        return self.log.read_text(encoding="utf-8", errors="replace") if self.log.exists() else ""

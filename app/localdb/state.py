@@ -43,6 +43,8 @@ class ServerState(BaseModel):
     bolt_port: int = Field(default_factory=_free_port)
     http_port: int = Field(default_factory=_free_port)
     pid: int | None = None
+    ready: bool = False  # that process has been seen to finish starting
+    unfinished: list[str] = []  # the databases it was still to create
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
