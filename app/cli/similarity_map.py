@@ -9,8 +9,10 @@ import click
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+from threadpoolctl import threadpool_limits
 
 from app.cli.options import json_option
+from app.cli.read_options import read_options
 from app.similarity.cells import feature_values
 from app.similarity.columns import ColumnType, Feature, Values, is_missing
 from app.similarity.features import dissimilarity
@@ -25,6 +27,12 @@ from loaders.spreadsheet import escape_formulas
 
 SUFFIXES = (".csv", ".png", ".svg", ".pdf")
 Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def format_options() -> list[click.Parameter]:
+    """Those of the options for reading files that apply to any table, not just to check-ins."""
+    options = click.command()(read_options(lambda: None)).params
+    return [each for each in options if each.name in ("header", "sheet", "encoding", "separator", "decimal")]
 
 
 def per_column(
@@ -43,7 +51,7 @@ def per_column(
     )
 
 
-@click.command()
+@click.command(params=format_options())
 @click.argument("file", type=click.Path(allow_dash=True, path_type=Path))
 @click.option(
     "--measure", type=click.Choice(get_args(LabelMeasure), case_sensitive=False), default="overlap",
@@ -52,13 +60,13 @@ def per_column(
 @per_column("type", "TYPE", click.Choice(get_args(ColumnType)), f"One of {', '.join(get_args(ColumnType))}.")
 @per_column("weight", "NUMBER", click.FLOAT, "How much a column counts; 1 by default.")
 @per_column("order", "A,B,C", lambda labels: labels.split(","), "A column's labels, lowest first.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help=", ".join(SUFFIXES))
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help=f"A {', '.join(SUFFIXES)} file to write.",
+)
 @click.option("--colour", "--color", metavar="COLUMN", help="Colour the picture's points by this column.")
-@click.option("--encoding", help="The file's encoding, if it is misread.")
-@click.option("--separator", help="What separates the cells, if it is misread.")
-@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if it is in doubt.")
-@click.option("--sheet", help="The sheet of a workbook.")
-@click.option("--no-header", "header", flag_value=False, default=None, help="The first row is data.")
 @json_option
 def similarity_map(
     file: Path,
@@ -86,8 +94,9 @@ def similarity_map(
     for feature in features:
         note(_describe(feature, table[feature.name]))
 
-    matrix = dissimilarity(table, features, measure)
-    plane = classical_mds(matrix)
+    with threadpool_limits(1):  # on a busy machine, BLAS threads spend most of their time waiting
+        matrix = dissimilarity(table, features, measure)
+        plane = classical_mds(matrix)
     names = row_names(table, features)
     note(f"{len(names):,} rows. Goodness of fit: {plane.fit:.3f}.")
     if unknown := np.count_nonzero(np.isnan(matrix)) // 2:

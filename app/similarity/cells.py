@@ -1,5 +1,6 @@
 """A file's cells as the values of features."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -12,6 +13,7 @@ from loaders.reading.numbers import Mark, NumberColumn, missing
 from loaders.reading.table import Table
 
 MAX_STRAY_TEXT = 0.2  # a column with no more text than this is taken for numbers with mistakes in it
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _UNITS = "$€£¥% \u00a0"
 
 
@@ -19,7 +21,16 @@ def feature_values(
     table: Table, types: Mapping[str, ColumnType], decimal: Mark | None = None
 ) -> dict[str, Values]:
     """Every column, by heading. `types` holds those that have been stated, and so are not in doubt."""
+    _refuse_totals(table)
     return {heading: _values(table, heading, types.get(heading), decimal) for heading in table.header}
+
+
+def _refuse_totals(table: Table) -> None:
+    """A sum under a column would squeeze all of its real values into one end of the range."""
+    last = [table.cells(heading)[-1] for heading in table.header]
+    words = [cell for cell in last if any(map(str.isalpha, cell))]
+    if len(words) == 1 and _TOTAL.fullmatch(words[0]) and any(map(str.isdigit, "".join(last))):
+        raise InputError(f"{table.name}, line {table.lines[-1]}: this is a row of totals.", "Remove it.")
 
 
 def _values(table: Table, heading: str, stated: ColumnType | None, decimal: Mark | None) -> Values:

@@ -1,5 +1,6 @@
 """The columns of a table of features, each in the form in which its type is compared."""
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -67,8 +68,8 @@ def is_missing(value: Attribute | None) -> bool:
 
 
 def label_of(value: Attribute | None) -> str:
-    """Labels that differ only in case or spacing are the same label."""
-    return " ".join(str(value).casefold().split())
+    """Labels that differ only in case, spacing, Unicode form or a full stop at the end are the same."""
+    return " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split()).removesuffix(".")
 
 
 def encode(feature: Feature, values: Values) -> Column | None:

@@ -1,9 +1,10 @@
 """Similar pairs of venues across a whole data set, a block of venues at a time."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def top_pairs(
     search = _Search(visits, measure, listed)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
         blocks = list(threads.map(lambda block: search.ranked(block, k), search.blocks()))
-    return pd.concat(blocks, ignore_index=True)
+    return _table(map(np.concatenate, zip(*blocks, strict=True)))
 
 
 def all_pairs(
@@ -35,7 +36,7 @@ def all_pairs(
     that may be a `b`. Rows come by `a`, then best first, then by `b`: order the columns by id to tie by id.
     """
     search = _Search(visits, measure, listed)
-    return (search.ranked(block, visits.shape[1]) for block in search.blocks())
+    return (_table(search.ranked(block, visits.shape[1])) for block in search.blocks())
 
 
 class _Search:
@@ -55,24 +56,34 @@ class _Search:
         cuts = np.flatnonzero(np.diff(work // BLOCK_PAIRS)) + 1
         return [slice(start, stop) for start, stop in pairwise([0, *cuts, len(work)])]
 
-    def ranked(self, block: slice, k: int) -> pd.DataFrame:
+    def ranked(self, block: slice, k: int) -> tuple[Positions, Positions, Floats, Positions]:
         venues = self.by_venue[block]
         dot = venues @ self.by_user
         # Both products have the same factors in the same places, so their entries line up.
         common = dot if self.went is None else venues.sign() @ self.went
         lengths = np.diff(dot.indptr)
-        a, b = np.repeat(np.arange(block.start, block.stop), lengths), dot.indices
+        a, b = np.repeat(np.arange(block.start, block.stop), lengths), dot.indices.astype(np.intp)
         scores = similarity(self.measure, Pairs(self.sums, a, b, common.data, dot.data))
 
         # Only the few that can reach the top are sorted. One of them is the venue itself.
         floor = _floor_of_top(scores, dot.indptr, k + 1) - 10.0**-TIE_DECIMALS
         kept = np.flatnonzero(scores >= np.repeat(floor, lengths))
         kept = kept[(a[kept] != b[kept]) & (scores[kept] > 0)]
-        kept = kept[np.lexsort((b[kept], -scores[kept].round(TIE_DECIMALS), a[kept]))]
-        kept = kept[np.arange(len(kept)) - np.searchsorted(a[kept], a[kept]) < k]
-        return pd.DataFrame(
-            {"a": a[kept], "b": b[kept], "similarity": scores[kept], "common": common.data[kept].astype(int)}
-        )
+        kept = kept[_best_first(a[kept] - block.start, b[kept], scores[kept], k)]
+        return a[kept], b[kept], scores[kept], common.data[kept].astype(int)
+
+
+def _table(columns: Iterable[NDArray[Any]]) -> pd.DataFrame:
+    return pd.DataFrame(dict(zip(("a", "b", "similarity", "common"), columns, strict=True)), copy=False)
+
+
+def _best_first(rows: Positions, b: Positions, scores: Floats, k: int) -> Positions:
+    """The positions of each row's best `k`. Sorting one combined key is many times faster than `lexsort`."""
+    _, place = np.unique(-scores.round(TIE_DECIMALS), return_inverse=True)
+    keys = rows, place, b
+    order = np.argsort(np.ravel_multi_index(keys, [key.max(initial=0) + 1 for key in keys]))
+    lengths = np.bincount(rows)
+    return order.compress(np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows] < k)
 
 
 def _floor_of_top(scores: Floats, starts: Positions, k: int) -> Floats:

@@ -56,7 +56,7 @@ def test_the_measure_can_be_chosen(run):
     "table",
     [
         BOOKS.replace(",", ";").replace(".", ","),
-        BOOKS.replace(",,", ",NA,").replace("20.5,novel,soft", "20.5,Novel,SOFT"),
+        BOOKS.replace(",,", ",NA,").replace("20.5,novel,soft", "20.5,Novel,\uff33OFT."),
         BOOKS.replace("10.5", "$10.50").replace("20.5", "$20.50"),
     ],
 )
@@ -95,10 +95,12 @@ def test_a_picture_keeps_names_as_text(run, tmp_path):
         ("--weight pages=much", BOOKS, "not a valid float"),
         ("--type cover=number", BOOKS, "line 2: 'soft'"),
         ("", "a,b\nx,1\nx,2\nx,3O\ny,4\ny,5\n", "line 4: '3O'"),
+        ("", BOOKS + "Total,900,31,,\n", "line 5: this is a row of totals"),
+        ("--encoding runes", BOOKS, "not a text encoding"),
         ("", "a,b\nx,y\n", "at least 2 rows"),
         ("", "a,b\n" + "x,y\n" * 5001, "more than 5,000 rows"),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_bad_input_is_refused_with_its_cause(run, tmp_path, options, table, cause):
     result = run(*options.split(), table=table)
