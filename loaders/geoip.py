@@ -33,12 +33,10 @@ class GeoIP:
             record = self._reader.get(ip)
         except maxminddb.InvalidDatabaseError:
             raise self._unusable("it is damaged") from None
-        match record:
-            case {"location": {"latitude": float(latitude), "longitude": float(longitude)}} | {
-                "latitude": float(latitude),
-                "longitude": float(longitude),
-            } if latitude or longitude:
-                return latitude, longitude
+        place = record.get("location", record) if isinstance(record, dict) else None
+        match place:
+            case {"latitude": float() | int() as latitude, "longitude": float() | int() as longitude}:
+                return (float(latitude), float(longitude)) if latitude or longitude else None
         return None
 
     def close(self) -> None:

@@ -9,12 +9,15 @@ import pyarrow as pa
 
 from cypher.values import Attribute
 from loaders.reading.numbers import NumberColumn, missing
-from loaders.reading.stream import DeclaredType, matching
+from loaders.reading.stream import DeclaredType, Mask, matching
 from loaders.spreadsheet import split_list
 
 _BOOLEANS = {"true": True, "false": False}
 # Under other headings a comma is more likely part of an address or a sentence.
-_PLURAL_HEADING = re.compile(r"(tags|categories|types|labels|ids|keywords|cuisines|amenities|genres)$", re.I)
+_PLURAL_HEADING = re.compile(
+    r"(tags|categories|types|labels|[\W_]ids|keywords|cuisines|amenities|genres)$", re.I
+)
+_NUMBER = r"[-+−]?[\d.,][\d.,eE+\- '’\x{a0}\x{202f}]*"
 # Postcodes, phone numbers and long serial numbers only look like numbers.
 _CODE = r"0\d.*|\+\d{7,}|\d{16,}"
 
@@ -24,21 +27,32 @@ def typed_values(
 ) -> list[Attribute | None]:
     """One type for the whole column, with None where a cell is empty."""
     texts: list[str] = cells.to_pylist()
-    if declared == "list":
-        return [split_tags(text) or None for text in texts]
     gaps = missing(cells)
     if declared is None and not gaps.all():
         if all(gap or text.lower() in _BOOLEANS for text, gap in zip(texts, gaps, strict=True)):
             return [_BOOLEANS.get(text.lower()) for text in texts]
-        if (gaps | matching(cells, r"[-+−]?[\d.,][\d.,eE+\- '’\x{a0}\x{202f}]*")).all():
-            numbers = number_column.parse(cells)
-            if (gaps | ~np.isnan(numbers)).all() and not matching(cells, _CODE).any():
-                whole = all(gaps | (numbers == np.floor(numbers)) & (np.abs(numbers) < 2**53))
-                kind = int if whole else float
-                return [None if gap else kind(number) for number, gap in zip(numbers, gaps, strict=True)]
-    if _PLURAL_HEADING.search(heading) or (declared is None and _holds_lists(texts)):
-        return [split_tags(text, heading) or None for text in texts]
+        if (numbers := _numbers(cells, gaps, number_column)) is not None:
+            return numbers
+    if declared == "list" or _PLURAL_HEADING.search(heading) or (declared is None and _holds_lists(texts)):
+        return [tags or None for tags in split_column(heading, texts, declared)]
     return [(text if declared else text.replace(r"\|", "|")) or None for text in texts]
+
+
+def _numbers(cells: pa.Array, gaps: Mask, number_column: NumberColumn) -> list[Attribute | None] | None:
+    if not (gaps | matching(cells, _NUMBER)).all() or matching(cells, _CODE).any():
+        return None
+    numbers = number_column.parse(cells)
+    stated = numbers[~gaps]
+    if np.isnan(stated).any():
+        return None
+    kind = int if ((stated == np.floor(stated)) & (np.abs(stated) < 2**53)).all() else float
+    return [None if gap else kind(number) for number, gap in zip(numbers, gaps, strict=True)]
+
+
+def split_column(heading: str, cells: list[str], declared: DeclaredType | None) -> list[list[str]]:
+    """Where a column has lists of its own, or bars between items, a comma is part of an item."""
+    by_bars = declared == "list" or any("|" in cell for cell in cells)
+    return [split_tags(cell, "" if by_bars else heading) for cell in cells]
 
 
 def split_tags(cell: str, heading: str = "") -> list[str]:

@@ -15,10 +15,11 @@ from loaders.reading.numbers import NumberColumn
 from loaders.reading.options import ReadOptions
 from loaders.reading.rejects import Rejects, reject_table
 from loaders.reading.roles import REQUIRED, Role
-from loaders.reading.stream import Block, Mask, TableStream, filled, mask, quoted
+from loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching
 
 _LISTED = 10
 _IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
+_ROUNDED = r"\d\.\d{14,}[eE]\+\d\d"
 
 
 class Rows:
@@ -74,10 +75,11 @@ class FileCheck:
         return NumberColumn(self.place(index), scan, self.table.decimal, self.options.decimal)
 
     def rows(self) -> Iterator[Rows]:
-        """Blocks whose ids and lengths are checked. The caller adds its own checks, then takes what is good."""
+        """Blocks whose ids and lengths are checked. The caller checks the rest, then takes what is good."""
         kept = 0
         for block in self.table.blocks():
             rows = Rows(self, block)
+            self._skip_repeated_headers(rows)
             self._check_text(rows)
             yield rows
             kept += int(rows.good.sum())
@@ -85,7 +87,7 @@ class FileCheck:
             if len(self._rejects) > _LISTED and not self.options.skip_bad_rows:
                 break
         if self._rejects and not self.options.skip_bad_rows:
-            raise self._failure(f"{self.table.name} has bad rows", "Correct them, or give --skip-bad-rows.")
+            raise self._bad_rows()
         if not kept and self.skipped:
             reasons = "; ".join(f"{reason}: {count:,}" for reason, count in self.skipped.items())
             raise InputError(
@@ -94,25 +96,26 @@ class FileCheck:
         if not kept:
             raise InputError(f"{self.table.name} has no rows.", "Check that it is the right file.")
 
-    def _check_text(self, rows: Rows) -> None:
-        roles, header = self.columns.roles, self.table.header
-        required = REQUIRED[self.columns.kind]
-        if self.table.has_header and required:
-            # Files that were joined end to end bring their headers and byte-order marks along.
+    def _skip_repeated_headers(self, rows: Rows) -> None:
+        """Files that were joined end to end bring their headers and byte-order marks along."""
+        if self.table.has_header and (required := REQUIRED[self.columns.kind]):
             repeats = rows.good.copy()
             for role in required:
-                repeats &= mask(pc.is_in(rows.cells[role], pa.array(_with_marks(header[roles[role]]))))
+                heading = self.table.header[self.columns.roles[role]]
+                spellings = pa.array([heading, f"\ufeff{heading}", f'\ufeff"{heading}"'])
+                repeats &= repeats.any() and mask(pc.is_in(rows.cells[role], spellings))
             rows.skip(repeats, "repeats the header")
-        for role in required:
+
+    def _check_text(self, rows: Rows) -> None:
+        for role in REQUIRED[self.columns.kind]:
             rows.reject(~filled(rows.cells[role]), role, "is empty")
-        for column in [*roles, *self.columns.attributes]:
-            cells = rows.cells[column] if isinstance(column, Role) else rows.block.columns[column]
-            limit = MAX_ID_LENGTH if column in _IDS else MAX_TEXT_LENGTH
-            if (np.asarray(pc.binary_length(cells)) > limit).any():
-                too_long = np.asarray(pc.utf8_length(cells)) > limit
-                rows.reject(too_long, column, f"is longer than {limit:,} characters")
-            if column in _IDS and not np.frombuffer(cells.buffers()[2], np.uint8).all():
-                rows.reject(mask(pc.match_substring(cells, "\0")), column, "holds a NUL character")
+        for role, cells in rows.cells.items():
+            _check_length(rows, role, cells, MAX_ID_LENGTH if role in _IDS else MAX_TEXT_LENGTH)
+            if role in _IDS and mask(pc.match_substring_regex(cells, r"\x00|\+")).any():
+                rows.reject(mask(pc.match_substring(cells, "\0")), role, "holds a NUL character")
+                rows.reject(matching(cells, _ROUNDED), role, "was stored as a number, and has lost digits")
+        for index in self.columns.attributes:
+            _check_length(rows, index, rows.block.columns[index], MAX_TEXT_LENGTH)
 
     def _record(self, rows: Rows) -> None:
         if broken := rows.block.broken:
@@ -130,21 +133,14 @@ class FileCheck:
         if rows.rejected:
             self._rejects.add(pa.concat_tables(rows.rejected).sort_by("line"))
 
-    def _failure(self, cause: str, remedy: str) -> InputError:
-        lines = [
-            f"  line {row['line']}, column {row['column']}: {quoted(row['value'])} {row['reason']}"
-            if row["value"]
-            else f"  line {row['line']}, column {row['column']}: the value {row['reason']}"
-            if row["column"]
-            else f"  line {row['line']}: the row {row['reason']}"
-            for row in self._rejects.rows(_LISTED)
-        ]
-        more = ["  and more"] if len(self._rejects) > _LISTED else []
-        return InputError("\n".join([f"{cause}:", *lines, *more]), remedy)
+    def _bad_rows(self) -> InputError:
+        cause = f"{self.table.name} has bad rows:\n{self._rejects.describe(_LISTED)}"
+        return InputError(cause, "Correct them, or give --skip-bad-rows to take the rest.")
 
 
-def _with_marks(heading: str) -> list[str]:
-    return [heading, f"\ufeff{heading}", f'\ufeff"{heading}"']
+def _check_length(rows: Rows, column: Role | int, cells: pa.Array, limit: int) -> None:
+    if (np.asarray(pc.binary_length(cells)) > limit).any():
+        rows.reject(np.asarray(pc.utf8_length(cells)) > limit, column, f"is longer than {limit:,} characters")
 
 
 def _as_csv(cells: pa.Array) -> pa.Array:

@@ -1,7 +1,7 @@
 """What a table is about, and which column plays which part in it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -20,8 +20,9 @@ NO_COLUMN = "none"
 class Columns:
     kind: Kind
     roles: dict[Role, int]
-    attributes: list[int] = field(default_factory=list)
-    layout: str | None = None
+    attributes: list[int]
+    layout: str | None
+    chosen: set[Role]  # the roles that `--columns` settled
 
     def describe(self, header: list[str]) -> list[str]:
         ignored = sorted(set(range(len(header))) - {*self.roles.values(), *self.attributes})
@@ -36,7 +37,7 @@ class Columns:
 
 def find_columns(table: TableStream, kind: Kind | None, options: ReadOptions) -> Columns:
     """With no kind given, the file holds check-ins unless it is plainly something else."""
-    chosen = chosen_columns(table, options, by_position=kind is None or not table.has_header)
+    chosen = _chosen_columns(table, options, by_position=kind is None or not table.has_header)
     kind = kind or _kind_of(table, chosen)
     chosen = {role: index for role, index in chosen.items() if role in HEADINGS[kind]}
     layout = None
@@ -50,10 +51,11 @@ def find_columns(table: TableStream, kind: Kind | None, options: ReadOptions) ->
     roles |= {role: index for role, index in chosen.items() if index is not None}
     _check_complete(table, kind, roles)
     others = [index for index in range(len(table.header)) if index not in roles.values()]
-    return Columns(kind, roles, [i for i in others if _is_attribute(table, kind, roles, i)], layout)
+    attributes = [index for index in others if _is_attribute(table, kind, roles, index)]
+    return Columns(kind, roles, attributes, layout, set(chosen))
 
 
-def chosen_columns(table: TableStream, options: ReadOptions, *, by_position: bool) -> dict[Role, int | None]:
+def _chosen_columns(table: TableStream, options: ReadOptions, *, by_position: bool) -> dict[Role, int | None]:
     """As much of `--columns` as fits this file; the rest may be meant for another."""
     chosen: dict[Role, int | None] = {}
     for role, wanted in options.columns.items():
@@ -106,6 +108,8 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
         case Role.DATE if Role.TIME in roles:
             times = table.first_cells[roles[Role.TIME]]
             return bool(matching(times, r"\d\d?:\d\d.*").sum() * 2 >= filled(times).sum())
+        case Role.DATE if heading == "day":  # not the day of the week
+            return bool(matching(table.first_cells[index], r".*\d{4}.*").any())
         case Role.NAME if heading == "name":
             return not _is_about_user(table, index, roles)
     return True
@@ -172,8 +176,9 @@ def _check_complete(table: TableStream, kind: Kind, roles: dict[Role, int]) -> N
     if absent:
         example = ",".join(f"{role}={position}" for position, role in enumerate(absent, 1))
         raise InputError(
-            f"{table.name} has no header, and its rows ({', '.join(table.sample[0])[:100]}) fit no known layout.",
-            f"Give positions, as in --columns {example}, or --layout lightgcn for `user venue venue ...` lines.",
+            f"{table.name} has no header, and fits no known layout: {', '.join(table.sample[0])[:100]}",
+            f"Give positions, as in --columns {example}, "
+            "or --layout lightgcn for `user venue venue ...` lines.",
         )
     if kind is Kind.ACTIVITY and roles[Role.USER] == roles[Role.VENUE]:
         raise InputError(

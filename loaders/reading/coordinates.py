@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from loaders.reading.numbers import Numbers, missing, parse_numbers
 from loaders.reading.roles import Role
-from loaders.reading.stream import Mask, filled, matching
+from loaders.reading.stream import Mask, by_distinct, filled, matching
 
 Locations = NDArray[np.complex128]
 
@@ -43,10 +43,9 @@ def has_locations(roles: Mapping[Role, object]) -> bool:
 
 
 def as_pair(location: complex) -> tuple[float, float] | None:
-    return (location.real, location.imag) if location else None
+    return (float(location.real), float(location.imag)) if location else None
 
 
 def _degrees(cells: pa.Array) -> Numbers:
     """Degrees never run to thousands, so a comma can only be a decimal mark."""
-    encoded = cells.dictionary_encode()
-    return parse_numbers(pc.replace_substring(encoded.dictionary, ",", "."), ".")[np.asarray(encoded.indices)]
+    return by_distinct(lambda texts: parse_numbers(pc.replace_substring(texts, ",", "."), "."), cells)

@@ -10,7 +10,7 @@ from cypher.errors import InputError
 from cypher.records import Category, UserFacts, VenueFacts
 from loaders.reading.activity import read_activity
 from loaders.reading.checking import FileCheck
-from loaders.reading.columns import chosen_columns, find_columns
+from loaders.reading.columns import find_columns
 from loaders.reading.headerless import find_header
 from loaders.reading.options import DEFAULTS, ReadOptions
 from loaders.reading.rejects import Rejects
@@ -71,9 +71,9 @@ class _Reader:
     def read(self, file: File, kind: Kind | None) -> None:
         options = self._options if kind is None else replace(self._options, layout=None, header=None)
         table = open_table(file, options, partial(find_header, file.name, options))
-        for role in chosen_columns(table, options, by_position=True):
-            self._unmatched_columns.pop(role, None)
         columns = find_columns(table, kind, options)
+        for role in columns.chosen:
+            self._unmatched_columns.pop(role, None)
         check = FileCheck(table, columns, options, self._rejects)
         self._collect(check)
         layout = _LAYOUT_NAMES.get(columns.layout or "")
@@ -101,7 +101,9 @@ class _Reader:
 
     def finish(self) -> Reading:
         for role, heading in self._unmatched_columns.items():
-            raise InputError(f"No file has the column {heading!r}.", f"Check --columns {role}={heading}.")
+            raise InputError(
+                f"--columns {role}={heading} fits none of the files.", "Check the role and the column."
+            )
         venues = _merged(self._visited + self._catalogued, overlay)
         users = _merged(self._users, better_located)
         taxonomy = list(dict.fromkeys(self._taxonomy))

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from cypher.errors import InputError
 from loaders.reading.checking import FileCheck, Rows
 from loaders.reading.limits import MAX_TOTAL
-from loaders.reading.numbers import Numbers, missing
+from loaders.reading.numbers import NumberColumn, Numbers, missing
 from loaders.reading.roles import Role
 from loaders.reading.stream import filled, quoted
 
@@ -16,7 +16,7 @@ class Feedback:
     def __init__(self, check: FileCheck) -> None:
         self._check = check
         roles, options = check.columns.roles, check.options
-        self._numbers = {
+        self._numbers: dict[Role, NumberColumn] = {
             role: check.number_column(roles[role]) for role in (Role.COUNT, Role.RATING) if role in roles
         }
         self._weights = {event.lower(): weight for event, weight in options.event_weights.items()}
@@ -41,7 +41,8 @@ class Feedback:
             rows.reject(totals < 0, role, "is negative")
             rows.reject(totals > MAX_TOTAL, role, f"is more than {MAX_TOTAL:g}")
         if self.weighs_events:
-            return np.nan_to_num(numbers.get(Role.COUNT, none), nan=1) * self._weigh(rows)
+            counts = numbers.get(Role.COUNT, none)
+            return np.where(np.isnan(counts), 1, counts) * self._weigh(rows)
         if Role.EVENT in rows.cells:
             self._refuse_mixed_events(rows.cells[Role.EVENT].filter(rows.good))
         return totals

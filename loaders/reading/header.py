@@ -33,7 +33,7 @@ def find_start(name: str, head: Sequence[Row], find_header: HeaderFinder) -> Sta
     check_width(name, 0 if all(map(_is_remark, rows)) else max(map(len, rows)))
     index = find_header(rows)
     if index is not None:
-        return Start(_distinct(rows[index]), True, _line_after(head, index), [], index)
+        return Start(distinct_headings(rows[index]), True, _line_after(head, index), [], index)
     index = next((i for i, cells in enumerate(rows) if not is_title(cells)), 0)
     sample = [cells for cells in rows[index:] if not is_comment(cells)]
     header = [str(position + 1) for position in range(usual([len(cells) for cells in sample]))]
@@ -68,14 +68,16 @@ def usual(values: Sequence[int]) -> int:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return cells[0].startswith("#") and (len(cells) == 1 or not re.fullmatch(r"#\w*\d\w*", cells[0]))
+    return cells[0].lstrip().startswith("#")
 
 
 def is_title(cells: list[str]) -> bool:
-    return is_comment(cells) or (not any(cells[1:]) and not re.fullmatch(r"\w*\d\w*", cells[0]))
+    """A line of words. One that looks like an id is a row that has lost its other cells."""
+    is_prose = re.search(r"[^\W\d] | [^\W\d]", cells[0]) or not re.search(r"\d", cells[0])
+    return is_comment(cells) or (not any(cells[1:]) and bool(is_prose))
 
 
-def _distinct(headings: list[str]) -> list[str]:
+def distinct_headings(headings: list[str]) -> list[str]:
     seen: Counter[str] = Counter()
     names = []
     for position, heading in enumerate(headings, 1):

@@ -18,8 +18,9 @@ LAYOUTS: dict[str, list[Role | None]] = {
     "lightgcn": [Role.USER, Role.VENUE],
 }  # fmt: skip
 
+_MOST_METADATA_ROWS = 8  # below more than this, "guest,shop" is data
 _NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
-_DEGREES = r"[-+]?\d{1,3}[.,]\d+|0"
+_DEGREES = r"[-+−]?\d{1,3}[.,]\d+([eE][-+]?\d+)?|0|"
 _WRITTEN_TIME = r".*\d:\d\d.*|\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}"
 _TIME = rf"{_WRITTEN_TIME}|\d{{9,19}}(\.\d+)?"
 _ID = rf"(?!(?:{_WRITTEN_TIME}|-?\d+[.,]\d+)$).+"
@@ -35,9 +36,13 @@ _SHAPES = [
 
 
 def recognise_layout(sample: Sequence[list[str]], width: int) -> str | None:
+    """The first layout that half of the rows fit, since some may be bad."""
+    rows = [row for row in sample if len(row) == width]
+
     def fits(shape: list[str]) -> bool:
-        rows = [row for row in sample if len(row) == len(shape) == width]
-        return len(rows) * 2 >= len(sample) and all(
+        if len(rows) * 2 < len(sample) or len(shape) > width or any(any(row[len(shape) :]) for row in rows):
+            return False
+        return all(
             sum(bool(re.fullmatch(pattern, row[index][:100])) for row in rows) * 2 >= len(rows)
             for index, pattern in enumerate(shape)
         )
@@ -51,13 +56,15 @@ def find_header(name: str, options: ReadOptions, rows: Sequence[list[str]]) -> i
         return None
     chosen = {plain(heading) for heading in options.columns.values() if not heading.isdecimal()}
     known = [sum(is_known_heading(cell) or plain(cell) in chosen for cell in row) for row in rows]
-    if max(known) >= 2:
-        return known.index(max(known))
+    best = known.index(max(known))
+    full_rows_above = sum(len(row) == len(rows[best]) and all(row) for row in rows[:best])
+    if known[best] >= 2 and full_rows_above <= _MOST_METADATA_ROWS:
+        return best
     index = first_full_row(rows)
     first = rows[index]
     if options.header:
         return index
-    if any(re.fullmatch(f"{_NUMBER}|{_TIME}", cell[:100]) for cell in first):
+    if any(re.fullmatch(rf"[\d ]+|{_NUMBER}|{_TIME}", cell[:100]) for cell in first):
         return None
     if known[index]:
         return index

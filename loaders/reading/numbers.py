@@ -10,13 +10,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cypher.errors import InputError
-from loaders.reading.stream import Mask, mask, matching, quoted
+from loaders.reading.stream import Mask, by_distinct, mask, matching, quoted
 
 Mark = Literal[".", ","]
 Numbers = NDArray[np.float64]
 
 _MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", r"\n", "-", "?"])
 _SPACES = r" '’\x{a0}\x{202f}"
+_MARKS: tuple[Mark, Mark] = ".", ","
+# A mark that stands twice in one number separates thousands, so the other is the decimal mark.
+_GROUPED: dict[Mark, str] = {".": r"[-+−]?\d{1,3}(,\d{3}){2,}", ",": r"[-+−]?\d{1,3}(\.\d{3}){2,}"}
 _EITHER_WAY = r"[-+−]?[1-9]\d{0,2}[.,]\d{3}"
 
 
@@ -55,8 +58,7 @@ class NumberColumn:
         self._chosen = chosen
 
     def parse(self, cells: pa.Array) -> Numbers:
-        encoded = cells.dictionary_encode()
-        return self._parse_distinct(encoded.dictionary)[np.asarray(encoded.indices)]
+        return by_distinct(self._parse_distinct, cells)
 
     def _parse_distinct(self, cells: pa.Array) -> Numbers:
         if self._chosen:
@@ -72,12 +74,14 @@ class NumberColumn:
         proven: set[Mark] = set()
         doubtful = None
         for cells in map(pc.unique, self._scan()):
-            point, comma = (~np.isnan(parse_numbers(cells, mark)) for mark in (".", ","))
-            proven.update(mark for mark, only in ((".", point & ~comma), (",", comma & ~point)) if only.any())  # type: ignore[misc]
-            unusual = cells.filter(
-                matching(cells, _EITHER_WAY) & ~mask(pc.match_substring(cells, self._usual))
-            )
-            doubtful = doubtful or (unusual[0].as_py() if len(unusual) else None)
+            either = matching(cells, _EITHER_WAY)
+            for mark in _MARKS:
+                has_mark = mask(pc.match_substring(cells, mark))
+                if (has_mark & ~either & ~np.isnan(parse_numbers(cells, mark))).any():
+                    proven.add(mark)
+                if mark != self._usual and (has_mark & either).any():
+                    doubtful = doubtful or cells.filter(has_mark & either)[0].as_py()
+            proven.update(mark for mark, grouped in _GROUPED.items() if matching(cells, grouped).any())
         if len(proven) == 1:
             return proven.pop()
         if doubtful is None:

@@ -1,11 +1,11 @@
 """Bad rows, kept so that they can be listed, or saved and corrected."""
 
-import os
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
 
+from loaders.reading.stream import quoted
 from loaders.spreadsheet import escape_formulas
 
 _SCHEMA = pa.schema(
@@ -28,13 +28,18 @@ class Rejects:
     def add(self, table: pa.Table) -> None:
         self._tables.append(table)
 
-    def rows(self, limit: int) -> list[dict[str, str]]:
-        """The first ones, each with its file, line, column, value, reason and whole row."""
-        return list(pa.concat_tables([_SCHEMA.empty_table(), *self._tables])[:limit].to_pylist())
+    def describe(self, limit: int) -> str:
+        """A line for each of the first ones."""
+        lines = []
+        for row in pa.concat_tables([_SCHEMA.empty_table(), *self._tables])[:limit].to_pylist():
+            column = f", column {row['column']}" if row["column"] else ""
+            subject = quoted(row["value"]) if row["value"] else "the value" if column else "the row"
+            lines.append(f"  line {row['line']}{column}: {subject} {row['reason']}")
+        return "\n".join(lines + ["  and more"] * (len(self) > limit))
 
     def save(self, path: Path) -> None:
         """Writes them as CSV that is safe to open in a spreadsheet."""
-        with pyarrow.csv.CSVWriter(os.fspath(path), _SCHEMA) as writer:
+        with path.open("wb") as file, pyarrow.csv.CSVWriter(file, _SCHEMA) as writer:
             for table in self._tables:
                 columns = [
                     each if each.type == pa.int64() else escape_formulas(each) for each in table.columns

@@ -82,8 +82,9 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
             "venue|poi|place|business|item|spot",
         ],
         Role.NAME: ["name", f"{_PLACE}(name|title)", "title|venue|place"],
-        **_PLACE_FACTS,
-        Role.CATEGORY: [*_PLACE_FACTS[Role.CATEGORY], "types?|amenity"],
+        # Our own exports use the roles' names, beside attributes that may be called anything.
+        **{role: [role.replace("_", ""), *patterns] for role, patterns in _PLACE_FACTS.items()},
+        Role.CATEGORY: ["category", *_PLACE_FACTS[Role.CATEGORY], "types?|amenity"],
     },
     Kind.USERS: {
         Role.USER: [f"{_PERSON}(id|key|no|uuid)|user|uid", "id", _PERSON, "username"],

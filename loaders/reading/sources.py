@@ -152,7 +152,9 @@ def _expanded(file: File, packing: str, content: IO[bytes]) -> Iterator[File]:
             if not chunk:
                 break
             copy.write(chunk)
-            file.check_unpacked_size(copy.tell())
+            # Against the part read so far, which stops a bomb long before it fills the disk.
+            limit = min(file.max_bytes, max_unpacked_bytes(file.stream.tell()))
+            replace(file, max_bytes=limit).check_unpacked_size(copy.tell())
         yield from _unpacked(replace(file, stream=copy, packing=(*file.packing, packing)))
 
 

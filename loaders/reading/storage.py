@@ -53,3 +53,4 @@ class TextStore:
             self._codes.add(codes[start:][np.asarray(block.indices)])
             start += len(block.dictionary)
         self._texts, self._waiting, self._texts_waiting = merged.dictionary, [], 0
+        pa.default_memory_pool().release_unused()

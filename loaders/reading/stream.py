@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, reduce
-from typing import Literal
+from itertools import islice
+from typing import Literal, TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -13,8 +14,9 @@ from numpy.typing import NDArray
 from cypher.errors import InputError
 from loaders.reading.limits import MAX_COLUMNS
 
-BLOCK_ROWS = 65_536
+BLOCK_CELLS = 2**20
 
+Value = TypeVar("Value", bound=np.generic)
 Mask = NDArray[np.bool_]
 Row = tuple[int, list[str]]  # line number, cells
 DeclaredType = Literal["text", "list"]
@@ -94,6 +96,11 @@ def block_of_rows(rows: Iterable[Row | BrokenRow], width: int) -> Block:
     return block_of_columns(arrays, np.array(lines, np.int64), broken)
 
 
+def blocks_of_rows(rows: Iterator[Row | BrokenRow], width: int) -> Iterator[Block]:
+    while batch := list(islice(rows, BLOCK_CELLS // width)):
+        yield block_of_rows(batch, width)
+
+
 def check_width(name: str, width: int) -> None:
     if width == 0:
         raise InputError(f"{name} is empty.", "Check that it is the right file.")
@@ -111,6 +118,12 @@ def filled(cells: pa.Array) -> Mask:
 
 def matching(cells: pa.Array, pattern: str) -> Mask:
     return mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
+
+
+def by_distinct(parse: Callable[[pa.Array], NDArray[Value]], cells: pa.Array) -> NDArray[Value]:
+    """Parses each distinct cell once."""
+    encoded = cells.dictionary_encode()
+    return parse(encoded.dictionary).take(np.asarray(encoded.indices))
 
 
 def quoted(cell: str) -> str:

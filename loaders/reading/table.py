@@ -16,7 +16,7 @@ from loaders.reading.formats.delimited import open_delimited
 from loaders.reading.formats.json import open_json
 from loaders.reading.formats.lightgcn import open_lightgcn
 from loaders.reading.header import HeaderFinder, first_full_row
-from loaders.reading.numbers import NumberColumn, Numbers, missing
+from loaders.reading.numbers import NumberColumn
 from loaders.reading.options import DEFAULTS, ReadOptions
 from loaders.reading.sources import File, Source, Upload, files_in
 from loaders.reading.stream import Block, TableStream
@@ -43,29 +43,16 @@ class Table:
     def cells(self, heading: str) -> list[str]:
         return list(self._columns[self.header.index(heading)].to_pylist())
 
-    def numbers(self, heading: str) -> Numbers | None:
-        """The column with NaN for missing values, or None if it holds anything but numbers."""
-        index = self.header.index(heading)
-        cells = self._columns[index]
-        numbers = self._number_column(index).parse(cells)
-        gaps = np.isnan(numbers)
-        return None if gaps.all() or (gaps & ~missing(cells)).any() else numbers
-
     def values(self, heading: str) -> list[Attribute | None]:
         """The column as booleans, numbers, lists of tags or labels, whichever fits all of it."""
         index = self.header.index(heading)
-        declared = self._stream.declared.get(index)
-        return typed_values(heading, self._columns[index], declared, self._number_column(index))
-
-    def _number_column(self, index: int) -> NumberColumn:
-        place = f"{self.name}, column {self.header[index]}"
-        return NumberColumn(
-            place, lambda: [self._columns[index]], self._stream.decimal, self._options.decimal
-        )
+        cells, place = self._columns[index], f"{self.name}, column {heading}"
+        numbers = NumberColumn(place, lambda: [cells], self._stream.decimal, self._options.decimal)
+        return typed_values(heading, cells, self._stream.declared.get(index), numbers)
 
 
 def read_table(source: Source, options: ReadOptions = DEFAULTS, *, max_rows: int | None = None) -> Table:
-    """Reads a path, "-" or an upload. The first full row is the header, unless the options say there is none."""
+    """Reads a path, "-" or an upload. The first full row is the header, unless the options say otherwise."""
     with closing(files_in(source)) as files:
         file = next(files)
         stream = open_table(

@@ -7,10 +7,9 @@ from cypher.errors import InputError
 from cypher.records import Category
 from loaders.reading.attributes import split_tags
 from loaders.reading.checking import FileCheck
+from loaders.reading.limits import MAX_TAXONOMY_DEPTH
 from loaders.reading.roles import Role
 from loaders.reading.stream import filled, quoted
-
-MAX_DEPTH = 50
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class _Entry:
 
 
 def read_taxonomy(check: FileCheck) -> list[Category]:
-    entries = []
+    entries: list[_Entry] = []
     for rows in check.rows():
         naming = Role.NAME if Role.NAME in rows.cells else Role.PATH
         rows.reject(~filled(rows.cells[naming]), naming, "is empty")
@@ -47,7 +46,7 @@ def _category(file: str, entry: _Entry, by_key: dict[str, _Entry]) -> Category:
     while parent and (key := _parent_key(parent, by_key)):
         parent = by_key.get(key)
         ancestors.append(parent.name if parent else key)  # a root may have no row of its own
-        if len(ancestors) > MAX_DEPTH:
+        if len(ancestors) > MAX_TAXONOMY_DEPTH:
             raise InputError(
                 f"{file}, line {entry.line}: the parents of {quoted(entry.name)} never reach a root.",
                 "Check that no category is its own ancestor.",

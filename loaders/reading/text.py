@@ -14,19 +14,8 @@ from loaders.reading.sources import File
 
 PIECE_LENGTH = 4_000_000
 
-# With every encoding as a candidate, a few accents in a Western file pass for Turkish or Baltic.
-_ENCODINGS = [
-    "ascii",
-    "utf-8",
-    "utf-8-sig",
-    "utf-16",
-    "utf-16-le",
-    "utf-16-be",
-    "utf-32",
-    "cp1252",
-    "cp1251",
-    "cp932",
-]
+# With further candidates, a few accents in a Western file pass for Cyrillic, Thai or Baltic.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 @dataclass(frozen=True)
@@ -83,6 +72,11 @@ class TextReader:
         self._check_line_lengths(piece)
         self.next_line += count_line_ends(piece) + (piece[-1:] not in "\r\n")
         return piece
+
+    def pieces(self, length: int = PIECE_LENGTH) -> Iterator[tuple[int, str]]:
+        """The rest of the file, with the line on which each piece starts."""
+        while (line := self.next_line) and (piece := self.piece(length)):
+            yield line, piece
 
     def _check_line_lengths(self, piece: str) -> None:
         start = 0

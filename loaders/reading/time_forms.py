@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cypher.values import NO_TIME
 from loaders.reading.numbers import parse_numbers
-from loaders.reading.stream import Mask, mask, matching
+from loaders.reading.stream import Mask, by_distinct, mask, matching
 
 Instants = NDArray[np.int64]  # microseconds since 1970
 
@@ -21,8 +21,9 @@ DAY = 86_400 * SECOND
 
 NUMBER = r"\d{1,19}([.,]\d+)?"
 SPREADSHEET_DAY = r"[3-5]\d{4}([.,]\d+)?"  # 1982 to 2064
-DAY_AND_MONTH = r"\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
+DAY_AND_MONTH = r"\d\d?[-/.]\d\d?(?:[-/.]\d{4}|[/.]\d\d)"  # not 12-05-01, which may start with the year
 
+_NO_ZONE = 10**6
 _MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
 _MONTH = r"(?P<month>[a-z]{3,9})\.?"
@@ -32,7 +33,7 @@ _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
     r"[\s\x{202f}]*(?P<half>[ap]\.?m\.?)?"
 )
-_ZONE = r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)?"
+_ZONE = r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)?(?: \([\w ]+\))?"
 _AFTER_DATE = rf"(?:(?:t|,?\s+(?:at\s+)?){_CLOCK}{_ZONE})?"
 _COMPACT = (
     r"(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)"
@@ -100,7 +101,7 @@ def spreadsheet_days(cells: pa.Array) -> Parsed:
 def day_and_month(cells: pa.Array, *, day_first: bool) -> Parsed:
     first, second = ("day", "month") if day_first else ("month", "day")
     pattern = rf"(?P<{first}>\d\d?)[-/.](?P<{second}>\d\d?)[-/.]{_YEAR}{_AFTER_DATE}"
-    return written(f"{first} first", pattern, cells)
+    return written(f"{first} first", pattern, pc.if_else(matching(cells, f"{DAY_AND_MONTH}.*"), cells, ""))
 
 
 def written(form: str, pattern: str, cells: pa.Array) -> Parsed:
@@ -109,9 +110,12 @@ def written(form: str, pattern: str, cells: pa.Array) -> Parsed:
     def field(name: str, convert: Callable[[str], int] = int, absent: int = 0) -> Instants:
         if name not in parts.type.names:
             return np.full(len(parts), absent)
-        encoded = pc.struct_field(parts, name).fill_null("").dictionary_encode()
-        values = [convert(text) if text else absent for text in encoded.dictionary.to_pylist()]
-        return np.array(values, np.int64)[np.asarray(encoded.indices)]
+        return by_distinct(
+            lambda texts: np.array(
+                [convert(text) if text else absent for text in texts.to_pylist()], np.int64
+            ),
+            pc.struct_field(parts, name).fill_null(""),
+        )
 
     month, day, hour = field("month", _month), field("day"), field("hour")
     minute, second, half = field("minute"), field("second"), field("half", lambda text: text[0] == "p", -1)
@@ -126,9 +130,6 @@ def written(form: str, pattern: str, cells: pa.Array) -> Parsed:
     fraction = field("fraction", lambda digits: int(digits[:6].ljust(6, "0")))
     instants = dates.astype(np.int64) * DAY + (minutes * 60 + second) * SECOND + fraction
     return Parsed(form, np.where(valid, instants, NO_TIME), zoned)
-
-
-_NO_ZONE = 10**6
 
 
 def _year(text: str) -> int:

@@ -19,7 +19,7 @@ _EARLIEST, _LATEST = np.array(["1000-01-01", "9999-01-01"], "datetime64[us]").as
 
 
 class TimeColumn:
-    """Parses a column block by block. Where 03/04/2012 could be either day, the rest of the column decides."""
+    """Parses a column block by block. Where 03/04/2012 could be either day, the whole column decides."""
 
     def __init__(
         self, place: str, scan: Callable[[], Iterable[pa.Array]], timezone: str, day_first: bool | None

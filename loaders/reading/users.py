@@ -35,7 +35,7 @@ def read_users(check: FileCheck) -> list[UserFacts]:
             ids = rows.cells[Role.USER].to_pylist()
             addresses = rows.cells[Role.IP].to_pylist() if geoip else [""] * size
             for row in np.flatnonzero(rows.good):
-                user = _locate(UserFacts(ids[row], as_pair(complex(homes[row]))), addresses[row], geoip)
+                user = _locate(UserFacts(ids[row], as_pair(homes[row])), addresses[row], geoip)
                 lost += bool(user.home is None and (spoiled[row] or addresses[row]))
                 users.append(user)
     if by_ip := sum(user.located_by_ip for user in users):

@@ -1,7 +1,7 @@
 """What a catalogue or a file of check-ins says about venues."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from typing import Any
 
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cypher.records import VenueFacts
 from cypher.values import Attribute
-from loaders.reading.attributes import split_tags, typed_values
+from loaders.reading.attributes import split_column, split_tags, typed_values
 from loaders.reading.checking import FileCheck, Rows
 from loaders.reading.consensus import consensus
 from loaders.reading.coordinates import as_pair, has_locations, parse_locations
@@ -69,22 +69,25 @@ class VenueCollector:
         locations = self._settle_locations(venues, len(ids))
         texts = self._settle_texts(venues, len(ids))
 
-        def field(role: Role, convert: Callable[[str], Any]) -> Iterator[Any]:
+        def field(
+            role: Role, convert: Callable[[Role, list[str]], Iterable[Any]], absent: Any
+        ) -> Iterator[Any]:
+            """Converts each distinct text once, so that venues share their categories in memory."""
             if role not in self._roles:
-                return repeat(convert(""))
+                return repeat(absent)
             encoded = texts[self._roles[role]].dictionary_encode()
-            values = list(map(convert, encoded.dictionary.to_pylist()))
-            return map(values.__getitem__, np.asarray(encoded.indices).tolist())
+            values = list(convert(role, encoded.dictionary.to_pylist()))
+            return map(values.__getitem__, np.asarray(encoded.indices))
 
         facts = map(
             VenueFacts,
             ids.to_pylist(),
-            field(Role.NAME, lambda name: name or None),
-            field(Role.CATEGORY, lambda cell: self._categories(Role.CATEGORY, cell)),
-            field(Role.CATEGORY_ID, lambda cell: self._categories(Role.CATEGORY_ID, cell)),
-            map(as_pair, locations.tolist()),
-            field(Role.TRAVEL, lambda flag: _FLAGS.get(flag.lower())),
-            field(Role.HIDDEN, lambda flag: _FLAGS.get(flag.lower())),
+            field(Role.NAME, lambda _, names: (name or None for name in names), None),
+            field(Role.CATEGORY, self._categories, ()),
+            field(Role.CATEGORY_ID, self._categories, ()),
+            map(as_pair, locations),
+            field(Role.TRAVEL, _flags, None),
+            field(Role.HIDDEN, _flags, None),
             self._attributes(texts, len(ids)),
         )
         return [venue for venue in facts if in_catalogue or _says_something(venue)]
@@ -116,14 +119,15 @@ class VenueCollector:
                 settled[index] = alphabet.take(positions)
         return settled
 
-    def _categories(self, role: Role, cell: str) -> tuple[str, ...]:
-        if not cell:
-            return ()
-        heading = self._check.table.header[self._roles[role]]
-        if not re.search("label", heading, re.IGNORECASE):
-            return tuple(split_tags(cell, heading))
-        paths = (reversed(path.split(" > ")) for path in split_tags(cell))
-        return tuple(dict.fromkeys(name for path in paths for name in path))
+    def _categories(self, role: Role, cells: list[str]) -> Iterator[tuple[str, ...]]:
+        table, index = self._check.table, self._roles[role]
+        # Foursquare's labels are paths, such as "Dining and Drinking > Cafe, Coffee, and Tea House".
+        if "label" in table.header[index].lower():
+            paths = (split_tags(cell) for cell in cells)
+            return (
+                tuple(dict.fromkeys(n for path in each for n in path.split(" > ")[::-1])) for each in paths
+            )
+        return map(tuple, split_column(table.header[index], cells, table.declared.get(index)))
 
     def _attributes(self, texts: dict[int, pa.Array], size: int) -> list[dict[str, Attribute]]:
         table = self._check.table
@@ -139,6 +143,10 @@ class VenueCollector:
         return attributes
 
 
+def _flags(_: Role, cells: list[str]) -> Iterator[bool | None]:
+    return (_FLAGS.get(cell.lower()) for cell in cells)
+
+
 def _says_something(venue: VenueFacts) -> bool:
     return any([venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes]) or (
         venue.travel is not None or venue.hidden is not None
@@ -148,12 +156,12 @@ def _says_something(venue: VenueFacts) -> bool:
 def overlay(older: VenueFacts, newer: VenueFacts) -> VenueFacts:
     """Whatever `newer` states, and the rest from `older`."""
     # The id of a category that has been replaced could still mark the venue as travel.
-    same_categories = newer.categories in ((), older.categories)
+    replaced = newer.categories and older.categories and newer.categories != older.categories
     return VenueFacts(
         newer.id,
         newer.name or older.name,
         newer.categories or older.categories,
-        newer.category_ids or (older.category_ids if same_categories or not older.categories else ()),
+        newer.category_ids or (() if replaced else older.category_ids),
         newer.location or older.location,
         older.travel if newer.travel is None else newer.travel,
         older.hidden if newer.hidden is None else newer.hidden,

@@ -19,14 +19,24 @@ import pyarrow.csv
 from loaders.reading.header import HEAD_ROWS, HeaderFinder, Start, find_start, is_comment, usual
 from loaders.reading.limits import MAX_LINE_LENGTH
 from loaders.reading.options import ReadOptions
-from loaders.reading.stream import Block, BrokenRow, Row, TableStream, block_of_columns, block_of_rows
+from loaders.reading.stream import (
+    BLOCK_CELLS,
+    Block,
+    BrokenRow,
+    Row,
+    TableStream,
+    block_of_columns,
+    block_of_rows,
+)
 from loaders.reading.text import PIECE_LENGTH, TextFile, TextReader, lines_of
 from loaders.spreadsheet import unescape_formulas
 
 # A comma comes after the others because it may be a decimal mark.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
 
-csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
+_HEAD_LINES = 10_000
+
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH + 1))
 
 
 def open_delimited(text: TextFile, options: ReadOptions, find_header: HeaderFinder) -> TableStream:
@@ -36,7 +46,7 @@ def open_delimited(text: TextFile, options: ReadOptions, find_header: HeaderFind
     return TableStream(
         text.file.name,
         ", ".join([description, *start.remarks]),
-        start.header,
+        unescape_formulas(pa.array(start.header)).to_pylist(),
         partial(_blocks, text, separator, start),
         start.has_header,
         decimal="," if separator == ";" else ".",
@@ -45,26 +55,27 @@ def open_delimited(text: TextFile, options: ReadOptions, find_header: HeaderFind
 
 
 def _find_separator(text: TextFile) -> str:
-    """The one that splits most lines into the same number of fields, the first line among them."""
+    """The one that splits most lines into the same number of fields."""
     with text.open() as reader:
         if hint := re.fullmatch(r'"?sep=(.)"?\s*', reader.piece()):  # as written for Excel
             return hint[1]
 
     def fit(separator: str) -> float:
-        widths = [len(cells) for _, cells in _head(text, separator) if cells[0] or len(cells) > 1]
+        widths = [len(cells) for _, cells in _head(text, separator) if not is_comment(cells)]
         width = usual([width for width in widths if width > 1])
         return widths.count(width) / len(widths) if width else 0
 
     fits = {separator: fit(separator) for separator in SEPARATORS if separator != " "}
     best = max(fits, key=fits.__getitem__)
-    return best if fits[best] >= 0.2 or fit(" ") <= max(0.5, fits[best]) else " "
+    # Spaces stand in titles and names too, so they are the last resort.
+    return " " if fits[best] < 0.2 and fit(" ") > 0.5 else best
 
 
 def _head(text: TextFile, separator: str) -> list[Row]:
     with text.open() as reader:
         rows = (
             row
-            for piece in iter(reader.piece, "")
+            for piece in islice(iter(reader.piece, ""), _HEAD_LINES)
             for row in _rows(piece, reader.next_line - 1, reader, separator)
             if not isinstance(row, BrokenRow) and "".join(row[1]).strip()
         )
@@ -76,7 +87,8 @@ def _blocks(text: TextFile, separator: str, start: Start) -> Iterator[Block]:
     with text.open() as reader:
         while reader.next_line < start.first_line and reader.piece():
             pass
-        while (line := reader.next_line) and (piece := reader.piece(PIECE_LENGTH)):
+        # Every character could end a line, and so make a row.
+        for line, piece in reader.pieces(min(PIECE_LENGTH, 8 * BLOCK_CELLS // width)):
             block = _regular_block(piece, np.arange(line, reader.next_line), separator, width)
             if block is None:
                 rows = _rows(piece, line, reader, separator)
@@ -91,15 +103,15 @@ def _is_remark(row: Row | BrokenRow, start: Start) -> bool:
     if isinstance(row, BrokenRow):
         return False
     cells = row[1]
-    return is_comment([cells[0].lstrip(), *cells[1:]]) and (not start.has_header or len(cells) == 1)
+    return is_comment(cells) and (not start.has_header or len(cells) == 1)
 
 
 def _regular_block(piece: str, lines: np.ndarray, separator: str, width: int) -> Block | None:
-    if separator == " " or ("#" in piece and re.search(r"^ *#", piece, re.MULTILINE)):
+    if separator == " " or ("#" in piece and re.search(r"(^|[\r\n])[ \t]*#", piece)):
         return None
     if '"' in piece:
-        if f'{separator} "' in piece:
-            return None
+        if ' "' in piece and re.search(rf'(^|[{re.escape(separator)}\r\n]) +"', piece):
+            return None  # Arrow sees no quote after a space
         # A quote left open on the last line would swallow this extra one.
         piece += "\n" * (piece[-1] not in "\r\n") + separator * (width - 1) + "\n"
         lines = np.append(lines, 0)
@@ -123,30 +135,34 @@ def _rows(piece: str, line: int, reader: TextReader, separator: str) -> Iterator
     """The rows that begin in the piece. The last may take further lines from the reader."""
     waiting = deque(lines_of(piece))
     parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    searched_until = 0  # the line on which the last search for a closing quote failed
 
     def feed(taken: list[str]) -> Iterator[str]:
-        while text := waiting.popleft() if waiting else reader.piece():
+        length = 0
+        while length <= MAX_LINE_LENGTH and (text := waiting.popleft() if waiting else reader.piece()):
             taken.append(text)
+            length += len(text)
             yield text
 
     while waiting:
-        if '"' not in waiting[0]:
-            text = waiting.popleft().rstrip("\r\n")
-            yield line, (text.split() or [""]) if separator == " " else text.split(separator)
-            line += 1
-            continue
-        taken: list[str] = []
-        try:
-            cells = next(parse(feed(taken), strict=True))
-        except csv.Error:
-            # A stray quote costs its own line at most, not those that it would swallow.
-            waiting.extendleft(reversed(taken[1:]))
-            del taken[1:]
-            text = taken[0].rstrip("\r\n")
-            cells = next(parse([text + "\n"]))
-            if cells[-1].endswith("\n"):
-                yield BrokenRow(line, "has a quotation mark that is never closed", text)
-                line += 1
+        if '"' in waiting[0] and line >= searched_until:
+            taken: list[str] = []
+            try:
+                yield line, next(parse(feed(taken), strict=True))
+                line += len(taken)
                 continue
-        yield line, cells
-        line += len(taken)
+            except csv.Error:
+                # A stray quote costs its own line at most, not those that it would swallow.
+                waiting.extendleft(reversed(taken))
+                searched_until = line + len(taken) - 1
+        yield _row_of_one_line(line, waiting.popleft().rstrip("\r\n"), separator)
+        line += 1
+
+
+def _row_of_one_line(line: int, text: str, separator: str) -> Row | BrokenRow:
+    if '"' not in text:
+        return line, (text.split() or [""]) if separator == " " else text.split(separator)
+    cells = next(csv.reader([text + "\n"], delimiter=separator, skipinitialspace=True))
+    if cells[-1].endswith("\n"):
+        return BrokenRow(line, "has a quotation mark that is never closed", text)
+    return line, cells

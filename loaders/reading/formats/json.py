@@ -1,24 +1,23 @@
 """JSON Lines, and JSON documents that hold a list of objects, GeoJSON among them."""
 
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice
 from typing import Any
 
 from cypher.errors import InputError
-from loaders.reading.limits import MAX_JSON_BYTES
+from loaders.reading.limits import MAX_JSON_BYTES, MAX_LINE_LENGTH
 from loaders.reading.stream import (
-    BLOCK_ROWS,
     Block,
     BrokenRow,
     DeclaredType,
     TableStream,
-    block_of_rows,
+    blocks_of_rows,
     check_width,
 )
-from loaders.reading.text import PIECE_LENGTH, TextFile, lines_of
+from loaders.reading.text import TextFile, lines_of
 from loaders.spreadsheet import join_list
 
 Record = tuple[int, dict[str, Any]]  # line number, values by heading
@@ -34,31 +33,31 @@ _WRAPPERS = ("features", "items", "data", "results", "records", "rows", "venues"
 
 def open_json(text: TextFile) -> TableStream | None:
     """None if the text is not JSON."""
-    start = text.file.start(2**12).decode(text.encoding, "ignore").lstrip("\ufeff \t\r\n")
-    if not re.match(r'\{\s*["}]|\[\s*[{\]]', start):
+    if not re.match(r'\{\s*["}]|\[\s*[{\]]', _start(text, 2**12)):
         return None
-    if start[0] == "{" and re.search(r"\}[ \t]*[\r\n]+\{|^[^\r\n]+\}[ \t]*[\r\n]+\s*\S", start):
+    if re.search(r"\}[ \t]*[\r\n]\s*\{", _start(text, 4 * MAX_LINE_LENGTH)):  # with no comma between
         return _table(text, "JSON Lines", partial(_records_by_line, text))
-    document = _document(text)
-    if document is None:
-        return _table(text, "JSON Lines", partial(_records_by_line, text))
-    items = [_record(position, item) for position, item in enumerate(_items(document), 1)]
-    return _table(text, "JSON", items.__iter__)
+    return _table(text, "JSON", _records_of_document(text).__iter__)
 
 
-def _document(text: TextFile) -> Any:
-    """None if further values follow the first."""
-    content = text.file.start(MAX_JSON_BYTES + 1)
-    try:
-        return _parse(content.decode(text.encoding).lstrip("\ufeff"))
-    except (ValueError, RecursionError) as error:
-        if getattr(error, "msg", "") == "Extra data":
-            return None
-        if len(content) > MAX_JSON_BYTES:
+def _start(text: TextFile, size: int) -> str:
+    return text.file.start(size).decode(text.encoding, "ignore").lstrip("\ufeff \t\r\n")
+
+
+def _records_of_document(text: TextFile) -> list[Record | BrokenRow]:
+    """An object's line number is its position, from 1."""
+    with text.file.rewound() as stream:
+        if stream.seek(0, io.SEEK_END) > MAX_JSON_BYTES:
             raise InputError(
                 f"{text.file.name} is a JSON document of more than {MAX_JSON_BYTES // 2**20} MiB.",
                 "Save it as JSON Lines, one object a line.",
-            ) from None
+            )
+        stream.seek(0)
+        content = stream.read()
+    try:
+        document = _parse(content.decode(text.encoding).lstrip("\ufeff"))
+        return [_record(position, item) for position, item in enumerate(_items(document), 1)]
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{text.file.name} is not valid JSON ({error}).", "Correct it.") from None
 
 
@@ -91,7 +90,7 @@ def _is_objects(value: Any) -> bool:
 
 def _records_by_line(text: TextFile) -> Iterator[Record | BrokenRow]:
     with text.open() as reader:
-        while (first := reader.next_line) and (piece := reader.piece(PIECE_LENGTH)):
+        for first, piece in reader.pieces():
             for line, content in enumerate(lines_of(piece), first):
                 try:
                     if content.strip():
@@ -102,7 +101,7 @@ def _records_by_line(text: TextFile) -> Iterator[Record | BrokenRow]:
 
 def _record(line: int, item: Any) -> Record | BrokenRow:
     if not isinstance(item, dict):
-        return BrokenRow(line, "is not a JSON object", str(item))
+        return BrokenRow(line, "is not a JSON object", _as_text(item))
     if item.get("type") == "Feature":
         match item.get("geometry"):
             case {"type": "Point", "coordinates": [longitude, latitude, *_]}:
@@ -146,8 +145,7 @@ def _table(text: TextFile, kind: str, records: Callable[[], Iterator[Record | Br
             else (record[0], [_as_text(record[1].get(key)) for key in types])
             for record in records()
         )
-        while batch := list(islice(rows, BLOCK_ROWS)):
-            yield block_of_rows(batch, len(types))
+        return blocks_of_rows(rows, len(types))
 
     header = list(map(_as_text, types))
     return TableStream(text.file.name, f"{kind} in {text.encoding}", header, blocks, declared=declared)
@@ -160,7 +158,7 @@ def _as_text(value: Any) -> str:
         case bool():
             return "true" if value else "false"
         case list():
-            return join_list(map(_as_text, value))
-        case {"name": name}:
+            return join_list(_as_text(item) for item in value if not isinstance(item, list))
+        case {"name": str(name)}:
             return _as_text(name)
     return ""

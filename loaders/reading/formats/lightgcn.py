@@ -7,13 +7,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from loaders.reading.stream import Block, TableStream
-from loaders.reading.text import PIECE_LENGTH, TextFile, lines_of
+from loaders.reading.text import TextFile, lines_of
 
 
 def open_lightgcn(text: TextFile) -> TableStream:
     def blocks() -> Iterator[Block]:
         with text.open() as reader:
-            while (first := reader.next_line) and (piece := reader.piece(PIECE_LENGTH)):
+            for first, piece in reader.pieces():
                 lines = ["" if line.startswith("#") else line.strip() for line in lines_of(piece)]
                 words = pc.utf8_split_whitespace(pa.array(lines))
                 venues = pc.list_slice(words, 1)

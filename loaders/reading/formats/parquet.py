@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 
 from cypher.errors import InputError
+from loaders.reading.header import distinct_headings
 from loaders.reading.sources import File
 from loaders.reading.stream import (
-    BLOCK_ROWS,
+    BLOCK_CELLS,
     Block,
     DeclaredType,
     TableStream,
@@ -29,27 +30,40 @@ def open_parquet(file: File) -> TableStream:
         # Runs of one value take no room at all, so every row counts for a byte at least.
         file.check_unpacked_size(sum(max(group.total_byte_size, group.num_rows) for group in groups))
         schema = _flattened(parquet.schema_arrow.empty_table()).schema
+        texts = [column.path for column in parquet.schema if column.physical_type == "BYTE_ARRAY"]
     check_width(file.name, len(schema))
     declared = {index: kind for index, type_ in enumerate(schema.types) if (kind := _declared(type_))}
-    return TableStream(file.name, "Parquet", schema.names, partial(_blocks, file), declared=declared)
+    blocks = partial(_blocks, file, texts, BLOCK_CELLS // len(schema))
+    return TableStream(file.name, "Parquet", distinct_headings(schema.names), blocks, declared=declared)
 
 
 @contextmanager
-def _opened(file: File) -> Iterator[pyarrow.parquet.ParquetFile]:
+def _opened(file: File, encoded: list[str] | None = None) -> Iterator[pyarrow.parquet.ParquetFile]:
     try:
         with file.rewound() as stream:
-            yield pyarrow.parquet.ParquetFile(stream, pre_buffer=False)
+            yield pyarrow.parquet.ParquetFile(stream, read_dictionary=encoded, pre_buffer=False)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"{file.name} cannot be read as Parquet ({error}).", "Export it again.") from None
 
 
-def _blocks(file: File) -> Iterator[Block]:
-    line = 1
-    with _opened(file) as parquet:
-        for batch in parquet.iter_batches(BLOCK_ROWS, use_threads=False):
-            columns = (_as_text(column.combine_chunks()) for column in _flattened(pa.table(batch)).columns)
-            yield block_of_columns(columns, np.arange(line, line + len(batch)))
+def _blocks(file: File, texts: list[str], rows: int) -> Iterator[Block]:
+    line = size = 1
+    # Texts stay encoded until they are measured: one long text in every row takes no room in the file.
+    with _opened(file, encoded=texts) as parquet:
+        for batch in parquet.iter_batches(rows, use_threads=False):
+            columns = [column.combine_chunks() for column in _flattened(pa.table(batch)).columns]
+            size += sum(map(_decoded_size, columns))
+            file.check_unpacked_size(size)
+            yield block_of_columns(map(_as_text, columns), np.arange(line, line + len(batch)))
             line += len(batch)
+
+
+def _decoded_size(values: pa.Array) -> int:
+    if _is_list(values.type):
+        return _decoded_size(values.flatten())
+    if pa.types.is_dictionary(values.type):
+        return int(pc.sum(pc.binary_length(values.dictionary).take(values.indices), min_count=0).as_py())
+    return 0
 
 
 def _flattened(table: pa.Table) -> pa.Table:

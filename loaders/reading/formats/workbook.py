@@ -14,7 +14,7 @@ from cypher.errors import InputError
 from loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
 from loaders.reading.limits import MAX_SHEET_CELLS
 from loaders.reading.sources import File
-from loaders.reading.stream import BLOCK_ROWS, Block, Row, TableStream, block_of_rows
+from loaders.reading.stream import Block, Row, TableStream, blocks_of_rows
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -29,9 +29,7 @@ def open_workbook(file: File, sheet_name: str | None, find_header: HeaderFinder)
     start = find_start(file.name, list(islice(_rows(sheet), HEAD_ROWS)), find_header)
 
     def blocks() -> Iterator[Block]:
-        rows = (row for row in _rows(sheet) if row[0] >= start.first_line)
-        while batch := list(islice(rows, BLOCK_ROWS)):
-            yield block_of_rows(batch, len(start.header))
+        return blocks_of_rows((row for row in _rows(sheet) if row[0] >= start.first_line), len(start.header))
 
     description = ", ".join([f"workbook, sheet {sheet.name!r}", *start.remarks])
     return TableStream(file.name, description, start.header, blocks, start.has_header, sample=start.sample)
@@ -64,10 +62,11 @@ def _column_number(letters: bytes) -> int:
 
 
 def _choose_sheet(name: str, workbook: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=False)
     if wanted in workbook.sheet_names:
-        return workbook.get_sheet_by_name(wanted)
+        return load(wanted)
     visible = (each.name for each in workbook.sheets_metadata if each.visible == SheetVisibleEnum.Visible)
-    sheets = [sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.start]
+    sheets = [sheet for sheet in map(load, visible) if sheet.start]
     if not sheets:
         raise InputError(f"{name} is empty.", "Check that it is the right file.")
     # A sheet of one column is a cover or a note, if another holds a table.
