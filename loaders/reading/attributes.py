@@ -38,6 +38,11 @@ def typed_values(
     return [(text if declared else text.replace(r"\|", "|")) or None for text in texts]
 
 
+def type_name(values: list[Attribute | None]) -> str:
+    names = {bool: "boolean", int: "number", float: "number", list: "tags", str: "label"}
+    return next((names[type(value)] for value in values if value is not None), "empty")
+
+
 def _numbers(cells: pa.Array, gaps: Mask, number_column: NumberColumn) -> list[Attribute | None] | None:
     if not (gaps | matching(cells, _NUMBER)).all() or matching(cells, _CODE).any():
         return None

@@ -29,7 +29,6 @@ class Columns:
         in_order = sorted(self.roles.items(), key=lambda item: item[1])
         parts = {
             "columns": [f"{role}={header[index]}" for role, index in in_order],
-            "venue attributes": [header[index] for index in self.attributes],
             "ignored columns": [header[index] for index in ignored],
         }
         return [f"{label}: {', '.join(items)}" for label, items in parts.items() if items]
@@ -105,9 +104,9 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
             return Role.LATITUDE not in roles and holds_points(table.first_cells[index])
         case Role.COUNT if WEAK_COUNT.fullmatch(heading):
             return not {Role.TIME, Role.DATE, Role.CHECKIN_ID} & roles.keys()
-        case Role.DATE if Role.TIME in roles:
+        case Role.DATE if Role.TIME in roles:  # needed only beside a time of day
             times = table.first_cells[roles[Role.TIME]]
-            return bool(matching(times, r"\d\d?:\d\d.*").sum() * 2 >= filled(times).sum())
+            return bool(matching(times, r"\d\d?:\d\d.*|\d{1,6}").sum() * 2 >= filled(times).sum())
         case Role.DATE if heading == "day":  # not the day of the week
             return bool(matching(table.first_cells[index], r".*\d{4}.*").any())
         case Role.NAME if heading == "name":

@@ -73,6 +73,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
         Role.EVENT: ["event|action|(event|action|feedback|interaction|behaviou?r)type|eventname"],
         Role.NAME: [f"{_PLACE}(name|title)", "name", _PLACE],
         **_PLACE_FACTS,
+        Role.HIDDEN: [f"{_PLACE}(is)?hidden"],  # a plain "hidden" is about the check-in
     },
     Kind.VENUES: {
         Role.VENUE: [

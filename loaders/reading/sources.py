@@ -68,7 +68,7 @@ _ZIP = b"PK\x03\x04"
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 _MAX_LAYERS = 2  # a gzip file inside a zip archive
 # zipfile reports a password, or a method that it lacks, as a RuntimeError.
-_DAMAGE = (EOFError, OSError, RuntimeError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
+_DAMAGE = (EOFError, OSError, RuntimeError, ValueError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
 def files_in(source: Source) -> Generator[File, None, None]:
@@ -117,7 +117,7 @@ def _unpacked(file: File) -> Iterator[File]:
 
 
 def _members(file: File) -> Iterator[File]:
-    with _reporting_damage(file):
+    with reporting_damage(file):
         archive = zipfile.ZipFile(file.stream)
     file.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
     if _WORKBOOK_MEMBERS.intersection(archive.namelist()):
@@ -127,7 +127,7 @@ def _members(file: File) -> Iterator[File]:
     if not names:
         raise InputError(f"{file.name} holds no data file.", "Check the archive.")
     for name in names:
-        with _reporting_damage(file):
+        with reporting_damage(file):
             content = archive.open(name)
         yield from _expanded(replace(file, name=f"{file.name}/{name}"), "zip", content)
 
@@ -147,7 +147,7 @@ def _expanded(file: File, packing: str, content: IO[bytes]) -> Iterator[File]:
         raise InputError(f"{file.name} is packed more than twice over.", "Unpack it first.")
     with tempfile.TemporaryFile() as copy:
         while True:
-            with _reporting_damage(file):
+            with reporting_damage(file):
                 chunk = content.read(2**20)
             if not chunk:
                 break
@@ -159,7 +159,7 @@ def _expanded(file: File, packing: str, content: IO[bytes]) -> Iterator[File]:
 
 
 @contextmanager
-def _reporting_damage(file: File) -> Iterator[None]:
+def reporting_damage(file: File) -> Iterator[None]:
     try:
         yield
     except _DAMAGE as error:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from cypher.records import VenueFacts
 from cypher.values import Attribute
-from loaders.reading.attributes import split_column, split_tags, typed_values
+from loaders.reading.attributes import split_column, split_tags, type_name, typed_values
 from loaders.reading.checking import FileCheck, Rows
 from loaders.reading.consensus import consensus
 from loaders.reading.coordinates import as_pair, has_locations, parse_locations
@@ -132,6 +132,7 @@ class VenueCollector:
     def _attributes(self, texts: dict[int, pa.Array], size: int) -> list[dict[str, Attribute]]:
         table = self._check.table
         attributes: list[dict[str, Attribute]] = [{} for _ in range(size)]
+        described = []
         for index in self._check.columns.attributes:
             heading, numbers = table.header[index], self._check.number_column(index)
             values = typed_values(heading, texts[index], table.declared.get(index), numbers)
@@ -140,6 +141,9 @@ class VenueCollector:
             for venue, value in zip(attributes, values, strict=True):
                 if value is not None:
                     venue[heading] = value
+            described.append(f"{heading} ({type_name(values)})")
+        if described:
+            self._check.notes.append(f"venue attributes: {', '.join(described)}")
         return attributes
 
 

@@ -17,12 +17,14 @@ def test_extra_columns_become_typed_attributes():
     assert found["a"] == VenueFacts(
         "a", "Dom", ("Church", "Landmark"), travel=False,
         attributes={
-            "seats": 1200, "price": 2.5, "wifi": True, "zip": "01067", "tags": ["old", "tall"], "address": "1, High St"
+            "seats": 1200, "price": 2.5, "wifi": True, "zip": "01067", "tags": ["old", "tall"],
+            "address": "1, High St",
         },
     )  # fmt: skip
     assert (found["b"].name, found["b"].hidden, found["b"].travel) == ("NA", True, None)
     assert found["b"].attributes == {"seats": 1_200_000, "wifi": False, "zip": "50667", "tags": ["new"]}
     assert type(found["a"].attributes["seats"]) is int
+    assert "seats (number), price (number), wifi (boolean), zip (label)" in read(venues=catalogue).notes[2]
 
 
 @pytest.mark.parametrize(
@@ -101,7 +103,7 @@ TREE = [{"id": "1", "name": "Travel", "categories": [{"id": "2", "name": "Rail",
     [
         json.dumps(TREE),
         json.dumps({"response": {"categories": TREE}}),
-        "category_id,category_name,category_label\n1,Travel,Travel\n2,Rail,Travel > Rail\n3,Metro,Travel > Rail > Metro",
+        "id,name,category_label\n1,Travel,Travel\n2,Rail,Travel > Rail\n3,Metro,Travel > Rail > Metro",
         "id,name,parent_id\n1,Travel,\n2,Rail,1\n3,Metro,2\n",
         "id,name,parent\n1,Travel,\n2,Rail,Travel\n3,Metro,Rail\n",
     ],

@@ -72,6 +72,10 @@ def test_a_users_name_and_city_do_not_become_the_venues():
     assert (venue.name, venue.attributes) == ("Dom", {"city": "Köln"})
 
 
+def test_a_hidden_check_in_does_not_hide_its_venue():
+    assert venues("user,venue,hidden\nu,v,true\n") == {}
+
+
 def test_check_ins_with_an_unknown_user_column_do_not_pass_for_a_catalogue():
     with pytest.raises(InputError, match="no user column"):
         read("Kunde,venue_id,name\n1,v,Dom\n2,v,Dom\n")

@@ -182,11 +182,12 @@ def test_a_sheet_keeps_its_row_numbers():
         ("user,venue\n", "has no rows"),
         (SAVED["gzip"][:-20], "cannot be unpacked"),
         (SAVED["zip"][:-20], "cannot be unpacked"),
+        (SAVED["xlsx"][:50] + SAVED["xlsx"][2000:], "cannot be"),
         (SAVED["parquet"][:-20], "cannot be read as Parquet"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a table"),
         ('[{"user": 1,', "not valid JSON"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_used_says_why(content, cause):
     with pytest.raises(InputError, match=cause):

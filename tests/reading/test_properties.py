@@ -5,12 +5,12 @@ import io
 import json
 from collections import Counter
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import datetime
 from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from cypher.errors import InputError
@@ -24,9 +24,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=8
 
 awkward = st.text("ab07 ,;\t|\"'=-#\r\né東", max_size=8)
 ids = awkward.map(str.strip).filter(bool)
-instants = st.integers(0, 4 * 10**15).map(
-    lambda n: (datetime(1970, 1, 1) + timedelta(microseconds=n)).isoformat()
-)  # noqa: DTZ001
+instants = st.datetimes().filter(lambda time: 1000 <= time.year < 9999).map(datetime.isoformat)
 totals = st.floats(0, 1e9) | st.integers(0, 9999).map(lambda n: n / 1000)
 exported = st.lists(st.tuples(ids, ids, instants, st.none() | totals), min_size=1, max_size=12)
 HEADER = ["user_id", "venue_id", "checkin_id", "time", "count"]
@@ -50,6 +48,7 @@ def test_the_formula_escape_has_an_exact_inverse(cells):
 
 @seeded
 @given(exported, st.sampled_from(",;\t"), st.integers(1, 200))
+@example([("a\n\nb", "=1", "2012-04-13T00:00:00", 2.5)], ",", 1)
 def test_an_export_loads_back_the_same_wherever_blocks_end(expected, separator, piece_length):
     def number(total):
         return "" if total is None else repr(total).replace(".", "," if separator == ";" else ".")

@@ -104,6 +104,8 @@ def test_a_row_in_a_later_block_settles_a_doubt(monkeypatch):
 
 def test_date_and_time_of_day_in_two_columns():
     assert rows("user,venue,date,time\nu,v,13/04/2012,18:00\n")[0][2] == "2012-04-13T18:00:00"
+    with pytest.raises(InputError, match="make no time"):  # rather than 1800 seconds into 1970
+        read("user,venue,date,time\nu,v,13/04/2012,1800\n")
 
 
 def test_dates_only():

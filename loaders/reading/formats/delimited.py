@@ -89,13 +89,13 @@ def _blocks(text: TextFile, separator: str, start: Start) -> Iterator[Block]:
             pass
         # Every character could end a line, and so make a row.
         for line, piece in reader.pieces(min(PIECE_LENGTH, 8 * BLOCK_CELLS // width)):
-            block = _regular_block(piece, np.arange(line, reader.next_line), separator, width)
+            block = None
+            if _is_regular(piece, separator, start):
+                block = _parse_with_arrow(piece, np.arange(line, reader.next_line), separator, width)
             if block is None:
                 rows = _rows(piece, line, reader, separator)
                 block = block_of_rows((row for row in rows if not _is_remark(row, start)), width)
-            if "'" in piece:
-                block = replace(block, columns=list(map(unescape_formulas, block.columns)))
-            yield block
+            yield replace(block, columns=list(map(unescape_formulas, block.columns)))
 
 
 def _is_remark(row: Row | BrokenRow, start: Start) -> bool:
@@ -106,12 +106,16 @@ def _is_remark(row: Row | BrokenRow, start: Start) -> bool:
     return is_comment(cells) and (not start.has_header or len(cells) == 1)
 
 
-def _regular_block(piece: str, lines: np.ndarray, separator: str, width: int) -> Block | None:
-    if separator == " " or ("#" in piece and re.search(r"(^|[\r\n])[ \t]*#", piece)):
-        return None
+def _is_regular(piece: str, separator: str, start: Start) -> bool:
+    """Arrow knows nothing of comments, runs of spaces, or a quote that follows a space."""
+    if separator == " " or (not start.has_header and "#" in piece and re.search(r"[\r\n] *#", f"\n{piece}")):
+        return False
+    return not (' "' in piece and re.search(rf'[{re.escape(separator)}\r\n] +"', f"\n{piece}"))
+
+
+def _parse_with_arrow(piece: str, lines: np.ndarray, separator: str, width: int) -> Block | None:
+    """None unless every line is one whole row."""
     if '"' in piece:
-        if ' "' in piece and re.search(rf'(^|[{re.escape(separator)}\r\n]) +"', piece):
-            return None  # Arrow sees no quote after a space
         # A quote left open on the last line would swallow this extra one.
         piece += "\n" * (piece[-1] not in "\r\n") + separator * (width - 1) + "\n"
         lines = np.append(lines, 0)

@@ -2,7 +2,6 @@
 
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from datetime import date, datetime, time
 from functools import partial
@@ -13,18 +12,19 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 from cypher.errors import InputError
 from loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
 from loaders.reading.limits import MAX_SHEET_CELLS
-from loaders.reading.sources import File
+from loaders.reading.sources import File, reporting_damage
 from loaders.reading.stream import Block, Row, TableStream, blocks_of_rows
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def open_workbook(file: File, sheet_name: str | None, find_header: HeaderFinder) -> TableStream:
-    try:
+    with reporting_damage(file):
         _check_extents(file)
+    try:
         with file.rewound() as stream:
             sheet = _choose_sheet(file.name, CalamineWorkbook.from_filelike(stream), sheet_name)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError) as error:
+    except CalamineError as error:
         raise InputError(f"{file.name} cannot be read as a workbook ({error}).", "Save it again.") from None
     start = find_start(file.name, list(islice(_rows(sheet), HEAD_ROWS)), find_header)
 
