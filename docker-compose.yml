@@ -74,7 +74,10 @@ services:
   demo:
     <<: *venuerec
     profiles: [demo]
-    command: [sh, -c, venuerec demo --write demo.csv && venuerec load demo.csv]
+    command:
+      - sh
+      - -c
+      - venuerec demo --write checkins.csv --write-venues venues.csv && venuerec load checkins.csv --venues venues.csv
 
 volumes:
   graph:

@@ -70,8 +70,9 @@ def provide_chromium() -> None:
     if installed_chromium():
         return
     can_use_apt = shutil.which("apt-get") and os.geteuid() == 0
-    libraries = ["--with-deps"] if can_use_apt else []
-    if succeeds(PYTHON, "-m", "playwright", "install", *libraries, "--only-shell", "chromium"):
+    if succeeds(PYTHON, "-m", "playwright", "install", "--only-shell", "chromium"):
+        if can_use_apt:
+            succeeds(PYTHON, "-m", "playwright", "install-deps", "chromium")
         return
     if can_use_apt and succeeds("apt-get", "update", "-qq"):
         note("Installing the distribution's Chromium instead.")

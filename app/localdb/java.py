@@ -78,7 +78,7 @@ def failure_in(output: str) -> str:
     """The line of a Java program's output that is likeliest to say what went wrong."""
     lines = [line.strip() for line in output.splitlines() if line[:1].strip()] or ["it gave no reason"]
     causes = [line for line in lines if "error" in line.lower() or line.startswith("Caused by")]
-    return (causes or lines)[-1][:500]
+    return (causes or lines)[-1][:500].rstrip(".") + "."
 
 
 def _environment(home: Path) -> dict[str, str]:
