@@ -9,3 +9,8 @@ class Address:
     username: str
     password: str = field(repr=False)
     database: str = "neo4j"
+
+
+def server_of(uri: str) -> str:
+    """Host and port, without any password that was written into the URI."""
+    return uri.rpartition("@")[2].rpartition("//")[2].partition("/")[0]

@@ -1,4 +1,8 @@
-"""The connection: runs the `.cypher` files of this package by name and explains what goes wrong."""
+"""The connection: runs the files in `queries` by name, and explains what goes wrong.
+
+Neo4j plans a query anew for each mix of its parameters' types and list sizes, but does not look inside a
+map. Queries that must be quick therefore take their lists and optional values in one map.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -6,25 +10,28 @@ from functools import cache
 from importlib.resources import files
 from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
-from urllib.parse import urlsplit
 
 import neo4j
 from neo4j import exceptions as driver_errors
 
-from cypher.address import Address
+from cypher.address import Address, server_of
 from cypher.errors import InputError, UnavailableError, VenuerecError
 
 Row = neo4j.Record
 Result = TypeVar("Result")
 
-CONNECT_SECONDS = 2.0
-RETRY_SECONDS = 1.5
+CONNECT_SECONDS = 5.0
+RETRY_SECONDS = 20.0
+SAME_ON_NEWER_SERVERS = "CYPHER 5\n"
 
 
 @cache
 def query_text(name: str) -> str:
-    """The query in `queries/<name>.cypher`, pinned to Cypher 5 so that newer servers read it alike."""
-    return "CYPHER 5\n" + (files("cypher") / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
+    return SAME_ON_NEWER_SERVERS + _source(name)
+
+
+def _source(name: str) -> str:
+    return (files("cypher") / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
 
 
 class Transaction:
@@ -34,9 +41,14 @@ class Transaction:
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
         return list(self._transaction.run(query_text(query), parameters))
 
+    def run_script(self, script: str) -> None:
+        """Runs a file of several statements, each ending its line with a semicolon."""
+        for statement in _source(script).split(";\n")[:-1]:
+            self._transaction.run(SAME_ON_NEWER_SERVERS + statement).consume()
+
 
 class Graph:
-    """One database, shared by any number of threads. `query_seconds` limits each read."""
+    """One database, shared by any number of threads. `query_seconds` limits each read, wait and retry."""
 
     def __init__(self, address: Address, query_seconds: float | None = None) -> None:
         self.address = address
@@ -45,15 +57,15 @@ class Graph:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.username, address.password),
-                connection_timeout=CONNECT_SECONDS,
-                connection_acquisition_timeout=CONNECT_SECONDS,
-                max_transaction_retry_time=RETRY_SECONDS,
+                connection_timeout=query_seconds or CONNECT_SECONDS,
+                connection_acquisition_timeout=query_seconds or CONNECT_SECONDS,
+                max_transaction_retry_time=query_seconds or RETRY_SECONDS,
                 initial_retry_delay=0.02,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
         # Bookmarks make a cluster's readers wait for what this process last saw on the leader.
-        routed = urlsplit(address.uri).scheme.startswith("neo4j")
+        routed = address.uri.lower().startswith("neo4j")
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
         self._idle_sessions: dict[str, SimpleQueue[neo4j.Session]] = {
             neo4j.READ_ACCESS: SimpleQueue(),
@@ -69,10 +81,18 @@ class Graph:
     def close(self) -> None:
         self._driver.close()
 
-    def verify(self) -> None:
-        """Fails, with the cause, unless the server answers and accepts the password."""
+    def verify(self) -> str:
+        """Returns the server's name and version; fails, with the cause, if it does not let us in."""
         with self._explained():
-            self._driver.verify_connectivity()
+            return self._driver.get_server_info().agent
+
+    def catch_up(self) -> None:
+        """Makes later reads see all that any process has written so far, even on a cluster's readers."""
+        if self._bookmarks is not None:
+            self.ping()
+
+    def ping(self) -> None:
+        self.run_on_leader("store/ping")
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
         with self._session(neo4j.READ_ACCESS) as session:
@@ -129,7 +149,7 @@ class Graph:
 
 def _explain(error: Exception, address: Address) -> VenuerecError | None:
     """None for a fault in one of our own queries, which deserves its traceback."""
-    server = urlsplit(address.uri).netloc.rpartition("@")[2]
+    server = server_of(address.uri)
     code = getattr(error, "code", None) or ""
     if isinstance(error, driver_errors.ConfigurationError):
         return InputError(

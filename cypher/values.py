@@ -1,5 +1,8 @@
 """Limits and conventions of stored values, shared by files and routes."""
 
+import time
+from datetime import UTC, datetime, timedelta
+
 MAX_ID_LENGTH = 512  # characters; at four bytes each, well inside Neo4j's limit on index keys
 MAX_TEXT_LENGTH = 10_000
 
@@ -8,3 +11,19 @@ MAX_TEXT_LENGTH = 10_000
 NO_TIME = -(2**63)
 
 Attribute = str | int | float | bool | list[str]
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+
+
+def now() -> int:
+    return time.time_ns() // 1000
+
+
+def to_time(moment: datetime) -> int:
+    """A moment without a zone is UTC."""
+    return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MICROSECOND
+
+
+def to_moment(stored: int | None) -> datetime | None:
+    return None if stored is None or stored == NO_TIME else _EPOCH + stored * _MICROSECOND

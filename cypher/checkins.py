@@ -1,0 +1,53 @@
+"""Check-ins one by one, as requests bring and show them."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cypher.counting import Arrival, Source
+from cypher.graph import Graph
+from cypher.users import read_profile, read_visits, unknown_user
+from cypher.values import now
+from cypher.visits import Outcome, record
+
+
+class Checkin(NamedTuple):
+    user: str
+    venue: str
+    id: str | None = None
+    time: int | None = None
+
+
+def record_checkins(graph: Graph, checkins: Sequence[Checkin]) -> Outcome:
+    """All or nothing. One without a time happened now."""
+    pairs: dict[str, dict[str, list[Checkin]]] = defaultdict(lambda: defaultdict(list))
+    for checkin in checkins:
+        pairs[checkin.user][checkin.venue].append(checkin)
+    moment = now()
+    arrivals = {
+        user: {venue: _arrival(same, moment) for venue, same in by_venue.items()}
+        for user, by_venue in pairs.items()
+    }
+    return graph.write(lambda transaction: record(transaction, arrivals, Source.REQUEST))
+
+
+def _arrival(checkins: list[Checkin], moment: int) -> Arrival:
+    # Made-up times differ, or a check-in with no id would be taken for its neighbour in the list.
+    times = tuple(moment + row if one.time is None else one.time for row, one in enumerate(checkins))
+    stamped = (time for time, one in zip(times, checkins, strict=True) if one.time is None and not one.id)
+    return Arrival(times, tuple(one.id or "" for one in checkins), tuple(stamped))
+
+
+def list_checkins(graph: Graph, user: str) -> list[Checkin]:
+    """The latest first."""
+    profile = read_profile(graph, user)
+    if not profile.known:
+        raise unknown_user(user)
+    hidden = {venue.venue_id for venue in profile.history if venue.hidden}
+    rows = [
+        (-time, venue, checkin_id)
+        for venue, visit in read_visits(graph, user).items()
+        if venue not in hidden
+        for checkin_id, time in visit.checkins()
+    ]
+    return [Checkin(user, venue, checkin_id or None, -time) for time, venue, checkin_id in sorted(rows)]

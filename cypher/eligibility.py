@@ -1,0 +1,120 @@
+"""Which venues may be listed. Every list of venues passes through here."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+from cypher.areas import Box, Circle
+from cypher.categories import category_key, fold
+from cypher.graph import Graph
+from cypher.venue_properties import ATTRIBUTE_PREFIX
+
+PRIVATE_CHECKINS = 10  # by a venue's only visitor
+EVERYTHING = 2**31 - 1  # as a limit
+MOST_VISITED = 500  # how far down the popular venues to look before turning to the index of places
+LARGEST_INDEXED_KM = 5000  # the point index has failed on circles that cover much of the globe
+
+Objection = Literal["filtered", "visited", "travel", "private", "hidden", "dismissed"]
+
+
+class Listed(NamedTuple):
+    venue_id: str
+    name: str | None
+    category: str | None
+    latitude: float | None
+    longitude: float | None
+    visitors: int
+    checkins: float
+    travel: bool
+    objection: Objection | None
+
+
+@dataclass(frozen=True)
+class Filters:
+    """By default: every venue that is not travel, private or hidden."""
+
+    categories: Sequence[str] = ()  # any of them
+    exclude_categories: Sequence[str] = ()
+    attributes: Mapping[str, Sequence[str]] = field(default_factory=dict)  # every key, any of its values
+    circles: Sequence[Circle] = ()  # all of them
+    box: Box | None = None
+    candidates: Sequence[str] | None = None
+    exclude: Sequence[str] = ()
+    visited: Sequence[str] = ()
+    dismissed: Sequence[str] = ()
+    search: str | None = None  # part of the name, or the whole id
+    named_only: bool = False
+    min_users: int | None = None
+    min_checkins: float | None = None
+    include_travel: bool = False
+    include_private: bool = False  # for evaluation and exports of one's own data; no route sets it
+
+    @property
+    def narrow(self) -> bool:
+        """Whether most venues may well fail."""
+        limits = self.categories, self.attributes, self.circles, self.box, self.search
+        return any(limits) or self.candidates is not None
+
+
+def eligible(graph: Graph, filters: Filters, ids: Sequence[str], limit: int = EVERYTHING) -> list[Listed]:
+    """The first `limit` of these venues that pass, in the order given."""
+    return _judge(graph, filters, ids=list(ids), limit=limit) if ids and limit > 0 else []
+
+
+def judge(graph: Graph, filters: Filters, ids: Sequence[str]) -> list[Listed]:
+    """All of these venues that exist, each with the objection to it, if any."""
+    return _judge(graph, filters, ids=list(ids), keep_refused=True)
+
+
+def most_visited(graph: Graph, filters: Filters, limit: int = EVERYTHING) -> list[Listed]:
+    """The `limit` venues that pass and have the most visitors; ties go by id."""
+    if filters.candidates is not None:
+        passed = eligible(graph, filters, list(dict.fromkeys(filters.candidates)))
+        return sorted(passed, key=lambda venue: (-venue.visitors, venue.venue_id))[:limit]
+    smallest = min(filters.circles, key=lambda circle: circle.km, default=None)
+    if smallest and smallest.km <= LARGEST_INDEXED_KM:
+        area = {"in_circle": [smallest.parameter()]}
+    elif filters.box:
+        area = {"in_box": [filters.box.parameter()]}
+    else:
+        return _judge(graph, filters, most_visited=EVERYTHING, limit=limit)
+    # An area that holds most venues is slow to sort, but then enough of them are among the most visited.
+    found = _judge(graph, filters, most_visited=MOST_VISITED, limit=limit) if limit < MOST_VISITED else []
+    return found if len(found) == limit else _judge(graph, filters, **area, limit=limit)
+
+
+def _judge(graph: Graph, filters: Filters, **source: Any) -> list[Listed]:
+    ask = {
+        "most_visited": 0,
+        "limit": EVERYTHING,
+        "categories": list(map(category_key, filters.categories)) or None,
+        "exclude_categories": list(map(category_key, filters.exclude_categories)),
+        "attributes": [
+            {"key": ATTRIBUTE_PREFIX + key, "values": _spellings(values)}
+            for key, values in filters.attributes.items()
+        ],
+        "circles": [circle.parameter() for circle in filters.circles],
+        "boxes": [filters.box.parameter()] if filters.box else [],
+        "candidates": filters.candidates,
+        "exclude": filters.exclude,
+        "visited": filters.visited,
+        "dismissed": filters.dismissed,
+        "search": {"name": fold(filters.search), "id": filters.search} if filters.search else None,
+        "named_only": filters.named_only,
+        "min_users": filters.min_users,
+        "min_checkins": filters.min_checkins,
+        "include_travel": filters.include_travel,
+        "include_private": filters.include_private,
+        "private_checkins": PRIVATE_CHECKINS,
+    }
+    return list(map(Listed._make, graph.read("venues/eligible", ask=ask | source)[0]["venues"]))
+
+
+def _spellings(values: Sequence[str]) -> list[str | float]:
+    """`4` must match a stored 4.0, and `köln` a stored Köln."""
+    spellings: list[str | float] = [value.lower() for value in values]
+    for value in values:
+        with suppress(ValueError):
+            spellings.append(float(value))
+    return spellings

@@ -1,0 +1,94 @@
+"""The two halves of any write of visits: lock and read the pairs, then save them with all they affect."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from cypher.counting import Visit
+from cypher.graph import Transaction
+from cypher.locks import stripe_of
+from cypher.store import only_row
+from cypher.tombstones import Tombstone, fingerprint
+
+
+@dataclass(frozen=True)
+class VenueHandles:
+    """Neo4j's own ids of venues, quicker to follow than ours. They hold while the catalogue is unchanged."""
+
+    catalogue: str
+    by_id: dict[str, str]
+
+
+@dataclass
+class Stored:
+    """What `open_pairs` found, valid until the transaction ends."""
+
+    venues: VenueHandles
+    visits: dict[tuple[str, str], tuple[str, dict[str, Any]]]  # (user, venue): (handle, properties)
+    tombstones: dict[str, Tombstone]
+
+
+def open_pairs(
+    transaction: Transaction, pairs: Mapping[str, Iterable[str]], create_venues: Iterable[str] = ()
+) -> Stored:
+    """Locks the users and reads those of their pairs that exist."""
+    venues = sorted(create_venues)
+    users = [{"id": user, "venues": list(ids), "tombstone": fingerprint(user)} for user, ids in pairs.items()]
+    batch = {"stripes": sorted(set(map(stripe_of, pairs))), "users": users, "venues": venues}
+    found = only_row(transaction.run("visits/open", batch=batch))
+    return Stored(
+        VenueHandles(found["catalogue"], dict(zip(venues, found["handles"], strict=True))),
+        {(user, venue): (handle, properties) for user, venue, handle, properties in found["visits"]},
+        {user: Tombstone(user, at, frozenset(keys)) for user, at, keys in found["tombstones"]},
+    )
+
+
+@dataclass
+class Changes:
+    """Changes to opened pairs, to be saved together with all that derives from them."""
+
+    new: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
+    properties: list[dict[str, Any]] = field(default_factory=list)
+    changed: list[dict[str, Any]] = field(default_factory=list)
+    removed: list[str] = field(default_factory=list)
+    venue_sums: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    def touch(self, user: str) -> tuple[list[str], list[int]]:
+        """Has the user's norms recomputed. Returns the handles and property rows of their new visits."""
+        return self.new.setdefault(user, ([], []))
+
+    def replace(self, user: str, handle: str, visit: Visit) -> None:
+        self.touch(user)
+        if visit.count > 0:
+            self.changed.append({"handle": handle, "properties": visit.properties()})
+        else:
+            self.removed.append(handle)
+
+    def adjust_venue(self, venue: str, before: float, after: float, last: int) -> None:
+        """For a pair whose count has grown."""
+        sums = self.venue_sums.setdefault(
+            venue, {"id": venue, "visitors": 0, "checkins": 0, "squares": 0.0, "last": last}
+        )
+        sums["visitors"] += before == 0
+        sums["checkins"] += round(after - before)
+        sums["squares"] += after**2 - before**2
+        sums["last"] = max(sums["last"], last)
+
+    def save(self, transaction: Transaction) -> None:
+        if self.new:
+            self._send(transaction)
+
+    def _send(self, transaction: Transaction) -> None:
+        users = [
+            {"id": user, "stripe": stripe_of(user), "venues": venues, "visits": visits}
+            for user, (venues, visits) in self.new.items()
+        ]
+        venues = [self.venue_sums[venue] for venue in sorted(self.venue_sums)]
+        batch = {"users": users, "properties": self.properties, "venues": venues}
+        transaction.run("visits/save", batch=batch | {"changed": self.changed, "removed": self.removed})
+
+
+def rehearse_write(transaction: Transaction) -> None:
+    """Writes nothing, but has both queries planned."""
+    open_pairs(transaction, {})
+    Changes()._send(transaction)

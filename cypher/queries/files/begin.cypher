@@ -1,0 +1,3 @@
+MERGE (file:VenuerecFile {id: $digest})
+ON CREATE SET file.done = false, file.batches = []
+SET file.adds = $adds

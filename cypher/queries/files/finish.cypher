@@ -1,0 +1,2 @@
+MATCH (file:VenuerecFile {id: $digest})
+SET file.done = true, file.batches = []

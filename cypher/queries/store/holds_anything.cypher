@@ -1,0 +1,1 @@
+RETURN EXISTS { (node) WHERE NOT node:Venuerec|VenuerecRules|VenuerecLock } AS occupied

@@ -1,0 +1,2 @@
+MATCH (rules:VenuerecRules)
+SET rules.text = $text, rules.token = randomUUID()

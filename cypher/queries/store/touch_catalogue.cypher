@@ -1,0 +1,3 @@
+// Expires every cached answer, on every worker and replica.
+MATCH (store:Venuerec)
+SET store.catalogue = randomUUID()

@@ -1,0 +1,3 @@
+MATCH (user:User {id: $user})
+DETACH DELETE user
+RETURN count(*) AS deleted

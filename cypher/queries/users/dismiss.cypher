@@ -1,0 +1,7 @@
+MATCH (lock:VenuerecLock {id: $stripe})
+SET lock.writes = lock.writes + 1
+WITH lock
+MATCH (user:User {id: $user})
+SET user.version = lock.writes,
+    user.dismissed = [id IN coalesce(user.dismissed, []) WHERE NOT id IN $change.add + $change.remove] + $change.add
+RETURN size(user.dismissed) AS dismissed

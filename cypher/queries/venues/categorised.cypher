@@ -1,0 +1,2 @@
+MATCH (venue:Venue) WHERE venue.kinds IS NOT NULL
+RETURN venue.id AS id

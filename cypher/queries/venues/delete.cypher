@@ -1,0 +1,3 @@
+MATCH (venue:Venue {id: $id})
+DETACH DELETE venue
+RETURN count(*) AS deleted

@@ -1,0 +1,2 @@
+MATCH (:User {id: $user})-[visit:VISITED]->(venue)
+RETURN venue.id AS venue, properties(visit) AS properties

@@ -1,0 +1,40 @@
+// Second half of every write of visits, under the locks that `open` took.
+CALL () {
+  UNWIND $batch.changed AS row
+  MATCH ()-[visit:VISITED]->() WHERE elementId(visit) = row.handle
+  SET visit = row.properties
+}
+CALL () {
+  UNWIND $batch.removed AS handle
+  MATCH ()-[visit:VISITED]->() WHERE elementId(visit) = handle
+  DELETE visit
+}
+CALL () {
+  UNWIND $batch.users AS row
+  MATCH (lock:VenuerecLock {id: row.stripe})
+  MERGE (user:User {id: row.id})
+  SET lock.writes = lock.writes + 1
+  WITH user, row, lock.writes AS version
+  CALL (user, row) {
+    UNWIND range(0, size(row.venues) - 1) AS i
+    MATCH (venue) WHERE elementId(venue) = row.venues[i]
+    CREATE (user)-[visit:VISITED]->(venue)
+    SET visit = $batch.properties[row.visits[i]]
+  }
+  // Norms are recomputed, not adjusted, so that they cannot drift.
+  CALL (user) {
+    MATCH (user)-[visit:VISITED]->(venue) WHERE NOT venue.travel
+    RETURN sqrt(sum(visit.weight ^ 2)) AS log, sqrt(sum(visit.count ^ 2)) AS raw, sqrt(count(*)) AS binary
+  }
+  SET user.norm_log = log, user.norm_raw = raw, user.norm_binary = binary,
+      user.version = version, user.title = row.id
+}
+// A venue's sums are adjusted, since it may have any number of visitors.
+CALL () {
+  UNWIND $batch.venues AS change
+  MATCH (venue:Venue {id: change.id})
+  SET venue.visitors = coalesce(venue.visitors, 0) + change.visitors,
+      venue.checkins = coalesce(venue.checkins, 0) + change.checkins,
+      venue.squares = coalesce(venue.squares, 0) + change.squares,
+      venue.last = CASE WHEN venue.last > change.last THEN venue.last ELSE change.last END
+}

@@ -1,0 +1,68 @@
+"""How a venue's facts, and what follows from them, are laid out on its node."""
+
+from dataclasses import replace
+from typing import Any
+
+from cypher.categories import Meaning, fold
+from cypher.records import VenueFacts
+
+ATTRIBUTE_PREFIX = "attr_"
+
+
+def merged(stored: VenueFacts, news: VenueFacts) -> VenueFacts:
+    """A missing or empty value never erases a stored one."""
+    categories, category_ids = news.categories, news.category_ids
+    # Names and ids describe the same thing, so one of them survives only while the other is unchanged.
+    if _agrees(categories, stored.categories) and _agrees(category_ids, stored.category_ids):
+        categories = categories or stored.categories
+        category_ids = category_ids or stored.category_ids
+    attributes = {key: value for key, value in news.attributes.items() if value not in ("", [])}
+    return replace(
+        stored,
+        name=news.name or stored.name,
+        categories=categories,
+        category_ids=category_ids,
+        location=news.location or stored.location,
+        travel=stored.travel if news.travel is None else news.travel,
+        hidden=stored.hidden if news.hidden is None else news.hidden,
+        attributes=stored.attributes | attributes,
+    )
+
+
+def _agrees(stated: tuple[str, ...], stored: tuple[str, ...]) -> bool:
+    return not stated or not stored or stated == stored
+
+
+def from_properties(stored: dict[str, Any]) -> VenueFacts:
+    location = stored.get("location")
+    return VenueFacts(
+        id=stored["id"],
+        name=stored.get("name"),
+        categories=tuple(stored.get("categories", ())),
+        category_ids=tuple(stored.get("category_ids", ())),
+        location=location and (location.latitude, location.longitude),
+        travel=stored.get("travel_override"),
+        hidden=stored.get("hidden"),
+        attributes={
+            key.removeprefix(ATTRIBUTE_PREFIX): value
+            for key, value in sorted(stored.items())
+            if key.startswith(ATTRIBUTE_PREFIX)
+        },
+    )
+
+
+def to_properties(facts: VenueFacts, meaning: Meaning) -> dict[str, Any]:
+    """All but the location and the sums over visits. None stands for a property that must be absent."""
+    return {
+        "title": facts.name or meaning.category or facts.id,  # what Neo4j Browser shows
+        "travel": meaning.travel if facts.travel is None else facts.travel,
+        "name": facts.name,
+        "category": meaning.category,
+        "kinds": meaning.kinds or None,
+        "residence": meaning.residence or None,
+        "hidden": facts.hidden or None,
+        "search": facts.name and fold(facts.name),
+        "categories": list(facts.categories) or None,
+        "category_ids": list(facts.category_ids) or None,
+        "travel_override": facts.travel,
+    } | {ATTRIBUTE_PREFIX + key: value for key, value in facts.attributes.items()}

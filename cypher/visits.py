@@ -1,0 +1,88 @@
+"""The one path by which check-ins and totals are written, from a file or from a request."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from cypher.counting import Arrival, Source, Visit
+from cypher.graph import Transaction
+from cypher.pairs import Changes, VenueHandles, open_pairs
+
+Arrivals = Mapping[str, Mapping[str, Arrival]]  # by user, then by venue
+
+
+@dataclass
+class Outcome:
+    """What became of the rows."""
+
+    new: int = 0
+    repeated: int = 0
+    erased: int = 0
+    zero: int = 0  # totals of 0 for pairs that were not stored
+
+    def __add__(self, other: "Outcome") -> "Outcome":
+        return Outcome(**{name: rows + getattr(other, name) for name, rows in vars(self).items()})
+
+
+def record(
+    transaction: Transaction, arrivals: Arrivals, source: Source, handles: VenueHandles | None = None
+) -> Outcome:
+    """Counts each check-in once, creating users and venues as needed.
+
+    A load passes the `handles` of venues that it has created, and must call `venues.recount` at its end:
+    adjusting their sums here would make its batches queue for the popular ones.
+    """
+    in_bulk = handles is not None
+    stored = open_pairs(transaction, arrivals, () if in_bulk else _visited_venues(arrivals))
+    if handles is None:
+        handles = stored.venues
+    elif handles.catalogue != stored.venues.catalogue:
+        handles = open_pairs(transaction, {}, _visited_venues(arrivals)).venues
+    outcome, changes = Outcome(), Changes()
+
+    @cache  # most pairs in a file of totals are alike
+    def first_visit(arrival: Arrival) -> tuple[int, float, int, int]:
+        visit = Visit()
+        news = visit.absorb(arrival, source)
+        changes.properties.append(visit.properties())
+        return len(changes.properties) - 1, visit.count, news, arrival.rows
+
+    for user, by_venue in arrivals.items():
+        tombstone = stored.tombstones.get(user)
+        for venue, arrival in by_venue.items():
+            if tombstone:
+                outcome.erased += arrival.rows
+                arrival = tombstone.survivors(venue, arrival)
+                outcome.erased -= arrival.rows
+            if (user, venue) in stored.visits:
+                handle, properties = stored.visits[user, venue]
+                visit = Visit.from_properties(properties)
+                before = visit.count
+                news, rows = visit.absorb(arrival, source), arrival.rows
+                after = visit.count
+                if visit.properties() != properties:
+                    changes.replace(user, handle, visit)
+            else:
+                before = 0
+                row, after, news, rows = first_visit(arrival)
+                if not after:
+                    outcome.zero += rows
+                    continue
+                venues, visits = changes.touch(user)
+                venues.append(handles.by_id[venue])
+                visits.append(row)
+            outcome.new += news
+            outcome.repeated += rows - news
+            if not in_bulk and after != before:
+                changes.adjust_venue(venue, before, after, max(arrival.times))
+    changes.save(transaction)
+    return outcome
+
+
+def _visited_venues(arrivals: Arrivals) -> set[str]:
+    return {
+        venue
+        for by_venue in arrivals.values()
+        for venue, arrival in by_venue.items()
+        if arrival.times or arrival.total or arrival.added
+    }
