@@ -4,12 +4,16 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
 
 from app import terminal
 from app.localdb.server import LocalServer
 from app.settings import Settings
-from cypher.address import Address
+from cypher.address import Address, server_of
+
+if TYPE_CHECKING:
+    from cypher.graph import Graph
 
 
 def local_server(settings: Settings) -> LocalServer:
@@ -28,7 +32,7 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
         yield Address(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
         return
     server = local_server(settings)
-    with _exiting_on_sigterm(), server.in_use() as started:
+    with _unwinding_on_signals(), server.in_use() as started:
         try:
             yield server.address
         finally:
@@ -40,13 +44,27 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
 
 
 @contextmanager
-def _exiting_on_sigterm() -> Iterator[None]:
-    """By default SIGTERM ends Python on the spot, which would leave behind a server meant to be stopped."""
-    if threading.current_thread() is not threading.main_thread():
+def open_graph(settings: Settings) -> Iterator["Graph"]:
+    """For a one-off command: the database, checked and set up."""
+    from cypher.store import open_store  # the driver is slow to import, and `db` has no use for it
+
+    with reach_database(settings) as address, open_store(address) as graph:
+        yield graph
+
+
+def describe_target(settings: Settings) -> str:
+    if settings.neo4j_uri:
+        return f"database {settings.neo4j_database!r} at {server_of(settings.neo4j_uri)}"
+    return f"the local dataset {settings.dataset!r}"
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """`kill` or a closed terminal would end Python on the spot, and leave a server meant to be stopped."""
+    with ExitStack() as handlers:
+        if threading.current_thread() is threading.main_thread():
+            for ending in signal.Signals:
+                if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
+                    signal.signal(ending, lambda number, _: sys.exit(128 + number))
+                    handlers.callback(signal.signal, ending, signal.SIG_DFL)
         yield
-        return
-    previous = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, previous)

@@ -2,18 +2,26 @@
 
 import os
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any, Literal
 
 import platformdirs
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError
 from pydantic_settings import (
     BaseSettings,
+    NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
     TomlConfigSettingsSource,
 )
 
 from cypher.errors import InputError
+
+
+def _listed(value: object) -> object:
+    return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
+
+
+Names = Annotated[list[str], NoDecode, BeforeValidator(_listed)]  # in a variable, separated by commas
 
 
 def settings_file() -> Path:
@@ -36,6 +44,30 @@ class Settings(BaseSettings):
     maven_mirror: str | None = None
     heap_mb: int | None = Field(None, ge=128)
     page_cache_mb: int | None = Field(None, ge=8)
+    import_from_pairs: int = Field(2_000_000, ge=1)
+
+    strategy: str = "cosine"
+    weighting: Literal["log", "raw", "binary"] = "log"
+    aggregate: Literal["sum", "mean"] = "sum"
+    neighbours: Annotated[int, Field(ge=1)] | Literal["all"] = 100
+    min_common: int = Field(2, ge=1)
+    exclude_categories: Names = []
+    named_only: bool = False
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: int = Field(1, ge=1, le=256)
+    api_key: SecretStr | None = None
+    read_key: SecretStr | None = None
+    allowed_hosts: Names = []
+    cors_origins: Names = []
+    query_seconds: float = Field(2.5, gt=0, le=3600)
+    answer_cache_mb: int = Field(64, ge=0)
+    access_log: bool = True
+
+    @property
+    def keyed(self) -> bool:
+        return bool(self.api_key or self.read_key)
 
     @property
     def dataset_folder(self) -> Path:

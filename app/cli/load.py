@@ -1,0 +1,122 @@
+"""`venuerec load`."""
+
+from dataclasses import asdict
+from itertools import count
+from pathlib import Path
+
+import click
+
+from app import terminal
+from app.cli.options import current_settings, dataset_option, json_option
+from app.cli.read_options import read_options
+from app.database import describe_target, reach_database
+from app.loading import LoadReport, run_load
+from cypher.errors import InputError
+from loaders.reading.dataset import Reading, read_dataset
+from loaders.reading.options import ReadOptions
+from loaders.writing.plan import Choice
+
+MOST_CATEGORIES = 30
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1)
+@click.option("--venues", metavar="FILE", multiple=True, help="A venue catalogue.")
+@click.option("--users", metavar="FILE", multiple=True, help="Users' home locations or IP addresses.")
+@click.option("--categories", metavar="FILE", multiple=True, help="A taxonomy of categories.")
+@click.option(
+    "--replace", is_flag=True, help="Bare user,venue rows are a new export: they replace stored counts."
+)
+@click.option(
+    "--add", is_flag=True, help="Bare user,venue rows are a further log: they add to stored counts."
+)
+@click.option("--rejects", type=click.Path(dir_okay=False, path_type=Path), help="Where to save bad rows.")
+@click.option("--dry-run", is_flag=True, help="Say how the files are read, and write nothing.")
+@read_options
+@dataset_option
+@json_option
+def load(
+    files: tuple[str, ...],
+    venues: tuple[str, ...],
+    users: tuple[str, ...],
+    categories: tuple[str, ...],
+    replace: bool,
+    add: bool,
+    rejects: Path | None,
+    dry_run: bool,
+    options: ReadOptions,
+    as_json: bool,
+) -> None:
+    """Load check-ins from files; - is standard input. Each counts once, however often it is loaded."""
+    if not (files or venues or users or categories):
+        raise click.UsageError("Name a file to load.")
+    if replace and add:
+        raise click.UsageError("Give --replace or --add, not both.")
+    settings = current_settings()
+    with terminal.progress("Reading"):
+        reading = read_dataset(files, venues=venues, users=users, categories=categories, options=options)
+    _describe(reading)
+    if dry_run:
+        _print_dry_run(reading, as_json)
+        return
+    if reading.rejects:
+        rejects = rejects or _unused_name()
+        reading.rejects.save(rejects)
+        terminal.note(f"{len(reading.rejects):,} bad rows are saved in {rejects}.")
+    target = describe_target(settings)
+    terminal.note(f"Loading into {target}.")
+    choice: Choice | None = "replace" if replace else "add" if add else None
+    with reach_database(settings) as address:
+        report = run_load(settings, address, reading.dataset, choice)
+    if report.rows_read and report.skipped == report.rows_read:
+        raise InputError(f"Every row was skipped ({_counts(report.skipped_by_reason)}).", "Check the file.")
+    if as_json:
+        terminal.print_json({"target": target} | asdict(report))
+    else:
+        _print_report(report)
+    if report.duplicates and any(activity.dates_only for activity in reading.dataset.activities):
+        terminal.note(f"With dates but no times, a day's rows for a pair merge: {report.duplicates:,} did.")
+
+
+def _describe(reading: Reading) -> None:
+    for line in reading.notes:
+        terminal.note(line)
+
+
+def _unused_name() -> Path:
+    names = (Path(f"rejects{f'-{number}' if number > 1 else ''}.csv") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
+def _print_dry_run(reading: Reading, as_json: bool) -> None:
+    dataset = reading.dataset
+    rows = sum(activity.rows_read for activity in dataset.activities)
+    described = {
+        "venues": len(dataset.venues),
+        "users": len(dataset.users),
+        "categories": len(dataset.taxonomy),
+    }
+    if as_json:
+        terminal.print_json({"rows_read": rows, "bad_rows": len(reading.rejects), "described": described})
+    else:
+        terminal.print_text(f"Read {rows:,} rows; described {_counts(described)}. Nothing was written.")
+
+
+def _print_report(report: LoadReport) -> None:
+    reasons = f" ({_counts(report.skipped_by_reason)})" if report.skipped else ""
+    terminal.print_text(
+        f"{report.rows_read:,} rows read: {report.loaded:,} loaded, {report.duplicates:,} duplicates, "
+        f"{report.skipped:,} skipped{reasons}.\n"
+        f"{report.new_users:,} new users, {report.new_venues:,} new venues.\n"
+        f"Taken as travel: {_counts(report.travel_categories) or 'no category'}."
+    )
+    if report.venues_without_category:
+        terminal.print_text(
+            f"{report.venues_without_category:,} venues have no category, so stations and homes among them "
+            "cannot be filtered out. A catalogue (--venues) gives them one."
+        )
+
+
+def _counts(counts: dict[str, int]) -> str:
+    listed = [f"{name}: {number:,}" for name, number in counts.items()]
+    return ", ".join(listed[:MOST_CATEGORIES] + ["and more"] * (len(listed) > MOST_CATEGORIES))

@@ -1,0 +1,99 @@
+"""A load from start to end: the quickest safe way to write it, with progress, and what came of it."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from app import terminal
+from app.database import local_server
+from app.localdb.bulk_import import ImportRefusedError, bulk_import
+from app.settings import Settings
+from cypher.address import Address
+from cypher.graph import Graph
+from cypher.rules import read_rules
+from cypher.store import count_nodes, holds_anything, open_store
+from cypher.venues import count_categories
+from cypher.visits import Outcome
+from loaders.tables import Dataset
+from loaders.writing.load import write_load
+from loaders.writing.offline import UnsuitableError, prepare_import
+from loaders.writing.plan import Choice, Plan, plan_load
+
+
+@dataclass(frozen=True)
+class LoadReport:
+    """Rows read = loaded + duplicates + skipped."""
+
+    rows_read: int
+    loaded: int
+    duplicates: int
+    skipped: int
+    skipped_by_reason: dict[str, int]
+    new_users: int
+    new_venues: int
+    travel_categories: dict[str, int]  # venues in each, in the whole graph
+    venues_without_category: int
+
+
+def run_load(
+    settings: Settings, address: Address, dataset: Dataset, choice: Choice | None = None
+) -> LoadReport:
+    with open_store(address) as graph:
+        before = count_nodes(graph)
+        plan = plan_load(graph, dataset.activities, choice)
+        large = plan.parts and len(plan.parts[0].pairs) >= settings.import_from_pairs
+        importable = large and not settings.neo4j_uri and not holds_anything(graph)
+        if not importable:
+            return _finish(graph, dataset, plan, Outcome(), before)
+    address, plan, imported = _import_first_part(settings, address, dataset, plan)
+    with open_store(address) as graph:
+        return _finish(graph, dataset, plan, imported, before)
+
+
+def _import_first_part(
+    settings: Settings, address: Address, dataset: Dataset, plan: Plan
+) -> tuple[Address, Plan, Outcome]:
+    """Returns the server's address, what is left to write, and what was written."""
+    server, (first, *rest) = local_server(settings), plan.parts
+    if server.used_by_others():
+        return address, plan, Outcome()
+    with Graph(address) as graph:
+        rules = graph.write(read_rules)
+    try:
+        with TemporaryDirectory(prefix="venuerec-import-") as folder:
+            with terminal.progress("Preparing a bulk import", len(first.pairs)) as advance:
+                prepared = prepare_import(Path(folder), dataset, first, rules, advance)
+            terminal.note("Importing with neo4j-admin.")
+            address = bulk_import(server, prepared.arguments, _is_empty)
+    except (UnsuitableError, ImportRefusedError):
+        return address, plan, Outcome()
+    return address, replace(plan, parts=rest), prepared.outcome
+
+
+def _is_empty(address: Address) -> bool:
+    with Graph(address) as graph:
+        return not holds_anything(graph)
+
+
+def _finish(
+    graph: Graph, dataset: Dataset, plan: Plan, outcome: Outcome, before: tuple[int, int]
+) -> LoadReport:
+    with terminal.progress("Writing", plan.pairs or None) as advance:
+        outcome += write_load(graph, dataset, plan, advance)
+    skipped = Counter({"erased earlier": outcome.erased, "a total of 0": outcome.zero})
+    for activity in dataset.activities:
+        skipped.update(activity.skipped)
+    users, venues = count_nodes(graph)
+    categories = count_categories(graph)
+    return LoadReport(
+        rows_read=sum(activity.rows_read for activity in dataset.activities),
+        loaded=outcome.new,
+        duplicates=outcome.repeated + sum(activity.replaced for activity in dataset.activities),
+        skipped=skipped.total(),
+        skipped_by_reason=dict(+skipped),
+        new_users=users - before[0],
+        new_venues=venues - before[1],
+        travel_categories={name: count for name, travel, count in categories if name and travel},
+        venues_without_category=sum(count for name, _, count in categories if name is None),
+    )

@@ -1,0 +1,173 @@
+"""Rows grouped into pairs, and pairs into batches of whole users."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from cypher.counting import Arrival
+from cypher.locks import STRIPES, stripe_of
+from cypher.values import NO_TIME
+from loaders.tables import Activity
+
+Integers = NDArray[np.int64]
+
+# Lanes share no lock, so they can be written side by side. With the batch size they fix the numbers
+# by which an interrupted `--add` knows its batches again.
+LANES = 4
+BATCH_PAIRS = 6000
+CHECKINS_PER_PAIR = 10  # so many check-ins take as long to write as one more pair
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One entry a pair, a user's pairs together. Users and venues are positions in their `Pairs`."""
+
+    users: Integers
+    venues: Integers
+    arrivals: list[Arrival]  # the distinct ones
+    arrival_of: Integers
+
+
+class Pairs:
+    """The rows of one or more files. Where several files state a pair's total, the last one holds."""
+
+    def __init__(self, activities: Sequence[Activity]) -> None:
+        tables = [activity.rows for activity in activities]
+        self.user_ids, users = _numbered([table["user_id"] for table in tables], by_stripe=True)
+        self.venue_ids, venues = _numbered([table["venue_id"] for table in tables], by_stripe=False)
+        self._times = _joined([table["time"].to_numpy() for table in tables])
+        self._totals = _joined([table["total"].to_numpy() for table in tables])
+        self._file_ends = np.cumsum([len(table) for table in tables])
+        self._ids = _checkin_ids(tables)
+        keys = users * len(self.venue_ids) + venues
+        self._order = np.argsort(keys, kind="stable")
+        keys = keys[self._order]
+        starts = np.flatnonzero(np.diff(keys, prepend=-1))
+        self._users, self._venues = np.divmod(keys[starts], max(len(self.venue_ids), 1))
+        self._row_starts = np.append(starts, len(keys))
+        # A venue whose only rows are totals of 0 has had no visit.
+        visited = np.bincount(venues[self._totals != 0], minlength=len(self.venue_ids)) > 0
+        self.visited_venue_ids: list[str] = self.venue_ids[visited].tolist()
+
+    def __len__(self) -> int:
+        return len(self._users)
+
+    @cached_property
+    def digest(self) -> str:
+        """The same for the same totals, however the file was ordered, packed or encoded."""
+        digest = sha256(repr((self.user_ids.tolist(), self.venue_ids.tolist())).encode())
+        order, starts = self._order, self._row_starts[:-1]
+        totals = np.add.reduceat(self._totals[order], starts).round(9)
+        for column in (self._users, self._venues, totals, np.maximum.reduceat(self._times[order], starts)):
+            digest.update(column.tobytes())
+        return digest.hexdigest()
+
+    def first_shared_with(self, other: "Pairs") -> tuple[str, str] | None:
+        users = pd.Index(other.user_ids).get_indexer(pd.Index(self.user_ids))[self._users]
+        venues = pd.Index(other.venue_ids).get_indexer(pd.Index(self.venue_ids))[self._venues]
+        width = len(other.venue_ids)
+        shared = (venues >= 0) & np.isin(users * width + venues, other._users * width + other._venues)
+        first = int(shared.argmax())
+        return (
+            (self.user_ids[self._users[first]], self.venue_ids[self._venues[first]])
+            if shared[first]
+            else None
+        )
+
+    def lanes(self, batch_pairs: int = BATCH_PAIRS) -> list[list[slice]]:
+        """For each lane, the pairs of each of its batches."""
+        firsts = np.flatnonzero(np.diff(self._users, prepend=-1))
+        work = firsts + (self._row_starts[firsts] - firsts) // CHECKINS_PER_PAIR
+        lane = np.fromiter(map(stripe_of, self.user_ids), np.int64) * LANES // STRIPES
+        work -= work[np.searchsorted(lane, lane)]
+        cuts = np.flatnonzero(np.diff(work // batch_pairs * LANES + lane, prepend=-1))
+        lanes: list[list[slice]] = [[] for _ in range(LANES)]
+        for cut, (start, end) in zip(cuts, pairwise([*firsts[cuts].tolist(), len(self)]), strict=True):
+            lanes[lane[cut]].append(slice(start, end))
+        return lanes
+
+    def batch(self, pairs: slice) -> Batch:
+        bounds = self._row_starts[pairs.start : pairs.stop + 1]
+        rows = self._order[bounds[0] : bounds[-1]]
+        return Batch(self._users[pairs], self._venues[pairs], *self._arrivals(rows, bounds - bounds[0]))
+
+    def by_user(self, batch: Batch) -> dict[str, dict[str, Arrival]]:
+        venues = self.venue_ids[batch.venues].tolist()
+        arrivals = [batch.arrivals[position] for position in batch.arrival_of.tolist()]
+        firsts = np.flatnonzero(np.diff(batch.users, prepend=-1))
+        spans = pairwise([*firsts.tolist(), len(venues)])
+        return {
+            user: dict(zip(venues[start:end], arrivals[start:end], strict=True))
+            for user, (start, end) in zip(self.user_ids[batch.users[firsts]], spans, strict=True)
+        }
+
+    def batches(self, batch_pairs: int) -> Iterator[Batch]:
+        return (self.batch(pairs) for lane in self.lanes(batch_pairs) for pairs in lane)
+
+    def _arrivals(self, rows: Integers, bounds: Integers) -> tuple[list[Arrival], Integers]:
+        starts, times = bounds[:-1], self._times[rows]
+        is_checkin = np.isnan(self._totals[rows])
+        total_rows = np.add.reduceat(~is_checkin, starts, dtype=np.int64)
+        file = np.where(is_checkin, -1, np.searchsorted(self._file_ends, rows, side="right"))
+        holds = ~is_checkin & (file == np.repeat(np.maximum.reduceat(file, starts), np.diff(bounds)))
+        totals = np.add.reduceat(np.where(holds, self._totals[rows], 0), starts)
+        totals = np.where(total_rows > 1, totals.round(9), totals)  # the same sum in any order
+        if (times == NO_TIME).all() and not is_checkin.any():
+            kinds, arrival_of = np.unique(totals + 1j * total_rows, return_inverse=True)
+            return [
+                Arrival(total=kind.real, total_rows=int(kind.imag)) for kind in kinds.tolist()
+            ], arrival_of
+
+        checkins_before = np.concatenate([[0], np.cumsum(is_checkin)])
+        spans = checkins_before[bounds]
+        covered = np.maximum.reduceat(np.where(holds, checkins_before[:-1], 0), starts) - spans[:-1]
+        total_times = np.maximum.reduceat(np.where(holds, times, NO_TIME), starts)
+        checkin_times = tuple(times[is_checkin].tolist())
+        ids = () if self._ids is None else tuple(self._ids.take(rows[is_checkin]).to_pylist())
+        stated = zip(
+            totals.tolist(), total_times.tolist(), total_rows.tolist(), covered.tolist(), strict=True
+        )
+        arrivals = [
+            Arrival(checkin_times[start:end], ids[start:end], (), *(total if total[2] else ()))
+            for (start, end), total in zip(pairwise(spans.tolist()), stated, strict=True)
+        ]
+        return arrivals, np.arange(len(arrivals))
+
+
+def _numbered(columns: list["pd.Series[str]"], *, by_stripe: bool) -> tuple[NDArray[np.object_], Integers]:
+    """The distinct ids in an order that does not depend on that of the rows, and each row's place in it."""
+    labels = [np.asarray(column.cat.categories, dtype=object) for column in columns]
+    codes = [column.cat.codes.to_numpy() for column in columns]
+    used = (
+        names[np.bincount(rows, minlength=len(names)) > 0] for names, rows in zip(labels, codes, strict=True)
+    )
+    ids = sorted(set().union(*used))
+    if by_stripe:
+        ids.sort(key=stripe_of)
+    index = pd.Index(ids, dtype=object)
+    places = [
+        index.get_indexer(pd.Index(names, dtype=object))[rows]
+        for names, rows in zip(labels, codes, strict=True)
+    ]
+    return index.to_numpy(), _joined(places)
+
+
+def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    return parts[0] if len(parts) == 1 else np.concatenate(parts)
+
+
+def _checkin_ids(tables: list[pd.DataFrame]) -> "pa.Array | None":
+    if not any("checkin_id" in table for table in tables):
+        return None
+    columns = [table.get("checkin_id", pd.Series(index=table.index, dtype="str")) for table in tables]
+    ids = pa.Table.from_pandas(pd.concat(columns).to_frame("id"), preserve_index=False)["id"]
+    return pc.fill_null(ids.combine_chunks(), "")  # taking rows from chunks would copy them all each time

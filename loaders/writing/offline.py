@@ -1,0 +1,174 @@
+"""The files from which `neo4j-admin` builds, far faster, the graph that `load` would write."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from cypher.categories import CategoryRules
+from cypher.counting import Source, Visit, plain_number
+from cypher.records import VenueFacts
+from cypher.store import FORMAT
+from cypher.values import NO_TIME
+from cypher.venue_properties import to_properties
+from cypher.visits import Outcome
+from loaders.tables import Dataset
+from loaders.writing.batches import Batch
+from loaders.writing.plan import Part
+
+BATCH_PAIRS = 100_000
+LIST_SEPARATOR = "\x1f"
+_TYPES = {pa.bool_(): "boolean", pa.int64(): "long", pa.float64(): "double", pa.string(): "string"}
+
+
+class UnsuitableError(Exception):
+    """The importer's files cannot hold some value; the ordinary way can."""
+
+
+@dataclass(frozen=True)
+class Prepared:
+    arguments: list[str]
+    outcome: Outcome
+
+
+def prepare_import(
+    folder: Path, dataset: Dataset, part: Part, rules: CategoryRules, advance: Callable[[float], None]
+) -> Prepared:
+    """Holds the part's visits and all that derives from them, and of the venues what keeps them off
+    lists. The rest of the dataset is written afterwards, the ordinary way."""
+    rules = rules.with_taxonomy(dataset.taxonomy)
+    files = _Files(folder)
+    known = {venue.id: venue for venue in dataset.venues}
+    facts = (known.get(id_) or VenueFacts(id_) for id_ in part.pairs.venue_ids)
+    venues = [to_properties(venue, rules.meaning(venue.categories, venue.category_ids)) for venue in facts]
+    sums = _Sums(len(part.pairs.user_ids), np.array([venue["travel"] for venue in venues]))
+    outcome = Outcome()
+    for batch in part.pairs.batches(BATCH_PAIRS):
+        outcome += _write_visits(files, batch, part.source, sums)
+        advance(len(batch.users))
+
+    users, (log, raw, binary) = np.flatnonzero(sums.visits), np.sqrt(sums.squared_norms)
+    ids = part.pairs.user_ids
+    columns = {"id": ids, "title": ids, "norm_log": log, "norm_raw": raw, "norm_binary": binary}
+    table = pa.table(columns | {"version": np.zeros(len(ids), np.int64)}).take(users)
+    files.add("nodes=User", table, {":ID(User)": users})
+
+    visitors, checkins, squares = sums.by_venue
+    table = pa.table(
+        {
+            "id": part.pairs.venue_ids,
+            "visitors": visitors.astype(np.int64),
+            "checkins": checkins,
+            "squares": squares,
+        }
+        | {
+            key: pa.array([venue[key] for venue in venues], pa.bool_())
+            for key in ("travel", "residence", "hidden")
+        }
+    )
+    table = table.append_column("last", pa.array(sums.last, mask=sums.last == NO_TIME))
+    visited = np.flatnonzero(visitors)
+    table = table.append_column("title", table["id"]).take(visited)
+    files.add_by_wholeness("nodes=Venue", table, "checkins", {":ID(Venue)": visited})
+
+    # With its marker the graph is ours even if we are killed before its indexes are made.
+    files.add_node("Venuerec", id="store", format=FORMAT, catalogue=str(uuid4()))
+    files.add_node("VenuerecRules", text=rules.to_json(), token=str(uuid4()))
+    if part.tallied:
+        files.add_node("VenuerecFile", id=part.pairs.digest, adds=part.source is Source.LOG, done=True)
+    options = [
+        "--id-type=integer",
+        f"--array-delimiter=U+{ord(LIST_SEPARATOR):04X}",
+        "--read-buffer-size=32m",
+    ]
+    return Prepared([*options, *files.arguments()], outcome)
+
+
+class _Sums:
+    def __init__(self, users: int, travel: "np.ndarray[Any, Any]") -> None:
+        self.travel = travel
+        self.visits = np.zeros(users, np.int64)
+        self.squared_norms = np.zeros((3, users))  # log, raw, binary
+        self.by_venue = np.zeros((3, len(travel)))  # visitors, check-ins, squares
+        self.last = np.full(len(travel), NO_TIME)
+
+    def add(self, users: Any, venues: Any, counts: Any, weights: Any) -> None:
+        counted = ~self.travel[venues]
+        np.add.at(self.visits, users, 1)
+        for norms, values in zip(self.squared_norms, (weights**2, counts**2, 1.0), strict=True):
+            np.add.at(norms, users, values * counted)
+        for totals, values in zip(self.by_venue, (1.0, counts, counts**2), strict=True):
+            np.add.at(totals, venues, values)
+
+
+def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums) -> Outcome:
+    visits = [Visit() for _ in batch.arrivals]
+    news = np.array(
+        [visit.absorb(arrival, source) for visit, arrival in zip(visits, batch.arrivals, strict=True)]
+    )
+    rows = np.array([arrival.rows for arrival in batch.arrivals])[batch.arrival_of]
+    kept = np.array([visit.count > 0 for visit in visits])[batch.arrival_of]
+    table = pa.Table.from_struct_array(pa.array([visit.properties() for visit in visits]))
+    table = table.take(batch.arrival_of[kept])
+    users, venues = batch.users[kept], batch.venues[kept]
+    sums.add(users, venues, table["count"].to_numpy().astype(float), table["weight"].to_numpy())
+    if "last" in table.column_names:
+        np.maximum.at(sums.last, venues, pc.fill_null(table["last"], NO_TIME).to_numpy())
+    ends = {":START_ID(User)": users, ":END_ID(Venue)": venues}
+    files.add_by_wholeness("relationships=VISITED", table, "count", ends)
+    new = int(news[batch.arrival_of[kept]].sum())
+    return Outcome(new=new, repeated=int(rows[kept].sum()) - new, zero=int(rows[~kept].sum()))
+
+
+class _Files:
+    """CSV files, one for each kind of row and header."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._paths: dict[tuple[str, ...], Path] = {}
+
+    def arguments(self) -> list[str]:
+        return [f"--{kind}={path}" for (kind, *_), path in self._paths.items()]
+
+    def add_node(self, label: str, **properties: object) -> None:
+        self.add(f"nodes={label}", pa.Table.from_pylist([properties]), {f":ID({label})": [0]})
+
+    def add_by_wholeness(self, kind: str, table: pa.Table, column: str, keys: dict[str, Any]) -> None:
+        """A column has one type, but whole numbers are stored as integers and others are not."""
+        numbers = table[column].to_numpy()
+        distinct, which = np.unique(numbers, return_inverse=True)
+        whole = np.array([isinstance(plain_number(number), int) for number in distinct.tolist()], bool)[which]
+        for chosen, kind_of_number in ((whole, np.int64), (~whole, np.float64)):
+            if chosen.any():
+                part = table.drop_columns(column).filter(chosen)
+                part = part.append_column(column, pa.array(numbers[chosen].astype(kind_of_number)))
+                self.add(kind, part, {name: values[chosen] for name, values in keys.items()})
+
+    def add(self, kind: str, table: pa.Table, keys: dict[str, Any]) -> None:
+        columns = keys | dict(_typed(name, table[name]) for name in sorted(table.column_names))
+        path = self._paths.setdefault((kind, *columns), self._folder / f"{len(self._paths)}.csv")
+        with path.open("ab") as file:
+            options = pyarrow.csv.WriteOptions(include_header=file.tell() == 0)
+            pyarrow.csv.write_csv(pa.table(columns), file, options)
+
+
+def _typed(name: str, column: pa.ChunkedArray) -> tuple[str, pa.ChunkedArray]:
+    is_list = pa.types.is_list(column.type)
+    values = pc.list_flatten(column) if is_list else column
+    if values.type == pa.string():
+        awkward = pc.or_(
+            pc.match_substring_regex(values, f"[\\x00\\r\\n{LIST_SEPARATOR}]"), pc.equal(values, "")
+        )
+        if pc.any(awkward).as_py():
+            raise UnsuitableError
+    if is_list:
+        return f"{name}:{_TYPES[values.type]}[]", pc.binary_join(
+            column.cast(pa.list_(pa.string())), LIST_SEPARATOR
+        )
+    return f"{name}:{_TYPES[values.type]}", column

@@ -1,0 +1,77 @@
+"""What a load will write, and how: settled before anything is written."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from cypher.counting import Source
+from cypher.errors import ConflictError
+from cypher.files import first_stored_pair, look_up_file
+from cypher.graph import Graph
+from cypher.store import count_nodes
+from loaders.tables import Activity
+from loaders.writing.batches import BATCH_PAIRS, Pairs
+
+Choice = Literal["replace", "add"]
+_SOURCES = {"replace": Source.EXPORT, "add": Source.LOG}
+
+
+@dataclass(frozen=True)
+class Part:
+    """Rows that are written together."""
+
+    pairs: Pairs
+    source: Source
+
+    @property
+    def tallied(self) -> bool:
+        return self.source is not Source.FILE
+
+
+@dataclass
+class Plan:
+    parts: list[Part] = field(default_factory=list)
+    rows_loaded_before: int = 0
+
+    @property
+    def pairs(self) -> int:
+        return sum(len(part.pairs) for part in self.parts)
+
+
+def plan_load(graph: Graph, activities: list[Activity], choice: Choice | None) -> Plan:
+    """Check-ins and stated totals go together. Each tallied file goes by itself, after them."""
+    plan = Plan()
+    activities = [activity for activity in activities if len(activity.rows)]
+    if stated := [activity for activity in activities if not activity.tallied]:
+        plan.parts.append(Part(Pairs(stated), Source.FILE))
+    for activity in activities:
+        if not activity.tallied:
+            continue
+        pairs = Pairs([activity])
+        known = look_up_file(graph, pairs.digest)
+        planned = any(part.tallied and part.pairs.digest == pairs.digest for part in plan.parts)
+        if planned or (known and known.done and choice != "replace"):
+            plan.rows_loaded_before += len(activity.rows)
+        elif known and choice != "replace":
+            plan.parts.append(Part(pairs, Source.LOG if known.adds else Source.EXPORT))
+        elif choice:
+            plan.parts.append(Part(pairs, _SOURCES[choice]))
+        elif met := _first_pair_met(graph, pairs, plan.parts):
+            raise ConflictError(
+                f"{activity.name} has neither check-in times nor totals, and user {met[0]!r} already has a "
+                f"count at venue {met[1]!r}. It could be a new export or another day's log.",
+                "Load it with --replace to replace such counts, or with --add to add to them.",
+            )
+        else:
+            plan.parts.append(Part(pairs, Source.EXPORT))
+    return plan
+
+
+def _first_pair_met(graph: Graph, pairs: Pairs, earlier: list[Part]) -> tuple[str, str] | None:
+    for part in earlier:
+        if met := pairs.first_shared_with(part.pairs):
+            return met
+    if count_nodes(graph)[0]:
+        for batch in pairs.batches(BATCH_PAIRS):
+            if met := first_stored_pair(graph, pairs.by_user(batch)):
+                return met
+    return None
