@@ -1,6 +1,8 @@
 """The `venuerec` command. Each subcommand is imported only when it runs, which keeps `--help` quick."""
 
+import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import Any
 
 import click
@@ -9,6 +11,12 @@ from cypher.errors import VenuerecError
 
 # name: (module in this package, summary). The module defines a command under the same name.
 COMMANDS = {
+    "demo": ("demo", "Load an invented city, print recommendations and serve it."),
+    "load": ("load", "Load check-ins, venues, users and categories from files."),
+    "recommend": ("recommend", "Recommend venues to a user, or to everyone."),
+    "serve": ("serve", "Serve the API and the explorer."),
+    "stats": ("stats", "Count what is loaded."),
+    "travel": ("travel", "Show or change the categories that count as travel."),
     "db": ("db", "Start, stop or open the local Neo4j."),
     "similarity-map": ("similarity_map", "Map the rows of any table by how alike they are."),
 }
@@ -48,3 +56,5 @@ class Commands(click.Group):
 @click.option("--dataset", metavar="NAME", help="Use a separate local database.")
 def main(dataset: str | None) -> None:
     """Venue recommendations from check-ins, answered live from Neo4j."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale lacks is no failure

@@ -11,6 +11,8 @@ dataset_option = click.option(
     callback=lambda context, _, name: context.meta.update(dataset=name),
 )  # fmt: skip
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
+host_option = click.option("--host", help="Any but loopback needs VENUEREC_API_KEY.  [default: 127.0.0.1]")
+port_option = click.option("--port", type=int, help="0 takes any free one.  [default: 8000]")
 
 
 def current_settings(**options: Any) -> Settings:

@@ -1,0 +1,64 @@
+"""Puts one worker together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
+
+from app.api.cache import AnswerCache
+from app.api.freshness import Freshness
+from app.api.guard import Guard
+from app.api.observation import Observed
+from app.api.openapi import DESCRIPTION, PROBLEMS, complete_document
+from app.api.paths import PathAsSent
+from app.api.responses import answer_errors_with_problems
+from app.api.routes import ROUTERS
+from app.api.service import Service
+from app.api.warm_up import warm_up
+from app.settings import Settings
+from cypher.address import Address
+from cypher.errors import UnavailableError
+from cypher.graph import Graph
+
+
+def create_app(address: Address, settings: Settings) -> ASGIApp:
+    """For a database that `open_store` has accepted."""
+    service = Service(Graph(address, settings.query_seconds), settings)
+    freshness = Freshness(service)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with suppress(UnavailableError):  # a worker restarted during an outage must still come up
+            await service.run_long(warm_up, service)
+            await freshness.poll()
+        polling = asyncio.create_task(freshness.keep_polling())
+        yield
+        polling.cancel()
+        service.close()
+
+    api = FastAPI(
+        title="venuerec",
+        version=version("venuerec"),
+        description=DESCRIPTION,
+        responses=PROBLEMS,
+        lifespan=lifespan,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    for router in ROUTERS:
+        api.include_router(router)
+    answer_errors_with_problems(api)
+    complete_document(api, keyed=settings.keyed)
+    api.state.service = service
+    api.state.cache = AnswerCache(api, freshness, settings.answer_cache_mb)
+
+    app: ASGIApp = Guard(api.state.cache, settings)
+    if settings.cors_origins:
+        exposed = ["Retry-After", "X-Request-ID"]
+        app = CORSMiddleware(app, settings.cors_origins, ["*"], ["*"], expose_headers=exposed)
+    return Observed(PathAsSent(app), settings.access_log)

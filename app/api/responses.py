@@ -1,0 +1,85 @@
+"""Answers as JSON, and the one error shape: RFC 9457 problem documents."""
+
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any, NotRequired
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from typing_extensions import TypedDict
+
+from cypher.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
+
+PROBLEM = "application/problem+json"
+MOST_FAULTS = 20
+_STATUSES = {InputError: 422, NotFoundError: 404, ConflictError: 409, UnavailableError: 503}
+
+
+class Fault(TypedDict):
+    location: str
+    message: str
+
+
+class Problem(TypedDict):
+    type: str
+    title: str
+    status: int
+    detail: str
+    errors: NotRequired[list[Fault]]
+
+
+def json_response(document: Any, status: int = 200) -> Response:
+    """Skips FastAPI's check of the answer against its model, which costs more than many a query."""
+    media_type = "application/geo+json" if "features" in document else "application/json"
+    body = orjson.dumps(document, option=orjson.OPT_UTC_Z | orjson.OPT_SERIALIZE_NUMPY)
+    return Response(body, status, media_type=media_type)
+
+
+def problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, errors: list[Fault] | None = None
+) -> Response:
+    document = Problem(
+        type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=_sound(detail)
+    )
+    if errors:
+        document["errors"] = errors
+    if status == HTTPStatus.SERVICE_UNAVAILABLE:
+        headers = {"Retry-After": "2"}
+    return Response(orjson.dumps(document), status, headers, PROBLEM)
+
+
+def problem_for(error: VenuerecError) -> Response:
+    return problem(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
+
+
+def answer_errors_with_problems(api: FastAPI) -> None:
+    @api.exception_handler(VenuerecError)
+    async def ours(_: Request, error: VenuerecError) -> Response:
+        return problem_for(error)
+
+    @api.exception_handler(HTTPException)
+    async def http(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, error.headers)
+
+    @api.exception_handler(RequestValidationError)
+    async def invalid(_: Request, error: RequestValidationError) -> Response:
+        # The input is never echoed: it may be NaN, huge or secret.
+        faults = [
+            Fault(
+                location=_sound(".".join(map(str, fault["loc"]))[:200]),
+                message=_sound(fault["msg"].removeprefix("Value error, ")),
+            )
+            for fault in error.errors()[:MOST_FAULTS]
+        ]
+        return problem(422, f"{faults[0]['location']}: {faults[0]['message']}.", errors=faults)
+
+    @api.exception_handler(Exception)
+    async def unforeseen(_: Request, __: Exception) -> Response:
+        return problem(500, "The service failed. Its log has the cause, under this answer's X-Request-ID.")
+
+
+def _sound(text: str) -> str:
+    """JSON can spell half a surrogate pair, which UTF-8 cannot."""
+    return text.encode(errors="replace").decode()

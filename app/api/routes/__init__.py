@@ -1,0 +1,5 @@
+"""The routes, a file for each subject. They check a request, and call what the commands call."""
+
+from app.api.routes import checkins, operations, recommendations, users, venues
+
+ROUTERS = [recommendations.router, checkins.router, users.router, venues.router, operations.router]

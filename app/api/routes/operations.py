@@ -1,0 +1,48 @@
+"""Health, readiness, metrics and totals."""
+
+from dataclasses import asdict
+from functools import partial
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+from typing_extensions import TypedDict
+
+from app.api.observation import metrics_text
+from app.api.responses import json_response
+from app.api.service import service_of
+from cypher.store import Stats, read_stats
+from cypher.versions import read_user_versions
+
+router = APIRouter(tags=["operations"])
+
+
+class Health(TypedDict):
+    status: str
+
+
+@router.get("/healthz")
+async def health() -> Health:
+    """The process is alive, whether or not Neo4j is."""
+    return Health(status="ok")
+
+
+@router.get("/readyz")
+async def readiness(request: Request) -> Health:
+    """Neo4j answers, and holds our graph."""
+    service = service_of(request)
+    await service.check(partial(read_user_versions, service.graph, []))
+    return Health(status="ok")
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics() -> Response:
+    """For Prometheus, summed over all workers."""
+    return Response(metrics_text(), media_type=CONTENT_TYPE_LATEST)
+
+
+@router.get("/v1/stats", responses={200: {"model": Stats}})
+async def get_stats(request: Request) -> Response:
+    """What is loaded. `visits` counts pairs of user and venue, and `checkins` sums their counts."""
+    service = service_of(request)
+    return json_response(asdict(await service.run_long(read_stats, service.graph)))

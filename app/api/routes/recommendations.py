@@ -1,0 +1,97 @@
+"""Lists for a user, for a history, and for many users; and the reasons for one venue."""
+
+from collections import Counter
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypedDict
+
+from app.api.openapi import or_geojson
+from app.api.paths import USER
+from app.api.responses import json_response
+from app.api.service import service_of
+from app.fields import MAX_HISTORY, Id, PathId, checked
+from app.listing import in_format
+from app.recommend.answers import Recommendations
+from app.recommend.explanation import Explanation
+from app.recommend.options import RecommendationOptions
+from cypher.errors import InputError
+
+MAX_BATCH = 100
+
+router = APIRouter(tags=["recommendations"])
+Options = Annotated[RecommendationOptions, Query()]
+
+
+class PostedVisit(BaseModel, extra="forbid"):
+    venue_id: Id
+    count: float = Field(1, ge=0, le=1e15)
+
+
+class History(RecommendationOptions):
+    """Options may stand here or in the query; those here win."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        json_schema_extra={"examples": [{"visits": [{"venue_id": "v02", "count": 3}, {"venue_id": "v03"}]}]},
+    )
+    visits: list[PostedVisit] = Field(max_length=MAX_HISTORY)
+
+
+class Batch(RecommendationOptions):
+    model_config = ConfigDict(
+        extra="forbid", json_schema_extra={"examples": [{"user_ids": ["007", "12"], "n": 5}]}
+    )
+    user_ids: list[Id] = Field(max_length=MAX_BATCH)
+
+
+class Batched(TypedDict):
+    items: list[Recommendations]
+
+
+@router.get(USER + "/recommendations", responses=or_geojson(Recommendations))
+async def recommend(request: Request, user_id: PathId, options: Options) -> Response:
+    """Venues that the user has not been to, best first. An unknown user gets the popular ones."""
+    service, cache = service_of(request), request.app.state.cache
+    stamp = cache.freshness.stamp(user_id)
+    answer = await service.run(service.recommender.recommend, user_id, options)
+    response = json_response(in_format(answer, options))
+    if service.recommender.repeatable(options):
+        cache.keep(request, user_id, stamp, response)
+    return response
+
+
+@router.get(USER + "/recommendations/{venue_id:id}", responses={200: {"model": Explanation}})
+async def explain(request: Request, user_id: PathId, venue_id: PathId, options: Options) -> Response:
+    """Why the venue is, or is not, in the list that the same options give."""
+    service = service_of(request)
+    return json_response(await service.run(service.recommender.explain, user_id, venue_id, options))
+
+
+@router.post("/v1/recommendations", responses=or_geojson(Recommendations))
+async def recommend_for_history(request: Request, history: History, query: Options) -> Response:
+    """A list for someone who is not in the graph. Nothing is stored."""
+    service, options = service_of(request), _combined(query, history)
+    counts: Counter[str] = Counter()
+    for visit in history.visits:
+        counts.update({visit.venue_id: visit.count})
+    answer = await service.run(service.recommender.recommend, +counts, options)
+    return json_response(in_format(answer, options))
+
+
+@router.post("/v1/recommendations/batch", responses={200: {"model": Batched}})
+async def recommend_for_many(request: Request, batch: Batch, query: Options) -> Response:
+    """One list for each user, in the order given."""
+    service, options = service_of(request), _combined(query, batch)
+    if options.format != "json":
+        raise InputError("A batch cannot be given as GeoJSON.", "Ask for each user by themselves.")
+    answers = await service.run_long(
+        lambda: list(service.recommender.recommend_each(batch.user_ids, options))
+    )
+    return json_response(Batched(items=answers))
+
+
+def _combined(query: RecommendationOptions, body: RecommendationOptions) -> RecommendationOptions:
+    stated = body.model_fields_set & RecommendationOptions.model_fields.keys()
+    return checked(RecommendationOptions, query.model_dump() | body.model_dump(include=stated))

@@ -1,0 +1,172 @@
+"""Users: finding, editing and erasing them; their visits, neighbours and dismissals."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
+
+from app.api.paths import USER
+from app.api.responses import json_response
+from app.api.service import Service, service_of
+from app.fields import Latitude, Longitude, PathId, Text, place
+from app.listing import LongPage, Page, VenueFields, venue_fields
+from app.recommend.options import RecommendationOptions, StrategyOptions
+from cypher.counting import plain_number
+from cypher.erasure import erase_user
+from cypher.records import UserFacts
+from cypher.users import Profile, change_dismissals, read_profile, save_users, search_users, unknown_user
+from cypher.values import to_moment
+
+router = APIRouter(tags=["users"])
+
+
+class Search(Page):
+    q: Text = Field("", description="The start of the id.")
+    offset: int = Field(0, ge=0, le=10**9)
+
+
+class Neighbourhood(StrategyOptions, Page):
+    pass
+
+
+class Home(
+    BaseModel, extra="forbid", json_schema_extra={"examples": [{"latitude": 50.94, "longitude": 6.96}]}
+):
+    latitude: Latitude | None = None
+    longitude: Longitude | None = None
+
+
+class UserSummary(TypedDict):
+    user_id: str
+    visits: int
+
+
+class User(UserSummary):
+    checkins: float
+    latitude: float | None
+    longitude: float | None
+
+
+class Users(TypedDict):
+    items: list[UserSummary]
+
+
+class Visit(VenueFields):
+    count: float
+    travel: bool
+    last_time: datetime | None
+
+
+class Visits(TypedDict):
+    items: list[Visit]
+
+
+class Neighbour(TypedDict):
+    user_id: str
+    similarity: float
+    common: int
+
+
+class Neighbours(TypedDict):
+    items: list[Neighbour]
+
+
+class Dismissal(TypedDict):
+    venue_id: str
+
+
+class Dismissals(TypedDict):
+    items: list[Dismissal]
+
+
+@router.get("/v1/users", responses={200: {"model": Users}})
+async def find_users(request: Request, search: Annotated[Search, Query()]) -> Response:
+    """Users in the order of their ids."""
+    service = service_of(request)
+    found = await service.run(search_users, service.graph, search.q, search.offset, search.n)
+    return json_response(Users(items=[UserSummary(user_id=user, visits=visits) for user, visits in found]))
+
+
+@router.get(USER, responses={200: {"model": User}})
+async def get_user(request: Request, user_id: PathId) -> Response:
+    """The user's totals, and their home if it is known."""
+    profile = await _known(service_of(request), user_id)
+    latitude, longitude = profile.home or (None, None)
+    checkins = plain_number(round(sum(venue.checkins for venue in profile.history), 9))
+    return json_response(
+        User(
+            user_id=user_id,
+            visits=len(profile.history),
+            checkins=checkins,
+            latitude=latitude,
+            longitude=longitude,
+        )
+    )
+
+
+@router.put(USER, responses={200: {"model": User}})
+async def put_user(request: Request, user_id: PathId, home: Home | None = None) -> Response:
+    """Creates the user if need be, and sets their home if one is given."""
+    service = service_of(request)
+    facts = UserFacts(user_id, place(home.latitude, home.longitude) if home else None)
+    await service.run(save_users, service.graph, [facts], unless_erased=False)
+    return await get_user(request, user_id)
+
+
+@router.delete(USER, status_code=204)
+async def delete_user(request: Request, user_id: PathId) -> None:
+    """Erases the user and their history. Loading an old export does not bring them back."""
+    service = service_of(request)
+    await service.run_long(erase_user, service.graph, user_id)
+
+
+@router.get(USER + "/visits", responses={200: {"model": Visits}})
+async def get_visits(request: Request, user_id: PathId, page: Annotated[LongPage, Query()]) -> Response:
+    """Where the user has been, the most visited first."""
+    profile = await _known(service_of(request), user_id)
+    shown = [venue for venue in profile.history if not venue.hidden][page.offset : page.end]
+    items = [
+        Visit(**fields, count=venue.checkins, travel=venue.travel, last_time=to_moment(venue.last))
+        for fields, venue in zip(venue_fields(shown), shown, strict=True)
+    ]
+    return json_response(Visits(items=items))
+
+
+@router.get(USER + "/similar", responses={200: {"model": Neighbours}})
+async def get_similar_users(
+    request: Request, user_id: PathId, asked: Annotated[Neighbourhood, Query()]
+) -> Response:
+    """The most similar users, with the number of non-travel venues in common."""
+    service, options = service_of(request), RecommendationOptions(**asked.model_dump())
+    found = await service.run(service.recommender.similar_users, user_id, options)
+    return json_response({"items": [user._asdict() for user in found]})
+
+
+@router.get(USER + "/dismissals", responses={200: {"model": Dismissals}})
+async def get_dismissals(request: Request, user_id: PathId) -> Response:
+    """The venues that the user never wants recommended."""
+    profile = await _known(service_of(request), user_id)
+    return json_response(Dismissals(items=[Dismissal(venue_id=venue) for venue in profile.dismissed]))
+
+
+@router.put(USER + "/dismissals/{venue_id:id}", status_code=204)
+async def dismiss(request: Request, user_id: PathId, venue_id: PathId) -> None:
+    """Keeps the venue out of the user's lists."""
+    service = service_of(request)
+    await service.run(change_dismissals, service.graph, user_id, add=[venue_id])
+
+
+@router.delete(USER + "/dismissals/{venue_id:id}", status_code=204)
+async def undo_dismissal(request: Request, user_id: PathId, venue_id: PathId) -> None:
+    """Lets the venue be recommended again."""
+    service = service_of(request)
+    await service.run(change_dismissals, service.graph, user_id, remove=[venue_id])
+
+
+async def _known(service: Service, user: str) -> Profile:
+    profile = await service.run(read_profile, service.graph, user)
+    if not profile.known:
+        raise unknown_user(user)
+    return profile

@@ -1,0 +1,90 @@
+"""Runs the workers under uvicorn."""
+
+import os
+import socket
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from tempfile import TemporaryDirectory
+
+import orjson
+import uvicorn
+from pydantic import SecretStr
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from app import terminal
+from app.api.application import create_app
+from app.api.guard import is_loopback
+from app.api.observation import LOGGING
+from app.recommend.recommender import Recommender
+from app.settings import Settings
+from cypher.address import Address
+from cypher.errors import InputError
+from cypher.store import open_store
+
+HANDOVER = "_VENUEREC_WORKER"  # workers are new processes, and get their settings through this variable
+SHUTDOWN_SECONDS = 10
+
+
+@contextmanager
+def listening(settings: Settings) -> Iterator[socket.socket]:
+    """Takes the port before any slow work, so that a mistake shows at once."""
+    if not is_loopback(settings.host) and not settings.keyed:
+        raise InputError(
+            f"Serving on {settings.host} with no key would open everyone's history to the network.",
+            "Set VENUEREC_API_KEY to a long random secret, or serve on 127.0.0.1.",
+        )
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    # asyncio turns Nagle's delay off only for sockets that name their protocol.
+    with socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP) as listener:
+        if os.name == "posix":
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        try:
+            listener.bind((settings.host, settings.port))
+        except OSError as error:
+            raise InputError(
+                f"Cannot listen on {settings.host}, port {settings.port}: {error.strerror}.",
+                "Choose another with --port or --host.",
+            ) from None
+        yield listener
+
+
+def serve_api(listener: socket.socket, address: Address, settings: Settings) -> None:
+    """Returns after Ctrl-C or SIGTERM, once the requests under way are answered."""
+    with open_store(address) as graph:
+        Recommender(graph, settings)  # refuses a wrong default strategy here, and not in every worker
+    handover = {"address": asdict(address), "settings": settings.model_dump()}
+    os.environ[HANDOVER] = orjson.dumps(handover, default=_revealed).decode()
+    config = uvicorn.Config(
+        f"{__name__}:worker",
+        factory=True,
+        workers=settings.workers,
+        log_config=LOGGING,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        ws="none",
+        lifespan="on",
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    host = f"[{settings.host}]" if ":" in settings.host else settings.host
+    terminal.note(
+        f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs). Ctrl-C stops."
+    )
+    if settings.workers == 1:
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+        return
+    with TemporaryDirectory(prefix="venuerec-metrics-") as folder:
+        os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
+        Multiprocess(config, sockets=[listener]).run()
+
+
+def worker() -> ASGIApp:
+    handover = orjson.loads(os.environ[HANDOVER])
+    return create_app(Address(**handover["address"]), Settings.model_validate(handover["settings"]))
+
+
+def _revealed(value: object) -> str:
+    return value.get_secret_value() if isinstance(value, SecretStr) else str(value)

@@ -1,0 +1,74 @@
+"""The body of a request that edits a venue."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
+
+from app.fields import Label, Latitude, Longitude, Text, place
+from cypher.records import VenueFacts
+from cypher.venue_properties import merged
+
+MAX_ATTRIBUTES = 200
+
+Key = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^:\x00-\x1f]+$")]
+Value = (
+    StrictBool
+    | Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
+    | Annotated[StrictFloat, Field(allow_inf_nan=False)]
+    | Text
+    | Annotated[list[Label], Field(max_length=200)]
+)
+_CLEARED: dict[str, dict[str, Any]] = {
+    "name": {"name": None},
+    "category": {"categories": (), "category_ids": ()},
+    "latitude": {"location": None},
+    "longitude": {"location": None},
+    "travel": {"travel": None},
+    "hidden": {"hidden": None},
+    "attributes": {"attributes": {}},
+}
+_EXAMPLE: Any = {
+    "name": "Stadtgarten", "category": "Park", "latitude": 50.944, "longitude": 6.936,
+    "attributes": {"city": "Köln", "tags": ["music", "beer garden"]},
+}  # fmt: skip
+
+
+class VenueChange(BaseModel):
+    model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [_EXAMPLE]})
+
+    name: Text | None = None
+    category: Text | Annotated[list[Label], Field(max_length=50)] | None = Field(
+        None, description="One or more."
+    )
+    latitude: Latitude | None = None
+    longitude: Longitude | None = None
+    travel: StrictBool | None = Field(None, description="Overrides what the categories say.")
+    hidden: StrictBool | None = Field(None, description="Keeps the venue out of every list.")
+    attributes: dict[Key, Value | None] | None = Field(None, max_length=MAX_ATTRIBUTES)
+
+    def add_to(self, stored: VenueFacts) -> VenueFacts:
+        categories = [self.category] if isinstance(self.category, str) else self.category or []
+        news = VenueFacts(
+            id=stored.id,
+            name=self.name,
+            categories=tuple(filter(None, categories)),
+            location=place(self.latitude, self.longitude),
+            travel=self.travel,
+            hidden=self.hidden,
+            attributes={key: value for key, value in (self.attributes or {}).items() if value is not None},
+        )
+        # The old ids would go on making it what it was.
+        return merged(replace(stored, category_ids=()) if _differs(news, stored) else stored, news)
+
+    def patch(self, stored: VenueFacts) -> VenueFacts:
+        for name in self.model_fields_set:
+            if getattr(self, name) is None:
+                stored = replace(stored, **_CLEARED[name])
+        removed = {key for key, value in (self.attributes or {}).items() if value is None}
+        kept = {key: value for key, value in stored.attributes.items() if key not in removed}
+        return self.add_to(replace(stored, attributes=kept))
+
+
+def _differs(news: VenueFacts, stored: VenueFacts) -> bool:
+    return bool(news.categories) and news.categories != stored.categories

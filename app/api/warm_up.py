@@ -1,0 +1,27 @@
+"""Has Neo4j plan and compile the hot queries before the first request must wait for that."""
+
+import time
+from contextlib import suppress
+
+from app.api.service import Service
+from app.recommend.options import RecommendationOptions
+from cypher.errors import ConflictError
+from cypher.pairs import rehearse_write
+from cypher.users import search_users
+from cypher.versions import read_user_versions
+
+SAMPLE = 200
+LONGEST_SECONDS = 3.0
+
+
+def warm_up(service: Service) -> None:
+    graph, recommender = service.graph, service.recommender
+    graph.write(rehearse_write)
+    read_user_versions(graph, [""])
+    recommender.recommend({"": 1}, RecommendationOptions(strategy="cosine"))
+    users = [user for user, _ in search_users(graph, "", 0, SAMPLE)]
+    deadline = time.monotonic() + LONGEST_SECONDS
+    with suppress(ConflictError):  # the default strategy may not be trained yet
+        for user in users * 3:
+            if time.monotonic() < deadline:
+                recommender.recommend(user, RecommendationOptions())

@@ -1,0 +1,69 @@
+"""`venuerec demo`."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from app import terminal
+from app.api.server import listening, serve_api
+from app.cli.options import current_settings, host_option, port_option
+from app.cli.recommend import print_recommendations
+from app.database import reach_database
+from app.demo.city import NAME, USERS, City, generate_city
+from app.loading import run_load
+from app.recommend.options import RecommendationOptions
+from app.recommend.recommender import Recommender
+from cypher.store import open_store
+from loaders.reading.dataset import read_dataset
+from loaders.tables import Dataset
+
+NewFile = click.Path(dir_okay=False, path_type=Path)
+
+
+@click.command()
+@click.option("--write", type=NewFile, help="Only save the city's check-ins, as CSV.")
+@click.option("--write-venues", type=NewFile, help="Only save its venue catalogue, as CSV.")
+@click.option(
+    "--users", type=click.IntRange(1, 1_000_000), default=USERS, show_default=True, help="Its size."
+)
+@host_option
+@port_option
+def demo(
+    write: Path | None, write_venues: Path | None, users: int, host: str | None, port: int | None
+) -> None:
+    """Load an invented city into a local database of its own, print recommendations, and serve it."""
+    if write or write_venues:
+        city = generate_city(users)
+        for path, save in ((write, city.write), (write_venues, city.write_venues)):
+            if path:
+                save(path)
+                terminal.note(f"Saved {path}.")
+        return
+    # Cities of different sizes share ids, and must not mix.
+    dataset = "demo" if users == USERS else f"demo-{users}"
+    settings = current_settings(dataset=dataset, host=host, port=port).model_copy(update={"neo4j_uri": None})
+    with listening(settings) as listener, reach_database(settings, stop_if_started=True) as address:
+        city = generate_city(users)
+        terminal.note(f"Loading {NAME}, an invented city, into the local dataset {dataset!r}.")
+        run_load(settings, address, _as_files_would_load(city))
+        with open_store(address) as graph:
+            recommender = Recommender(graph, settings)
+            user = _typical_user(city)
+            terminal.print_text(f"\nRecommended for {user}:")
+            print_recommendations(recommender.recommend(user, RecommendationOptions()))
+            terminal.print_text("")
+        serve_api(listener, address, settings)
+
+
+def _as_files_would_load(city: City) -> Dataset:
+    with TemporaryDirectory() as folder:
+        checkins, venues = Path(folder, "checkins.csv"), Path(folder, "venues.csv")
+        city.write(checkins)
+        city.write_venues(venues)
+        return read_dataset([checkins], venues=[venues]).dataset
+
+
+def _typical_user(city: City) -> str:
+    by_activity = city.checkins["user_id"].value_counts(sort=False).sort_values(kind="stable")
+    return str(by_activity.index[len(by_activity) * 3 // 4])

@@ -1,0 +1,84 @@
+"""`venuerec recommend`."""
+
+from pathlib import Path
+
+import click
+
+from app import terminal
+from app.cli.model_options import options_from
+from app.cli.options import current_settings, dataset_option, json_option
+from app.database import open_graph
+from app.fields import checked_id
+from app.listing import in_format
+from app.recommend.answers import Recommendations
+from app.recommend.explanation import Explanation
+from app.recommend.options import RecommendationOptions
+from app.recommend.recommender import Recommender
+
+
+@click.command()
+@click.argument("user", required=False)
+@click.option("--why", metavar="VENUE", help="Say why this venue is, or is not, recommended.")
+@click.option("--all", "everyone", is_flag=True, help="Write every user's list, as CSV or Parquet.")
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The file for --all.")
+@options_from(RecommendationOptions)
+@dataset_option
+@json_option
+def recommend(
+    user: str | None,
+    why: str | None,
+    everyone: bool,
+    output: Path | None,
+    options: RecommendationOptions,
+    as_json: bool,
+) -> None:
+    """Recommend venues to USER. The options are those of the route."""
+    if everyone == (user is not None):
+        raise click.UsageError("Name a user, or give --all.")
+    if (everyone and (why or as_json)) or (output and not everyone):
+        raise click.UsageError("--output goes with --all; --why and --json go with a user.")
+    settings = current_settings()
+    with open_graph(settings) as graph:
+        recommender = Recommender(graph, settings)
+        if user is None:
+            from app.recommend.everyone import write_for_everyone  # its libraries are slow to import
+
+            write_for_everyone(recommender, options, output)
+        elif why:
+            explanation = recommender.explain(checked_id(user), checked_id(why), options)
+            (terminal.print_json if as_json else _print_explanation)(explanation)
+        elif as_json or options.format == "geojson":
+            terminal.print_json(in_format(recommender.recommend(checked_id(user), options), options))
+        else:
+            print_recommendations(recommender.recommend(checked_id(user), options), options.offset)
+
+
+def print_recommendations(answer: Recommendations, offset: int = 0) -> None:
+    if not answer["items"]:
+        terminal.note("No venue can be recommended. Load check-ins, or loosen the filters.")
+        return
+    if not answer["known_user"]:
+        terminal.note(f"There is no user {answer['user_id']!r}, so these are the popular venues.")
+    measured = "distance_km" in answer["items"][0]
+    rows = [
+        [
+            rank,
+            item["name"] or item["venue_id"],
+            item["category"],
+            f"{item['score']:.3f}",
+            *([item["distance_km"]] if measured else []),
+            ", ".join(own["name"] or own["venue_id"] for own in item["because"]) or f"({item['source']})",
+        ]
+        for rank, item in enumerate(answer["items"], offset + 1)
+    ]
+    terminal.print_table(["#", "venue", "category", "score", *(["km"] if measured else []), "because"], rows)
+
+
+def _print_explanation(explanation: Explanation) -> None:
+    score = "" if explanation["score"] is None else f" Its score is {explanation['score']:.3f}."
+    terminal.print_text(explanation["message"] + score)
+    if shares := explanation["contributions"]:
+        rows = [
+            (own["name"] or own["venue_id"] or "(hidden)", f"{own['contribution']:.3f}") for own in shares
+        ]
+        terminal.print_table(["own venue", "contribution"], rows)

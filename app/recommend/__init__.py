@@ -1,0 +1,1 @@
+"""Recommendations: strategies rank candidates, and one shared step filters, fills and explains."""

@@ -1,0 +1,90 @@
+"""The one entry to recommendations, for routes, commands and evaluation alike."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+from more_itertools import chunked
+
+from app.recommend.answers import Recommendations, items
+from app.recommend.cosine import Cosine
+from app.recommend.crowd import Popular, Trending
+from app.recommend.explanation import Explanation, explain
+from app.recommend.options import RecommendationOptions
+from app.recommend.selection import select
+from app.recommend.strategy import Ask, SimilarUser, Strategy, Subject
+from app.settings import Settings
+from cypher.errors import InputError
+from cypher.graph import Graph
+from cypher.users import unknown_user
+
+AT_ONCE = 4
+
+Who = str | Mapping[str, float]  # a user's id, or a history as counts by venue
+
+
+class Recommender:
+    """`include_private` lifts the private rule, as published evaluations do; no route sets it."""
+
+    def __init__(self, graph: Graph, settings: Settings, *, include_private: bool = False) -> None:
+        self.graph = graph
+        self.settings = settings
+        self._include_private = include_private
+        self.strategies: dict[str, Strategy] = {
+            "cosine": Cosine(),
+            "popular": Popular(),
+            "trending": Trending(),
+        }
+        self.strategy(None)
+
+    def strategy(self, name: str | None) -> tuple[str, Strategy]:
+        name = name or self.settings.strategy
+        if name not in self.strategies:
+            raise InputError(f"There is no strategy {name!r}.", f"Choose from {', '.join(self.strategies)}.")
+        return name, self.strategies[name]
+
+    @property
+    def edition(self) -> object:
+        """Changes whenever a strategy does, as when a new model is published."""
+        return None
+
+    def repeatable(self, options: RecommendationOptions) -> bool:
+        """Whether the same request may get the same answer while nothing is written."""
+        return self.strategy(options.strategy)[1].cacheable
+
+    def recommend(self, who: Who, options: RecommendationOptions, *, reasons: bool = True) -> Recommendations:
+        name, strategy = self.strategy(options.strategy)
+        ask = self._ask(who, options)
+        picks = select(name, strategy, ask)[options.offset :]
+        return Recommendations(
+            user_id=ask.subject.user_id,
+            known_user=ask.subject.standing.known,
+            strategy=name,
+            items=items(picks, ask.near, reasons=reasons),
+        )
+
+    def recommend_each(
+        self, users: Iterable[str], options: RecommendationOptions, *, reasons: bool = True
+    ) -> Iterator[Recommendations]:
+        """In the order given. Several are asked at once, so that Python and Neo4j both keep busy."""
+        with ThreadPoolExecutor(AT_ONCE) as threads:
+            for some in chunked(users, 200):
+                yield from threads.map(partial(self.recommend, options=options, reasons=reasons), some)
+
+    def explain(self, user: str, venue: str, options: RecommendationOptions) -> Explanation:
+        return explain(*self.strategy(options.strategy), self._ask(user, options), venue)
+
+    def similar_users(self, user: str, options: RecommendationOptions) -> list[SimilarUser]:
+        ask = self._ask(user, options)
+        found = self.strategy(options.strategy or "cosine")[1].similar_users(ask, options.end)
+        if not ask.subject.standing.known:
+            raise unknown_user(user)
+        return found[options.offset :]
+
+    def _ask(self, who: Who, options: RecommendationOptions) -> Ask:
+        subject = Subject(self.graph, who) if isinstance(who, str) else Subject(self.graph, None, who)
+        filters = options.filters(self.settings)
+        if self._include_private:
+            filters = replace(filters, include_private=True)
+        return Ask(self.graph, self.settings, subject, options, filters, options.point)
