@@ -49,8 +49,16 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 @contextmanager
-def progress(description: str, total: float | None = None) -> Iterator[Callable[[float], None]]:
-    """Yields a function that advances the bar. Without a total the bar only shows that work goes on."""
+def progress(
+    description: str, total: float | None = None, *, beside_output: bool = False
+) -> Iterator[Callable[[float], None]]:
+    """Yields a function that advances the bar. Without a total the bar only shows that work goes on.
+
+    With `beside_output` there is no bar if it would be drawn over what goes to standard output.
+    """
+    if beside_output and sys.stdout.isatty():
+        yield lambda _: None
+        return
     label = TextColumn("{task.description}", markup=False)
     console = _console(stderr=True)
     columns = label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()

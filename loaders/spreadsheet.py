@@ -21,6 +21,12 @@ def unescape_formulas(cells: pa.Array) -> pa.Array:
     return pc.replace_substring_regex(cells, f"^'{_FORMULA}", r"\1", max_replacements=1)
 
 
+def enclose(cells: pa.Array) -> pa.Array:
+    """Quotes the cells that hold a quote, a line end or any usual separator."""
+    enclosed = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(cells, '[",;\t\r\n]'), enclosed, cells)
+
+
 def join_list(items: Iterable[str]) -> str:
     """Several categories or tags in one cell. A bar within an item is written `\\|`."""
     return "|".join(item.replace("|", r"\|") for item in items)

@@ -16,6 +16,7 @@ from loaders.reading.options import ReadOptions
 from loaders.reading.rejects import Rejects, reject_table
 from loaders.reading.roles import REQUIRED, Role
 from loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching
+from loaders.spreadsheet import enclose
 
 _LISTED = 10
 _IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
@@ -53,7 +54,7 @@ class Rows:
                     column=pa.repeat(heading, count),
                     value=cells[index],
                     reason=pa.repeat(reason, count),
-                    row=pc.binary_join_element_wise(*map(_as_csv, cells), ","),
+                    row=pc.binary_join_element_wise(*map(enclose, cells), ","),
                 )
             )
 
@@ -141,8 +142,3 @@ class FileCheck:
 def _check_length(rows: Rows, column: Role | int, cells: pa.Array, limit: int) -> None:
     if (np.asarray(pc.binary_length(cells)) > limit).any():
         rows.reject(np.asarray(pc.utf8_length(cells)) > limit, column, f"is longer than {limit:,} characters")
-
-
-def _as_csv(cells: pa.Array) -> pa.Array:
-    enclosed = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
-    return pc.if_else(pc.match_substring_regex(cells, '[",\r\n]'), enclosed, cells)

@@ -1,0 +1,1 @@
+"""Data out, as tables for other programs."""
