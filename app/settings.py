@@ -53,6 +53,9 @@ class Settings(BaseSettings):
     min_common: int = Field(2, ge=1)
     exclude_categories: Names = []
     named_only: bool = False
+    models: Path | None = None
+    training: dict[str, dict[str, int | float]] = {}
+    geoip: Path | None = None
 
     host: str = "127.0.0.1"
     port: int = Field(8000, ge=0, le=65535)

@@ -1,6 +1,6 @@
 // The marker comes with all that a writer needs, or not at all.
 MERGE (store:Venuerec {id: 'store'})
-ON CREATE SET store.format = $format, store.catalogue = randomUUID()
+ON CREATE SET store.format = $format, store.identity = randomUUID(), store.catalogue = randomUUID()
 SET store.indexed = true
 MERGE (rules:VenuerecRules)
 ON CREATE SET rules.text = $rules, rules.token = randomUUID()

@@ -1,0 +1,2 @@
+MATCH (store:Venuerec)
+RETURN coalesce(store.identity, store.id) AS identity
