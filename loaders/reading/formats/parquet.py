@@ -22,15 +22,21 @@ from loaders.reading.stream import (
 )
 
 SIGNATURE = b"PAR1"
+_MOST_ENCODED_BYTES = 2**24  # a larger column is of distinct texts, which cost more encoded than plain
 
 
 def open_parquet(file: File) -> TableStream:
     with _opened(file) as parquet:
-        groups = map(parquet.metadata.row_group, range(parquet.num_row_groups))
+        groups = list(map(parquet.metadata.row_group, range(parquet.num_row_groups)))
         # Runs of one value take no room at all, so every row counts for a byte at least.
         file.check_unpacked_size(sum(max(group.total_byte_size, group.num_rows) for group in groups))
         schema = _flattened(parquet.schema_arrow.empty_table()).schema
-        texts = [column.path for column in parquet.schema if column.physical_type == "BYTE_ARRAY"]
+        texts = [
+            column.path
+            for index, column in enumerate(parquet.schema)
+            if column.physical_type == "BYTE_ARRAY"
+            and all(group.column(index).total_uncompressed_size < _MOST_ENCODED_BYTES for group in groups)
+        ]
     check_width(file.name, len(schema))
     declared = {index: kind for index, type_ in enumerate(schema.types) if (kind := _declared(type_))}
     blocks = partial(_blocks, file, texts, BLOCK_CELLS // len(schema))
@@ -41,7 +47,9 @@ def open_parquet(file: File) -> TableStream:
 def _opened(file: File, encoded: list[str] | None = None) -> Iterator[pyarrow.parquet.ParquetFile]:
     try:
         with file.rewound() as stream:
-            yield pyarrow.parquet.ParquetFile(stream, read_dictionary=encoded, pre_buffer=False)
+            yield pyarrow.parquet.ParquetFile(
+                stream, read_dictionary=encoded, buffer_size=2**20, pre_buffer=False
+            )
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError(f"{file.name} cannot be read as Parquet ({error}).", "Export it again.") from None
 
