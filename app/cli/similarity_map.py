@@ -14,9 +14,10 @@ from threadpoolctl import threadpool_limits
 from app.cli.options import json_option
 from app.cli.read_options import read_options
 from app.similarity.cells import feature_values
-from app.similarity.columns import ColumnType, Feature, Values, is_missing
+from app.similarity.column_types import ColumnType, Feature
+from app.similarity.columns import Values, is_missing
 from app.similarity.features import dissimilarity
-from app.similarity.inference import Overrides, infer_features, row_names
+from app.similarity.inference import Overrides, by_column, infer_features, row_names
 from app.similarity.labels import LabelMeasure
 from app.similarity.scaling import MAX_ROWS, Map, check_map_size, classical_mds
 from app.terminal import note, print_json, print_table
@@ -43,8 +44,7 @@ def per_column(
     def parse(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> dict[str, object]:
         if any("=" not in entry for entry in given):
             raise click.BadParameter(f"write it as COLUMN={value}.")
-        pairs = (entry.rpartition("=") for entry in given)
-        return {column.strip(): convert(text.strip()) for column, _, text in pairs}
+        return {column: convert(text) for column, text in by_column(given).items()}
 
     return click.option(
         f"--{flag}", f"{flag}s", multiple=True, metavar=f"COLUMN={value}", callback=parse, help=summary
@@ -89,8 +89,9 @@ def similarity_map(
     check_map_size(len(source))
     if colour and colour not in source.header:
         raise InputError(f"There is no column {colour!r}.", f"The columns are: {', '.join(source.header)}.")
-    table = feature_values(source, types | dict.fromkeys(orders, "label"), reading["decimal"])
-    features = infer_features(table, Overrides(types, weights, orders))
+    overrides = Overrides(types, weights, orders)
+    table = feature_values(source, overrides, reading["decimal"])
+    features = infer_features(table, overrides)
     for feature in features:
         note(_describe(feature, table[feature.name]))
 

@@ -1,1 +1,1 @@
-"""How alike venues are: by who goes there, and by what they are like. Nothing here needs a database."""
+"""How alike venues are: by who goes there, and by what they are like."""

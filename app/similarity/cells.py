@@ -1,13 +1,14 @@
 """A file's cells as the values of features."""
 
 import re
-from collections.abc import Mapping
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from app.similarity.columns import ColumnType, Values
+from app.similarity.column_types import ColumnType
+from app.similarity.columns import Values
+from app.similarity.inference import Overrides
 from cypher.errors import InputError
 from loaders.reading.numbers import Mark, NumberColumn, missing
 from loaders.reading.table import Table
@@ -17,10 +18,9 @@ _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _UNITS = "$€£¥% \u00a0"
 
 
-def feature_values(
-    table: Table, types: Mapping[str, ColumnType], decimal: Mark | None = None
-) -> dict[str, Values]:
-    """Every column, by heading. `types` holds those that have been stated, and so are not in doubt."""
+def feature_values(table: Table, overrides: Overrides, decimal: Mark | None = None) -> dict[str, Values]:
+    """Every column, by heading. Those whose type or order has been stated are not in doubt."""
+    types: dict[str, ColumnType] = {**overrides.types, **dict.fromkeys(overrides.orders, "label")}
     _refuse_totals(table)
     return {heading: _values(table, heading, types.get(heading), decimal) for heading in table.header}
 
@@ -51,7 +51,7 @@ def _values(table: Table, heading: str, stated: ColumnType | None, decimal: Mark
         row = int(odd.argmax())
         raise InputError(
             f"{table.name}, line {table.lines[row]}: {cells[row][:40]!r} in {heading} is not a number.",
-            f"Correct or empty that cell, or pass --type '{heading}=label'.",
+            f"Correct or empty that cell, or set the column's type: --type '{heading}=label'.",
         )
     return _without(gaps, values)
 

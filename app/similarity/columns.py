@@ -4,30 +4,19 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from app.similarity.column_types import Feature
 from app.similarity.measures import Floats, Positions
 from cypher.errors import InputError
 from cypher.values import Attribute
 from loaders.reading.attributes import split_tags
 
-ColumnType = Literal["number", "ordered", "tags", "label", "name", "ignore"]
 Values = Sequence[Attribute | None]
-
-
-@dataclass(frozen=True)
-class Feature:
-    """How one column is read. Those of type `name` and `ignore` are not compared."""
-
-    name: str
-    type: ColumnType
-    weight: float = 1
-    order: tuple[str, ...] = ()  # of an ordered column's labels, lowest first
 
 
 @dataclass(frozen=True)

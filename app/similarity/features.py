@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from app.similarity.columns import Column, Feature, Labels, Numbers, Ranks, Tags, Values, encode
+from app.similarity.column_types import Feature
+from app.similarity.columns import Column, Labels, Numbers, Ranks, Tags, Values, encode
 from app.similarity.labels import RECIPROCAL, LabelMeasure, label_scores
 from app.similarity.measures import Floats, Positions
 from cypher.errors import InputError

@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from app.similarity.columns import ColumnType, Feature, Values, is_missing, label_of
+from app.similarity.column_types import ColumnType, Feature
+from app.similarity.columns import Values, is_missing, label_of
 from cypher.errors import InputError
 
 MAX_WEIGHT = 1e9
@@ -32,6 +33,12 @@ class Overrides:
     types: Mapping[str, ColumnType] = field(default_factory=dict)
     weights: Mapping[str, float] = field(default_factory=dict)
     orders: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+
+def by_column(entries: Sequence[str]) -> dict[str, str]:
+    """From entries of the form COLUMN=VALUE."""
+    pairs = (entry.rpartition("=") for entry in entries)
+    return {column.strip(): text.strip() for column, _, text in pairs}
 
 
 def infer_features(table: Mapping[str, Values], overrides: Overrides | None = None) -> list[Feature]:

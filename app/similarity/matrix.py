@@ -6,21 +6,24 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
 from app.similarity.measures import Floats, Measure, Pairs, Positions, VenueSums, similarity
+from app.similarity.options import MAX_VENUES
 from cypher.errors import InputError
 
-MAX_VENUES = 500
+
+def check_matrix_size(venues: int) -> None:
+    if venues > MAX_VENUES:
+        raise InputError(
+            f"A matrix holds at most {MAX_VENUES} venues, not {venues:,}.", "Choose fewer venues."
+        )
 
 
 def similarity_matrix(visits: csr_array, measure: Measure, users: int | None = None) -> Floats:
     """Every column of a users × venues matrix against every other. Give `users` if some have no row."""
     venues = np.arange(visits.shape[1])
-    if len(venues) > MAX_VENUES:
-        raise InputError(
-            f"A matrix holds at most {MAX_VENUES} venues, not {len(venues):,}.", "Choose fewer venues."
-        )
+    check_matrix_size(len(venues))
     counts = visits.astype(np.float64)
     went = counts.sign()
-    common, dot = (went.T @ went).toarray(), (counts.T @ counts).toarray()
+    common, dot = (went.T @ went).toarray("C"), (counts.T @ counts).toarray("C")
     return similarity(measure, Pairs(VenueSums.of(counts, users), venues[:, None], venues, common, dot))
 
 

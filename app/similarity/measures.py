@@ -2,18 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
-from scipy.special import rel_entr
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
 
 Measure = Literal["cosine", "cooccurrence", "tanimoto", "llr", "pearson"]
 Floats = NDArray[np.float64]
 Positions = NDArray[np.integer]
 
 TIE_DECIMALS = 9
+BY_COUNTS: frozenset[Measure] = frozenset({"cosine", "pearson"})  # the others never read `Pairs.dot`
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class VenueSums:
     users: int  # in the whole data set, whether or not they went to these venues
 
     @classmethod
-    def of(cls, visits: csr_array, users: int | None = None) -> Self:
+    def of(cls, visits: "csr_array", users: int | None = None) -> Self:
         """From a users × venues matrix. Give `users` if some users have no row."""
         return cls(
             visitors=visits.sign().sum(axis=0),
@@ -57,6 +59,8 @@ def similarity(measure: Measure, pairs: Pairs) -> Floats:
 
 def log_likelihood_ratio(pairs: Pairs) -> Floats:
     """Dunning's G². It has no sign: venues that avoid each other score as high as those that go together."""
+    from scipy.special import rel_entr  # slow to import, and no other measure needs SciPy
+
     users, both = pairs.sums.users, pairs.common
     a, b = pairs.sums.visitors[pairs.a], pairs.sums.visitors[pairs.b]
     cells = (

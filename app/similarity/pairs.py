@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
-from app.similarity.measures import TIE_DECIMALS, Floats, Measure, Pairs, Positions, VenueSums, similarity
+from app.similarity.measures import TIE_DECIMALS, Floats, Measure, Positions
+from app.similarity.visit_matrix import VisitMatrix
 
-BLOCK_PAIRS = 250_000  # small enough for a block's arrays to stay in the processor's cache
 MAX_THREADS = 8
 
 
@@ -21,10 +21,10 @@ def top_pairs(
     visits: csr_array, measure: Measure, k: int, listed: NDArray[np.bool_] | None = None
 ) -> pd.DataFrame:
     """Each venue's `k` most similar others, in the form that `all_pairs` gives."""
-    search = _Search(visits, measure, listed)
+    matrix, blocks = _prepared(visits, listed)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
-        blocks = list(threads.map(lambda block: search.ranked(block, k), search.blocks()))
-    return _table(map(np.concatenate, zip(*blocks, strict=True)))
+        found = list(threads.map(lambda block: _ranked(matrix, block, measure, k), blocks))
+    return _table(map(np.concatenate, zip(*found, strict=True)))
 
 
 def all_pairs(
@@ -35,42 +35,27 @@ def all_pairs(
     `visits` is users × venues, with no negative count; `a` and `b` are its columns, and `listed` marks those
     that may be a `b`. Rows come by `a`, then best first, then by `b`: order the columns by id to tie by id.
     """
-    search = _Search(visits, measure, listed)
-    return (_table(search.ranked(block, visits.shape[1])) for block in search.blocks())
+    matrix, blocks = _prepared(visits, listed)
+    return (_table(_ranked(matrix, block, measure, visits.shape[1])) for block in blocks)
 
 
-class _Search:
-    def __init__(self, visits: csr_array, measure: Measure, listed: NDArray[np.bool_] | None) -> None:
-        counts = visits.astype(np.float64)
-        counts.sum_duplicates()
-        counts.eliminate_zeros()
-        self.measure = measure
-        self.sums = VenueSums.of(counts)
-        self.by_venue = counts.T.tocsr()
-        self.by_user = counts if listed is None else counts @ diags_array(listed.astype(float)).tocsr()
-        self.by_user.sort_indices()
-        self.went = None if (counts.data == 1).all() else self.by_user.sign()
+def _prepared(visits: csr_array, listed: NDArray[np.bool_] | None) -> tuple[VisitMatrix, list[Positions]]:
+    matrix = VisitMatrix.of(visits)
+    if listed is not None:
+        matrix = replace(matrix, by_user=matrix.by_user @ diags_array(listed.astype(float)).tocsr())
+    return matrix, matrix.blocks(np.arange(visits.shape[1]))
 
-    def blocks(self) -> list[slice]:
-        work = np.cumsum(self.by_venue.sign() @ np.diff(self.by_user.indptr))
-        cuts = np.flatnonzero(np.diff(work // BLOCK_PAIRS)) + 1
-        return [slice(start, stop) for start, stop in pairwise([0, *cuts, len(work)])]
 
-    def ranked(self, block: slice, k: int) -> tuple[Positions, Positions, Floats, Positions]:
-        venues = self.by_venue[block]
-        dot = venues @ self.by_user
-        # Both products have the same factors in the same places, so their entries line up.
-        common = dot if self.went is None else venues.sign() @ self.went
-        lengths = np.diff(dot.indptr)
-        a, b = np.repeat(np.arange(block.start, block.stop), lengths), dot.indices.astype(np.intp)
-        scores = similarity(self.measure, Pairs(self.sums, a, b, common.data, dot.data))
-
-        # Only the few that can reach the top are sorted. One of them is the venue itself.
-        floor = _floor_of_top(scores, dot.indptr, k + 1) - 10.0**-TIE_DECIMALS
-        kept = np.flatnonzero(scores >= np.repeat(floor, lengths))
-        kept = kept[(a[kept] != b[kept]) & (scores[kept] > 0)]
-        kept = kept[_best_first(a[kept] - block.start, b[kept], scores[kept], k)]
-        return a[kept], b[kept], scores[kept], common.data[kept].astype(int)
+def _ranked(
+    matrix: VisitMatrix, block: Positions, measure: Measure, k: int
+) -> tuple[Positions, Positions, Floats, Positions]:
+    starts, a, b, scores, common = matrix.compare(block, measure, count_common=True)
+    # Only the few that can reach the top are sorted. One of them is the venue itself.
+    floor = _floor_of_top(scores, starts, k + 1) - 10.0**-TIE_DECIMALS
+    kept = np.flatnonzero(scores >= np.repeat(floor, np.diff(starts)))
+    kept = kept[(a[kept] != b[kept]) & (scores[kept] > 0)]
+    kept = kept[_best_first(block.searchsorted(a[kept]), b[kept], scores[kept], k)]
+    return a[kept], b[kept], scores[kept], common[kept].astype(int)
 
 
 def _table(columns: Iterable[NDArray[Any]]) -> pd.DataFrame:

@@ -4,24 +4,31 @@ import csv
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
+from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
+from app.similarity.answers import Status
 from app.similarity.matrix import similarity_matrix
 from app.similarity.measures import TIE_DECIMALS, Floats, Measure
+from app.similarity.options import MAX_CHARACTERS
 from cypher.errors import InputError
 
 MAX_USERS = 200
 MAX_ITEMS = 100
-MAX_CHARACTERS = 500_000
 MAX_LINE = 2000
 MAX_VALUE = 1e12
 _HEADINGS = {"user", "userid", "customer", "customerid"}
 
-Status = Literal["recommended", "seen", "outscored"]
 Preferences = Mapping[tuple[str, str], float]  # by user and item
+
+
+class Line(NamedTuple):
+    number: int
+    user: str
+    item: str
+    value: float
 
 
 @dataclass(frozen=True)
@@ -61,25 +68,31 @@ def walk_through(
     return Walkthrough(users, items, visits, matrix, history, scores, status)
 
 
-def parse_preferences(text: str) -> Preferences:
-    """Lines of `user,item[,value[,timestamp]]`. As in Mahout, a repeated pair replaces the earlier one."""
+def preferences_in(lines: list[Line]) -> Preferences:
+    """As in Mahout, a repeated pair replaces the earlier one."""
+    return {(line.user, line.item): line.value for line in lines}
+
+
+def parse_lines(text: str) -> list[Line]:
+    """Lines of `user,item[,value[,timestamp]]`."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"The text is longer than {MAX_CHARACTERS:,} characters.", "Give fewer lines.")
-    preferences: dict[tuple[str, str], float] = {}
+    lines: list[Line] = []
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         if not line.strip(" \t,;") or line.lstrip().startswith("#"):
             continue
         user, item, value, *_ = *_fields(line, number), "", ""
         if not user or not item:
             raise InputError(f"Line {number} lacks a user or an item.", "Write it as user,item.")
-        if not preferences and "".join(filter(str.isalnum, user.lower())) in _HEADINGS:
+        if not lines and "".join(filter(str.isalnum, user.lower())) in _HEADINGS:
             continue
         try:
-            preferences[user, item] = float(value.replace(",", ".") or 1)
+            amount = float(value.replace(",", ".") or 1)
         except ValueError:
-            preferences[user, item] = math.nan
-        _check_value(preferences[user, item], f"Line {number}: the value {value[:40]!r}")
-    return preferences
+            amount = math.nan
+        _check_value(amount, f"Line {number}: the value {value[:40]!r}")
+        lines.append(Line(number, user, item, amount))
+    return lines
 
 
 def _fields(line: str, number: int) -> list[str]:

@@ -6,15 +6,15 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from app.similarity import pairs
+from app.similarity import pairs, visit_matrix
 from app.similarity.decay import similarity_by_distance
 from app.similarity.matrix import MAX_VENUES, as_dissimilarity, cluster_order, similarity_matrix
 from app.similarity.measures import MEASURES, Pairs, VenueSums, log_likelihood_ratio, similarity
-from app.similarity.walkthrough import parse_preferences, walk_through
+from app.similarity.walkthrough import parse_lines, preferences_in, walk_through
 from cypher.errors import InputError
 
 MAHOUT = json.loads(Path(__file__).with_name("mahout.json").read_text())
-INTRO = walk_through(parse_preferences("\n".join(MAHOUT["lines"])), {}).visits
+INTRO = walk_through(preferences_in(parse_lines("\n".join(MAHOUT["lines"]))), {}).visits
 A, B = np.triu_indices(7, 1)
 
 
@@ -87,7 +87,7 @@ def test_a_constant_column_has_no_correlation():
 @pytest.mark.parametrize("measure", MEASURES)
 @pytest.mark.parametrize(("most", "listed"), [(1, None), (5, None), (5, np.arange(120) % 3 > 0)])
 def test_sparse_search_agrees_with_sorting_the_whole_matrix(measure, most, listed, monkeypatch):
-    monkeypatch.setattr(pairs, "BLOCK_PAIRS", 5000)
+    monkeypatch.setattr(visit_matrix, "BLOCK_PAIRS", 5000)
     visits = random_visits(most)
     matrix, common = similarity_matrix(visits, measure), similarity_matrix(visits, "cooccurrence")
     found = [(a, b) for a, b in np.argwhere(matrix > 0) if a != b and (listed is None or listed[b])]

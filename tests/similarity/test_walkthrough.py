@@ -3,8 +3,13 @@ from pathlib import Path
 
 import pytest
 
-from app.similarity.walkthrough import parse_preferences, walk_through
+from app.similarity.walkthrough import parse_lines, preferences_in, walk_through
 from cypher.errors import InputError
+
+
+def parse_preferences(text):
+    return preferences_in(parse_lines(text))
+
 
 LINES = json.loads(Path(__file__).with_name("mahout.json").read_text())["lines"]
 INTRO = parse_preferences("\n".join(LINES))

@@ -1,0 +1,42 @@
+"""`venuerec similar`."""
+
+import click
+
+from app import terminal
+from app.cli.model_options import options_from
+from app.cli.options import current_settings, dataset_option, json_option
+from app.database import open_graph
+from app.fields import checked_id
+from app.listing import in_format
+from app.similarity.options import SimilarOptions
+from app.similarity.similar import similar_venues
+
+
+@click.command()
+@click.argument("venue")
+@options_from(SimilarOptions)
+@dataset_option
+@json_option
+def similar(venue: str, options: SimilarOptions, as_json: bool) -> None:
+    """List the venues most like the one whose id is VENUE. The options are those of the route."""
+    settings = current_settings()
+    with open_graph(settings) as graph:
+        answer = similar_venues(graph, settings, checked_id(venue), options)
+    if as_json or options.format == "geojson":
+        terminal.print_json(in_format(answer, options))
+        return
+    if answer["message"]:
+        terminal.note(answer["message"].replace("min_", "--min-"))
+    rows = [
+        (
+            rank,
+            item["name"] or item["venue_id"],
+            item["category"],
+            f"{item['similarity']:.3f}",
+            item["common"],
+            item["distance_km"],
+        )
+        for rank, item in enumerate(answer["items"], options.offset + 1)
+    ]
+    if rows:
+        terminal.print_table(["#", "venue", "category", answer["measure"], "in common", "km"], rows)

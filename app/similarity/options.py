@@ -1,0 +1,116 @@
+"""What can be asked about similarity: the same in a query string and on the command line."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, Field, StringConstraints, model_validator
+
+from app.fields import Id, Label
+from app.listing import VenueOptions
+from app.settings import Settings
+from app.similarity.labels import LabelMeasure
+from app.similarity.measures import Measure
+from cypher.eligibility import Filters, Listed, most_visited
+from cypher.graph import Graph
+
+MIN_CHECKINS = 10
+MIN_USERS = 2
+MAX_VENUES = 500  # in a matrix
+MAX_POINTS = 2000  # on a map that a route draws
+MAX_COLUMNS = 100
+MAX_CHARACTERS = 500_000  # of the walk-through's lines
+MAX_SLICE_VENUES = 30
+MAX_SLICE_USERS = 50
+
+PerColumn = Annotated[str, StringConstraints(max_length=10_000, pattern=r"^.+=.+$")]
+
+
+class SimilarOptions(VenueOptions):
+    measure: Measure = Field(
+        "cosine", description="`cosine`, `cooccurrence`, `tanimoto`, `llr` or `pearson`."
+    )
+    min_checkins: float | None = Field(
+        None,
+        ge=0,
+        le=1e15,
+        description=f"List only venues with so many check-ins; {MIN_CHECKINS} by visitors.",
+    )
+    min_users: int | None = Field(
+        None, ge=0, le=10**9, description=f"List only venues with so many visitors; {MIN_USERS} by visitors."
+    )
+
+    def filters(self, settings: Settings) -> Filters:
+        return replace(super().filters(settings), min_checkins=self.min_checkins, min_users=self.min_users)
+
+
+class VenueChoice(VenueOptions):
+    """The most visited venues that pass the filters, or all of those given."""
+
+    n: int = Field(50, ge=1, le=MAX_VENUES, description="How many venues, unless `candidate` names them.")
+    candidate: list[Id] = Field([], max_length=MAX_VENUES, description="These venue ids and no others.")
+    include_travel: bool = Field(True, description="Allow stations, hotels and the like.")
+    format: Literal["json"] = "json"
+
+    def venues(self, graph: Graph, settings: Settings) -> list[Listed]:
+        end = len(self.candidate) or self.end
+        return most_visited(graph, self.filters(settings), end)[self.offset :]
+
+
+class PairOptions(VenueChoice):
+    measure: Measure = "cosine"
+
+
+class MatrixOptions(PairOptions):
+    order: Literal["cluster", "visitors"] = Field(
+        "cluster", description="Similar venues side by side, or the most visited first."
+    )
+
+
+class ColumnOptions(BaseModel):
+    type: list[PerColumn] = Field(
+        [], max_length=MAX_COLUMNS, description="`column=number|ordered|tags|label|name|ignore`."
+    )
+    weight: list[PerColumn] = Field(
+        [], max_length=MAX_COLUMNS, description="`column=number`; 0 leaves it out."
+    )
+    order: list[PerColumn] = Field([], max_length=MAX_COLUMNS, description="`column=a,b,c`, lowest first.")
+
+
+class VenueMapOptions(VenueChoice, ColumnOptions):
+    n: int = Field(200, ge=2, le=MAX_POINTS, description=f"How many venues; by visitors, up to {MAX_VENUES}.")
+    measure: LabelMeasure | Measure = Field(
+        "overlap", description="A measure for labels maps venues by features; any other, by visitors."
+    )
+
+
+class TableMapOptions(ColumnOptions):
+    measure: LabelMeasure = Field("overlap", description="How labels are compared.")
+    name: Label = Field("The table", description="What messages call the file.")
+    header: bool | None = Field(None, description="Whether the first row holds the headings.")
+    sheet: Label | None = Field(None, description="Of a workbook.")
+    decimal: Literal[".", ","] | None = None
+
+
+class Slice(VenueChoice, extra="forbid"):
+    n: int = Field(7, ge=1, le=MAX_SLICE_VENUES, description="How many venues.")
+    candidate: list[Id] = Field([], max_length=MAX_SLICE_VENUES, description="These venue ids and no others.")
+    include_travel: bool = Field(False, description="Allow stations, hotels and the like.")
+    users: int = Field(8, ge=1, le=MAX_SLICE_USERS, description="How many of their visitors.")
+
+
+class WalkthroughOptions(BaseModel, extra="forbid"):
+    lines: str | None = Field(
+        None,
+        max_length=MAX_CHARACTERS,
+        description="Lines of `user,item[,value]`.",
+        examples=["ann,tea\nann,cake\nbob,tea"],
+    )
+    slice: Slice | None = Field(None, description="A part of the graph, instead of `lines`.", examples=[None])
+    vector: dict[str, float] = Field({}, description="The history to score, by item.", examples=[{"tea": 1}])
+    measure: Measure = "cooccurrence"
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.lines is None) == (self.slice is None):
+            raise ValueError("give either lines or slice")
+        return self
