@@ -3,7 +3,7 @@
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
@@ -61,10 +61,16 @@ def describe_target(settings: Settings) -> str:
 @contextmanager
 def _unwinding_on_signals() -> Iterator[None]:
     """`kill` or a closed terminal would end Python on the spot, and leave a server meant to be stopped."""
-    with ExitStack() as handlers:
-        if threading.current_thread() is threading.main_thread():
-            for ending in signal.Signals:
-                if ending.name in ("SIGTERM", "SIGHUP") and signal.getsignal(ending) == signal.SIG_DFL:
-                    signal.signal(ending, lambda number, _: sys.exit(128 + number))
-                    handlers.callback(signal.signal, ending, signal.SIG_DFL)
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    handlers: dict[signal.Signals, Callable[..., None]] = {
+        signal.SIGTERM: lambda *_: sys.exit(128 + signal.SIGTERM)
+    }
+    if sys.platform != "win32":
+        # Passed on as SIGTERM, which the web server takes over in order to finish its requests.
+        handlers[signal.SIGHUP] = lambda *_: signal.raise_signal(signal.SIGTERM)
+    with ExitStack() as installed:
+        for ending, handler in handlers.items():
+            if in_main_thread and signal.getsignal(ending) == signal.SIG_DFL:
+                signal.signal(ending, handler)
+                installed.callback(signal.signal, ending, signal.SIG_DFL)
         yield

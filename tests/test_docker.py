@@ -6,12 +6,12 @@ import re
 import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 import pytest
 import yaml
+from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from app.localdb.java import Neo4jPrograms
 from app.localdb.server import LocalServer
@@ -113,22 +113,21 @@ def test_neo4j_accepts_the_settings_of_its_container(tmp_path):
 
 
 def test_the_api_turns_healthy_and_serves_the_demo_to_the_holder_of_the_key(stack, database):
+    stack.places["venuerec demo"] = "venuerec demo --users 50"
     _, *health_check = SERVICES["api"]["healthcheck"]["test"]
+    key, _ = stack.run("api", ["cat", "/secrets/api_key"])
+    route = f"http://127.0.0.1:{stack.port}/v1/users/newcomer/recommendations"
     assert stack.run("api", health_check)[1] != 0
-    with stack.start("api") as api:
+    with stack.start("api") as api, httpx.Client(trust_env=False, timeout=30) as client:
         try:
             assert stack.run("demo")[1] == 0
-            deadline = time.monotonic() + 60
-            while stack.run("api", health_check)[1] != 0:
-                assert api.poll() is None
-                assert time.monotonic() < deadline
-                time.sleep(0.2)
-            key, _ = stack.run("api", ["cat", "/secrets/api_key"])
-            route = f"http://127.0.0.1:{stack.port}/v1/users/newcomer/recommendations"
-            assert httpx.get(route, trust_env=False).status_code == 401
-            headers = {"Authorization": f"Bearer {key.strip()}"}
-            items = httpx.get(route, headers=headers, trust_env=False, timeout=30).json()["items"]
+            for attempt in Retrying(stop=stop_after_delay(60), wait=wait_fixed(0.2), reraise=True):
+                with attempt:
+                    assert stack.run("api", health_check)[1] == 0
+                    answer = client.get(route, headers={"Authorization": f"Bearer {key.strip()}"})
+                    assert answer.status_code != 503
+            assert client.get(route).status_code == 401
         finally:
             api.terminate()
-    assert len(items) == 10
-    assert all(item["name"] for item in items)
+    assert len(answer.json()["items"]) == 10
+    assert all(item["name"] for item in answer.json()["items"])
