@@ -5,6 +5,7 @@ from typing import Any, get_type_hints
 
 import orjson
 from pydantic import ValidationError
+from threadpoolctl import threadpool_limits
 
 from app.models.als import Als
 from app.models.als_cluster import AlsCluster
@@ -43,7 +44,9 @@ def fit(
             f"A setting of {strategy} is wrong ({faults}).",
             f"Its settings are {', '.join(kind.model_fields)}.",
         ) from None
-    model = MODELS[strategy].fit(snapshot, checked, progress)
+    # The products are small, and threads that wait on each other only slow them. ALS runs threads of its own.
+    with threadpool_limits(1, "blas"):
+        model = MODELS[strategy].fit(snapshot, checked, progress)
     progress("Trained", 1)
     return model
 

@@ -18,7 +18,7 @@ LOCAL_KM = 10
 
 
 class GeoSettings(NeighbourSettings):
-    distance_strength: float = Field(default=0.05, ge=0, le=1000)
+    distance_strength: float = Field(default=0.1, ge=0, le=1000)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,7 +7,6 @@ from typing import Self
 import numpy as np
 from pydantic import Field
 from scipy.sparse import csr_matrix
-from threadpoolctl import threadpool_limits
 
 from app.models.arrays import Floats, Ints, Sparse
 from app.models.base import ModelSettings
@@ -15,7 +14,7 @@ from app.models.base import ModelSettings
 
 class FactorSettings(ModelSettings):
     factors: int = Field(default=64, ge=1, le=1024)
-    regularisation: float = Field(default=10, ge=0.001)
+    regularisation: float = Field(default=20, ge=0.001)
     confidence: float = Field(default=20, gt=0, le=1000)
     iterations: int = Field(default=15, ge=1)
 
@@ -35,19 +34,17 @@ class Factors:
 
         confidences = csr_matrix(weights)
         confidences.data = 1 + settings.confidence * weights.data
-        # The library runs its own threads, and BLAS's would compete with them.
-        with threadpool_limits(1, "blas"):
-            solver = AlternatingLeastSquares(
-                factors=settings.factors,
-                regularization=settings.regularisation,
-                iterations=settings.iterations,
-                random_state=settings.seed,
-            )
-            solver.fit(
-                confidences,
-                show_progress=False,
-                callback=lambda iteration, *_: advance((iteration + 1) / settings.iterations),
-            )
+        solver = AlternatingLeastSquares(
+            factors=settings.factors,
+            regularization=settings.regularisation,
+            iterations=settings.iterations,
+            random_state=settings.seed,
+        )
+        solver.fit(
+            confidences,
+            show_progress=False,
+            callback=lambda iteration, *_: advance((iteration + 1) / settings.iterations),
+        )
         venues = solver.item_factors.astype(np.float64)
         gram = venues.T @ venues + settings.regularisation * np.eye(settings.factors)
         return cls(solver.item_factors, gram, settings.confidence), solver.user_factors

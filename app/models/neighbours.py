@@ -12,12 +12,11 @@ from app.models.base import Model
 from app.models.factors import FactorSettings
 from app.models.snapshot import History
 
-
-POWER = 3
+SHARPNESS = 6  # how fast a neighbour's say falls with distance
 
 
 class NeighbourSettings(FactorSettings):
-    neighbours: int = Field(default=100, ge=1)
+    neighbours: int = Field(default=300, ge=1)
 
 
 class Neighbours(NamedTuple):
@@ -46,7 +45,7 @@ class NeighbourModel(Model):
         if history.user is not None:
             eligible[history.user] = False
         users = best(-distances, eligible, limit)
-        return Neighbours(users, (1 + distances[users].astype(np.float64) ** 2) ** -POWER)
+        return Neighbours(users, (1 + distances[users].astype(np.float64) ** 2) ** -SHARPNESS)
 
     def scores(self, history: History, allowed: Mask) -> Floats:
         users, similarities = self.similar_users(history, self.settings.neighbours)

@@ -53,6 +53,13 @@ class History:
     def weights(self) -> Floats:
         return visit_weights(self.counts)
 
+    def without_self(self, values: Floats) -> Floats:
+        """A copy of a value for each user, with this user's own at zero."""
+        others = values.copy()
+        if self.user is not None:
+            others[self.user] = 0
+        return others
+
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:

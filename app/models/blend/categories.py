@@ -40,9 +40,7 @@ class Categories:
         )
         visits = np.bincount(own, minlength=size).astype(np.float32)
         weights = totals(own, history.weights, size)
-        alike = self.tastes @ np.sqrt(shares(visits))
-        if history.user is not None:
-            alike[history.user] = 0
+        alike = history.without_self(self.tastes @ np.sqrt(shares(visits)))
         alike = (alike / (alike.max() + TINY)) ** 8
         expected = self.prevalence[kinds] * len(own)
         return {

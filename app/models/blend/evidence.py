@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from app.models.arrays import Floats, Ints
+from app.models.arrays import Floats, Ints, shares
 from app.models.blend.categories import Categories
 from app.models.blend.geography import Geography
 from app.models.blend.graph import Graph, Walk
@@ -14,7 +14,10 @@ from app.models.blend.recency import Recency
 from app.models.blend.shortlist import Features
 from app.models.snapshot import History, Snapshot
 
+# What each adds to the first pass over all venues, where each step of the walk adds 1.
 STROLL = 0.3
+TREND = 0.3
+POPULARITY = 0.05
 
 
 class FirstPass(NamedTuple):
@@ -42,14 +45,13 @@ class Evidence:
         )
 
     def first_pass(self, history: History) -> FirstPass:
-        """A cheap score for every venue: the walk, a stroll on the map, and a little popularity."""
+        """A cheap score for every venue: the walk, a stroll on the map, trends and a little popularity."""
         walk = self.graph.walk(history)
-        popularity = self.graph.venue_degrees
-        scores = walk.first + walk.second + popularity * (0.05 / popularity.sum())
+        scores = walk.first + walk.second + POPULARITY * shares(self.graph.venue_degrees)
         if self.geography:
             scores += STROLL * self.geography.around(history)
         if self.recency:
-            scores += np.exp(self.recency.trends[1]) * (0.3 / len(scores))
+            scores += TREND * self.recency.trending
         return FirstPass(scores, walk)
 
     def describe(self, history: History, venues: Ints, first_pass: FirstPass) -> Floats:

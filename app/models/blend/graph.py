@@ -31,21 +31,18 @@ class Graph:
     user_degrees: Floats
     venue_degrees: Floats
     components: Floats  # venues × the leading singular vectors of the degree-normalised visits
-    strengths: Floats  # their squared singular values
 
     @classmethod
     def fit(cls, snapshot: Snapshot, seed: int) -> Self:
-        from sklearn.utils.extmath import randomized_svd
+        from sklearn.utils.extmath import randomized_svd  # slow to import, and serving needs none of it
 
         visited = with_values(snapshot.counts, np.ones(snapshot.counts.nnz))
         user_degrees, venue_degrees = np.maximum(visited.sum(axis=1), 1), np.maximum(visited.sum(axis=0), 1)
         degrees = user_degrees[snapshot.pair_users] * venue_degrees[visited.indices]
         rank = min(BANDS[-1], *visited.shape)
-        _, values, vectors = randomized_svd(
-            with_values(visited, degrees**-0.5), rank, n_iter=4, random_state=seed
-        )
+        *_, vectors = randomized_svd(with_values(visited, degrees**-0.5), rank, n_iter=4, random_state=seed)
         components = np.ascontiguousarray(vectors.T)
-        return cls(visited, csr_array(visited.T), user_degrees, venue_degrees, components, values**2)
+        return cls(visited, csr_array(visited.T), user_degrees, venue_degrees, components)
 
     def walk(self, history: History) -> Walk:
         first_users = self._others(history, self._start(history) @ self.visitors[history.venues])
@@ -59,14 +56,12 @@ class Graph:
     def features(self, shortlist: Shortlist, walk: Walk) -> Features:
         history, venues = shortlist.history, shortlist.venues
         third_users = self._step(history, walk.second)
+        # Scores are relative to the best unvisited venue's, so that they mean the same for every user.
         unvisited = walk.first.copy()
         unvisited[history.venues] = 0
         scale = float(unvisited.max()) + 1e-4
-        first, second, third = (
-            walk.first[venues] / scale,
-            walk.second[venues] / scale,
-            shortlist.visitors @ third_users / scale,
-        )
+        first, second = walk.first[venues] / scale, walk.second[venues] / scale
+        third = shortlist.visitors @ third_users / scale
         return {
             "first step": np.log(first + 0.003),
             "first step, linear": first,
@@ -98,9 +93,7 @@ class Graph:
 
     def _others(self, history: History, arrivals: Floats) -> Floats:
         """The walk skips the user's stored row, so that it treats known and new users alike."""
-        if history.user is not None:
-            arrivals[history.user] = 0
-        return arrivals / self.user_degrees
+        return history.without_self(arrivals / self.user_degrees)
 
     def _low_frequencies(self, shortlist: Shortlist, scale: float) -> Features:
         own, candidates = self.components[shortlist.history.venues], self.components[shortlist.venues]
@@ -110,12 +103,10 @@ class Graph:
         for band in BANDS:
             part = candidates[:, :band]
             projection = part @ taste[:band]
-            lengths = np.sqrt(np.einsum("ij,ij->i", part, part) * (taste[:band] @ taste[:band]))
+            lengths = _lengths(part) * np.linalg.norm(taste[:band])
             features[f"projection {band}"] = np.arcsinh(projection * root_degrees * (10 / scale))
             features[f"angle {band}"] = projection / (lengths + 1e-6)
-        closeness = (
-            unit_rows(own) @ candidates.T / (np.sqrt(np.einsum("ij,ij->i", candidates, candidates)) + 1e-6)
-        )
+        closeness = unit_rows(own) @ candidates.T / (_lengths(candidates) + 1e-6)
         features["closest own venue"] = closeness.max(axis=0)
         features["close own venues"] = np.log((np.maximum(closeness, 0) ** 2).mean(axis=0) + 1e-4)
         return features
@@ -140,6 +131,12 @@ class Graph:
     def _shared_visitors(self, history: History, visitors: Sparse, votes: Floats) -> Floats:
         """Candidates × own venues: the votes of the other users who went to both."""
         own = self.visitors[history.venues]
-        own.data = votes[own.indices] * (own.indices != history.user)
+        own.data = history.without_self(votes)[own.indices]
         shared: Floats = (visitors @ own.T).toarray()
         return shared
+
+
+def _lengths(rows: Floats) -> Floats:
+    """Without the squared copy that `np.linalg.norm` makes."""
+    lengths: Floats = np.sqrt(np.vecdot(rows, rows))
+    return lengths

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.models.arrays import TINY, Floats, Sparse, best, shares, totals, with_values
+from app.models.arrays import TINY, Floats, Sparse, best, shares, totals, unit_rows, with_values
 from app.models.blend.shortlist import Features, Shortlist
 from app.models.snapshot import Snapshot
 
@@ -36,11 +36,9 @@ class Habits:
     def features(self, shortlist: Shortlist) -> Features:
         history, venues = shortlist.history, shortlist.venues
         own = self.unit_weights[history.venues]
-        cosine = history.weights / (np.linalg.norm(history.weights) + TINY) @ own
-        rare = history.weights / np.sqrt(self.visitors[history.venues] + 1) @ own
+        cosine = history.without_self(unit_rows(history.weights) @ own)
+        rare = history.without_self(history.weights / np.sqrt(self.visitors[history.venues] + 1) @ own)
         common = np.bincount(own.indices, minlength=len(cosine)).astype(np.float32)
-        if history.user is not None:
-            cosine[history.user] = rare[history.user] = 0
         nearest = np.zeros_like(cosine)
         nearest[best(cosine, cosine > 0, NEIGHBOURS)] = 1
         theirs = self.unit_weights[venues]

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from pydantic import Field
+from scipy.special import softmax
 
 from app.models.arrays import Floats, Ints, Mask, best
 from app.models.base import Model, ModelSettings, Progress
@@ -46,8 +47,7 @@ class Blend(Model):
             return first_pass.scores
         candidates = best(first_pass.scores, allowed, self.settings.candidates)
         features = self.evidence.describe(history, candidates, first_pass)
-        learned = np.exp(self.ranker.score(features), dtype=np.float64)
-        learned /= learned.sum()
+        learned = softmax(self.ranker.score(features).astype(np.float64))
         # The rest follow the candidates, in the order of the first pass.
         scores: Floats = first_pass.scores * (learned.min() / first_pass.scores[candidates[-1]] / 2)
         scores[candidates] = learned
@@ -63,9 +63,7 @@ def _examples(
 ) -> Iterator[Example]:
     done = 0
     for rehearsal in rehearsals(snapshot, random):
-        testable = np.diff(rehearsal.known.counts.indptr).astype(bool) & np.diff(
-            rehearsal.hidden.indptr
-        ).astype(bool)
+        testable = (np.diff(rehearsal.known.counts.indptr) > 0) & (np.diff(rehearsal.hidden.indptr) > 0)
         users = random.permutation(np.flatnonzero(testable))[: settings.rehearsals - done]
         if not len(users):
             continue

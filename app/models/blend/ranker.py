@@ -12,7 +12,7 @@ HIDDEN = (96, 48)
 BATCH = 32
 EPOCHS = 6
 LEARNING_RATE = 0.004
-WEIGHT_DECAY = 0.1
+PRIOR = 3000  # weight decay is this over the number of examples, so little data changes little
 OUTLIER = 5
 
 
@@ -31,12 +31,12 @@ class Ranker:
     @classmethod
     def fit(cls, examples: list[Example], random: np.random.Generator) -> Self:
         """Minimises each list's softmax cross-entropy with AdamW, at a rate that falls to zero."""
-        ranker = cls._untrained(
-            np.concatenate([example.features for example in examples[:: 1 + len(examples) // 1000]]), random
-        )
+        sample = examples[:: 1 + len(examples) // 1000]
+        ranker = cls._untrained(np.concatenate([example.features for example in sample]), random)
         parameters = ranker.weights + ranker.biases
         momenta, energies = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
         order = np.concatenate([random.permutation(len(examples)) for _ in range(EPOCHS)])
+        decay = PRIOR / len(examples)
         for step, start in enumerate(range(0, len(order), BATCH), start=1):
             gradients = ranker.gradients([examples[index] for index in order[start : start + BATCH]])
             rate = LEARNING_RATE * (1 - start / len(order))
@@ -45,9 +45,8 @@ class Ranker:
             ):
                 momentum += 0.1 * (gradient - momentum)
                 energy += 0.01 * (gradient**2 - energy)
-                parameter -= rate * (
-                    momentum / (np.sqrt(energy / (1 - 0.99**step)) + 1e-8) + WEIGHT_DECAY * parameter
-                )
+                typical = np.sqrt(energy / (1 - 0.99**step)) + 1e-8
+                parameter -= rate * (momentum / typical + decay * parameter)
         return ranker
 
     def score(self, features: Floats) -> Floats:
@@ -57,10 +56,8 @@ class Ranker:
         """Of the batch's summed loss, for each of the weights and then each of the biases."""
         features = np.concatenate([example.features for example in batch], dtype=np.float32)
         *inputs, output = self._activations(features)
-        lists = np.split(
-            features[:, 0] + output[:, 0],
-            np.cumsum([len(example.targets) for example in batch[:-1]], dtype=int),
-        )
+        ends = np.cumsum([len(example.targets) for example in batch])
+        lists = np.split(features[:, 0] + output[:, 0], ends[:-1])
         errors = [
             softmax(scores) * targets.sum() - targets
             for scores, (_, targets) in zip(lists, batch, strict=True)

@@ -1,6 +1,7 @@
 """Evidence from times: what is catching on, what has closed, and where the user has been lately."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -53,6 +54,11 @@ class Recency:
             (np.sqrt(np.maximum(square - mean**2, 0)) / (first.std() + 1)).astype(np.float32),
         )
 
+    @cached_property
+    def trending(self) -> Floats:
+        """Each venue's share of first visits over the middle of TREND_DAYS."""
+        return shares(np.exp(self.trends[1]))
+
     def features(self, shortlist: Shortlist) -> Features:
         history, venues = shortlist.history, shortlist.venues
         own_ages = (self.now - history.last_times) / DAY
@@ -64,21 +70,17 @@ class Recency:
         alike = totals(own.indices, rarity, users) ** 2 / shortlist.user_degrees
         together = totals(own.indices, rarity * (gaps < TOGETHER_DAYS), users)
         contemporaries = totals(own.indices, rarity / (1 + gaps), users)
-        if history.user is not None:
-            alike[history.user] = together[history.user] = 0
         theirs.data = 1 / (1 + theirs.data / MEMORY_DAYS)
+        trends = zip(TREND_DAYS, self.trends, strict=True)
         return {
-            **{
-                f"trend over {days} days": trend[venues]
-                for days, trend in zip(TREND_DAYS, self.trends, strict=True)
-            },
+            **{f"trend over {days} days": trend[venues] for days, trend in trends},
             "opened": self.opened[venues],
             "idle": self.idle[venues],
             "spread": self.spread[venues],
             "neighbours lately": shortlist.support(lately),
             "contemporaries": shortlist.support(contemporaries**2),
-            "companions": np.log(shortlist.visitors @ together + 0.05),
-            "neighbours' recent visits": np.log(theirs @ shares(alike) + 1e-4),
+            "companions": np.log(shortlist.visitors @ history.without_self(together) + 0.05),
+            "neighbours' recent visits": np.log(theirs @ shares(history.without_self(alike)) + 1e-4),
             "own idleness": np.log1p(np.fmax(np.fmin.reduce(own_ages), 0)),
             "own span": np.log1p(np.fmax(np.fmax.reduce(own_ages) - np.fmin.reduce(own_ages), 0)),
         }

@@ -8,6 +8,7 @@ from app.models.arrays import Floats, Ints, Sparse, shares
 from app.models.snapshot import History
 
 # Named columns for the ranker: a value for each candidate, or one for them all.
+# Most are logs, whose small added constants say how little is as good as none.
 Features = dict[str, Floats | float]
 
 LEAST_SUPPORT = 1e-4
@@ -25,7 +26,5 @@ class Shortlist:
 
         Someone who goes everywhere says less about each place.
         """
-        votes = similarity / np.sqrt(self.user_degrees)
-        if self.history.user is not None:
-            votes[self.history.user] = 0
+        votes = self.history.without_self(similarity / np.sqrt(self.user_degrees))
         return np.log(self.visitors @ shares(votes) + LEAST_SUPPORT)
