@@ -65,6 +65,12 @@ class Visit:
         """Each one's id ("" for none) and time, in the order they came."""
         return list(zip(self.ids or repeat(""), self.times, strict=False))
 
+    def restated(self) -> Arrival:
+        """What a pair with nothing stored must absorb to become this one."""
+        checkins = tuple(self.times), tuple(self.ids), tuple(self.stamped)
+        rows = int(self.total is not None)
+        return Arrival(*checkins, self.total, self.total_time, rows, self.covered, self.added)
+
     @classmethod
     def from_properties(cls, stored: dict[str, Any]) -> Self:
         only_total = "times" not in stored and "added" not in stored
@@ -107,6 +113,7 @@ class Visit:
         stamps = sorted(self.stamped) if source is not Source.REQUEST else []
         if arrival.total is None:
             self.added = self.added or arrival.added
+            self.total_time = max(self.total_time, arrival.total_time)
             return self._add(arrival, slice(None), source, stamps)
         news = self._add(arrival, slice(arrival.covered), source, stamps)
         if source is Source.LOG:

@@ -5,7 +5,7 @@ map. Queries that must be quick therefore take their lists and optional values i
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
 from queue import Empty, SimpleQueue
@@ -53,7 +53,9 @@ class Graph:
     def __init__(self, address: Address, query_seconds: float | None = None) -> None:
         self.address = address
         self._query_seconds = query_seconds
-        with self._explained():
+        if not address.uri.lower().startswith(("bolt", "neo4j")):
+            raise _bad_uri()
+        try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
                 auth=(address.username, address.password),
@@ -64,6 +66,8 @@ class Graph:
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
+        except (driver_errors.ConfigurationError, ValueError):
+            raise _bad_uri() from None
         # Bookmarks make a cluster's readers wait for what this process last saw on the leader.
         routed = address.uri.lower().startswith("neo4j")
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
@@ -113,6 +117,18 @@ class Graph:
         with self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
+    @contextmanager
+    def idle_transaction(self, **metadata: str) -> Iterator[None]:
+        """Stays in the leader's list of transactions until the block ends or the process dies."""
+        session = self._new_session(neo4j.WRITE_ACCESS)
+        try:
+            with self._explained():
+                session.begin_transaction(metadata).run(query_text("store/ping")).consume()
+            yield
+        finally:
+            with suppress(driver_errors.Neo4jError, driver_errors.DriverError):  # it has nothing to lose
+                session.close()
+
     def _new_session(self, access: str, fetch_size: int = -1) -> neo4j.Session:
         return self._driver.session(
             database=self.address.database,
@@ -151,11 +167,6 @@ def _explain(error: Exception, address: Address) -> VenuerecError | None:
     """None for a fault in one of our own queries, which deserves its traceback."""
     server = server_of(address.uri)
     code = getattr(error, "code", None) or ""
-    if isinstance(error, driver_errors.ConfigurationError):
-        return InputError(
-            "NEO4J_URI is not the address of a Neo4j server.",
-            "Write it like bolt://localhost:7687 or neo4j+s://example.org, with no user, password or path.",
-        )
     if code.startswith("Neo.ClientError.Security."):
         return UnavailableError(
             f"Neo4j at {server} refused the user {address.username!r} ({code.rpartition('.')[2]}).",
@@ -183,3 +194,10 @@ def _explain(error: Exception, address: Address) -> VenuerecError | None:
             "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
         )
     return None
+
+
+def _bad_uri() -> InputError:
+    return InputError(
+        "NEO4J_URI is not the address of a Neo4j server.",
+        "Write it like bolt://localhost:7687 or neo4j+s://example.org, with no user, password or path.",
+    )

@@ -2,17 +2,25 @@
 
 from cypher.categories import CategoryRules
 from cypher.graph import Graph, Transaction
+from cypher.locks import lock_everyone
 from cypher.rules import save_rules
 from cypher.store import touch_catalogue
+
+BATCH = 10_000
 
 
 def reset_store(graph: Graph) -> None:
     """Leaves it as new. Nodes with labels that are not ours stay."""
-    graph.run_on_leader("store/delete_visits")
-    graph.run_on_leader("store/delete_nodes")
+    while not graph.write(_delete_batch):
+        pass
 
-    def start_afresh(transaction: Transaction) -> None:
-        save_rules(transaction, CategoryRules())
-        touch_catalogue(transaction)
 
-    graph.write(start_afresh)
+def _delete_batch(transaction: Transaction) -> bool:
+    """Whether it was the last. Writers wait for each, so none of their writes is deleted in part."""
+    lock_everyone(transaction)
+    touch_catalogue(transaction)
+    for query in ("store/delete_visits", "store/delete_nodes"):
+        if transaction.run(query, most=BATCH)[0]["deleted"] == BATCH:
+            return False
+    save_rules(transaction, CategoryRules())
+    return True

@@ -11,6 +11,7 @@ from cypher.categories import CategoryRules
 from cypher.counting import plain_number
 from cypher.errors import NotFoundError
 from cypher.graph import Graph, Transaction
+from cypher.jobs import running_job
 from cypher.locks import lock_everyone
 from cypher.pairs import Changes, VenueHandles, open_pairs
 from cypher.records import VenueFacts
@@ -102,13 +103,16 @@ def change_rules(graph: Graph, change: Callable[[CategoryRules], CategoryRules])
         if (changed := change(rules)) != rules:
             save_rules(transaction, changed)
 
-    graph.write(save)
-    graph.catch_up()
-    ids = [row["id"] for row in graph.stream("venues/categorised")]
-    return sum(
-        graph.write(partial(_edit, edits=dict.fromkeys(batch, lambda facts: facts), create=False))
-        for batch in chunked(ids, BATCH)
-    )
+    with running_job(graph):
+        graph.write(save)
+        graph.catch_up()
+        ids = [row["id"] for row in graph.stream("venues/categorised")]
+        return sum(graph.write(partial(rederive, ids=batch)) for batch in chunked(ids, BATCH))
+
+
+def rederive(transaction: Transaction, ids: Sequence[str]) -> int:
+    """Recomputes what follows from their facts and the rules. Returns how many were out of date."""
+    return _edit(transaction, dict.fromkeys(ids, lambda facts: facts), create=False)
 
 
 def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:

@@ -29,7 +29,8 @@ def enclose(cells: pa.Array) -> pa.Array:
 
 def join_list(items: Iterable[str]) -> str:
     """Several categories or tags in one cell. A bar within an item is written `\\|`."""
-    return "|".join(item.replace("|", r"\|") for item in items)
+    # A space, which reading strips, keeps an item's last backslash from escaping the next bar.
+    return "|".join(item.replace("|", r"\|") + " " * item.endswith("\\") for item in items)
 
 
 def split_list(cell: str) -> list[str]:

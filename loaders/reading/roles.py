@@ -116,6 +116,8 @@ REQUIRED = {
 WEAK_COUNT = re.compile(HEADINGS[Kind.ACTIVITY][Role.COUNT][-1])
 # In a file of check-ins, the only further columns that are kept with the venue.
 VENUE_ATTRIBUTE = re.compile(f"{_PLACE}?(city|country|neighbou?rhood|district|borough)|venue.+")
+# Stands before the name of an attribute that would pass for one of the table's own columns.
+ATTRIBUTE_HEADING = "attributes."
 
 _ANY_HEADING = re.compile("|".join(p for roles in HEADINGS.values() for ps in roles.values() for p in ps))
 

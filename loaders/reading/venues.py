@@ -17,7 +17,7 @@ from loaders.reading.checking import FileCheck, Rows
 from loaders.reading.consensus import consensus
 from loaders.reading.coordinates import as_pair, has_locations, parse_locations
 from loaders.reading.numbers import missing
-from loaders.reading.roles import Kind, Role
+from loaders.reading.roles import ATTRIBUTE_HEADING, Kind, Role
 from loaders.reading.storage import NumberStore, TextStore
 from loaders.reading.stream import mask
 
@@ -140,7 +140,7 @@ class VenueCollector:
                 heading = re.sub(r"^venue[\W_]*", "", heading.lower())
             for venue, value in zip(attributes, values, strict=True):
                 if value is not None:
-                    venue[heading] = value
+                    venue[heading.removeprefix(ATTRIBUTE_HEADING)] = value
             described.append(f"{heading} ({type_name(values)})")
         if described:
             self._check.notes.append(f"venue attributes: {', '.join(described)}")

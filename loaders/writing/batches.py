@@ -27,6 +27,10 @@ BATCH_PAIRS = 6000
 CHECKINS_PER_PAIR = 10  # so many check-ins take as long to write as one more pair
 
 
+def lane_of(user: str) -> int:
+    return stripe_of(user) * LANES // STRIPES
+
+
 @dataclass(frozen=True)
 class Batch:
     """One entry a pair, a user's pairs together. Users and venues are positions in their `Pairs`."""
@@ -87,7 +91,7 @@ class Pairs:
         """For each lane, the pairs of each of its batches."""
         firsts = np.flatnonzero(np.diff(self._users, prepend=-1))
         work = firsts + (self._row_starts[firsts] - firsts) // CHECKINS_PER_PAIR
-        lane = np.fromiter(map(stripe_of, self.user_ids), np.int64) * LANES // STRIPES
+        lane = np.fromiter(map(lane_of, self.user_ids), np.int64)
         work -= work[np.searchsorted(lane, lane)]
         cuts = np.flatnonzero(np.diff(work // batch_pairs * LANES + lane, prepend=-1))
         lanes: list[list[slice]] = [[] for _ in range(LANES)]

@@ -12,6 +12,7 @@ from more_itertools import chunked
 from cypher.counting import Source
 from cypher.files import begin_file, claim_batch, finish_file
 from cypher.graph import Graph, Transaction
+from cypher.jobs import running_job
 from cypher.pairs import VenueHandles
 from cypher.store import touch_catalogue
 from cypher.users import save_users
@@ -31,6 +32,11 @@ def load_dataset(graph: Graph, dataset: Dataset, choice: Choice | None = None) -
 
 
 def write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) -> Outcome:
+    with running_job(graph):
+        return _write_load(graph, dataset, plan, advance)
+
+
+def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) -> Outcome:
     # Venues come before visits, so that norms leave out the travel venues from the start.
     if dataset.taxonomy:
         change_rules(graph, lambda rules: rules.with_taxonomy(dataset.taxonomy))
@@ -55,7 +61,7 @@ def write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) -> 
 
 def resolve_venues(graph: Graph, ids: Sequence[str]) -> VenueHandles:
     """Creates the venues that are missing, and returns the handles of all."""
-    found = _side_by_side(partial(create_venues, graph), chunked(ids, BATCH))
+    found = side_by_side(partial(create_venues, graph), chunked(ids, BATCH))
     catalogues = {handles.catalogue for handles in found}
     by_id = {id_: handle for handles in found for id_, handle in handles.by_id.items()}
     return VenueHandles(catalogues.pop() if len(catalogues) == 1 else "changed meanwhile", by_id)
@@ -64,7 +70,7 @@ def resolve_venues(graph: Graph, ids: Sequence[str]) -> VenueHandles:
 def finish_venues(graph: Graph, ids: Iterable[str], *, changed: bool) -> None:
     """Brings the venues' sums up to date, and has running services drop their cached answers."""
     recounts = [partial(recount, ids=batch) for batch in chunked(sorted(ids), BATCH)]
-    if sum(_side_by_side(graph.write, recounts)) or changed:
+    if sum(side_by_side(graph.write, recounts)) or changed:
         graph.write(touch_catalogue)
 
 
@@ -88,10 +94,10 @@ def _write_part(graph: Graph, part: Part, advance: Advance) -> Outcome:
             advance(pairs.stop - pairs.start)
         return outcome
 
-    return sum(_side_by_side(write_lane, part.pairs.lanes(), stopping), Outcome())
+    return sum(side_by_side(write_lane, part.pairs.lanes(), stopping), Outcome())
 
 
-def _side_by_side(
+def side_by_side(
     work: Callable[[Job], Result], jobs: Iterable[Job], stopping: Event | None = None
 ) -> list[Result]:
     """A failure or Ctrl-C drops the jobs that wait, and tells those that run through `stopping`."""

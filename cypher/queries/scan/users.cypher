@@ -1,12 +1,13 @@
-// All that is stored of some users. Their locks hold writers off meanwhile, so each is seen in one state.
+// All that is stored of some users. Writers are held off meanwhile only if $batch.stripes names their locks.
 CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
   SET lock.writes = lock.writes
 }
-UNWIND $batch.users AS id
-MATCH (user:User {id: id})
+UNWIND $batch.users AS row
+MATCH (user:User {id: row.id})
 RETURN collect([
-  properties(user),
+  row.id, properties(user),
+  EXISTS { (stone:VenuerecTombstone {id: row.tombstone} WHERE stone.erased_at IS NOT NULL) },
   COLLECT { MATCH (user)-[visit:VISITED]->(venue:Venue) RETURN [venue.id, venue.travel, properties(visit)] }
 ]) AS users

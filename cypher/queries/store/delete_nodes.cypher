@@ -1,3 +1,5 @@
 // All our labels but the marker, the rules and the locks, which a running service needs.
-MATCH (node:User|Venue|VenuerecFile|VenuerecTombstone)
-CALL (node) { DETACH DELETE node } IN TRANSACTIONS OF 10000 ROWS
+MATCH (node:User|Venue|VenuerecFile|VenuerecTombstone|VenuerecRestore)
+WITH node LIMIT $most
+DETACH DELETE node
+RETURN count(*) AS deleted

@@ -1,3 +1,5 @@
 // Visits go first, since one venue's may be too many for a transaction.
 MATCH (:User)-[visit:VISITED]->(:Venue)
-CALL (visit) { DELETE visit } IN TRANSACTIONS OF 10000 ROWS
+WITH visit LIMIT $most
+DELETE visit
+RETURN count(*) AS deleted

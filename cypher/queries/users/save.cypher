@@ -1,6 +1,8 @@
 // Under the users' locks. With $batch.unless_erased, as for a file, an erased user stays erased.
 UNWIND $batch.users AS row
-WITH row WHERE NOT ($batch.unless_erased AND EXISTS { (:VenuerecTombstone {id: row.tombstone}) })
+WITH row WHERE NOT ($batch.unless_erased AND EXISTS {
+  (stone:VenuerecTombstone {id: row.tombstone} WHERE stone.erased_at IS NOT NULL)
+})
 MATCH (lock:VenuerecLock {id: row.stripe})
 MERGE (user:User {id: row.id})
 ON CREATE SET user.title = row.id, user.norm_log = 0.0, user.norm_raw = 0.0, user.norm_binary = 0.0

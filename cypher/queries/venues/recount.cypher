@@ -9,8 +9,9 @@ CALL (venue) {
   RETURN count(*) AS visitors, sum(count) AS checkins, sum(count ^ 2) AS squares, max(last) AS last
 }
 WITH venue, visitors, checkins, squares, last
-WHERE venue.visitors IS NULL
-  OR [venue.visitors, venue.checkins, venue.squares, coalesce(venue.last, 0)]
-     <> [visitors, checkins, squares, coalesce(last, 0)]
+WHERE coalesce(
+  [venue.visitors, venue.checkins, venue.squares, coalesce(venue.last, 0)]
+  <> [visitors, checkins, squares, coalesce(last, 0)], true
+)
 SET venue.visitors = visitors, venue.checkins = checkins, venue.squares = squares, venue.last = last
 RETURN count(*) AS changed

@@ -96,6 +96,7 @@ def _as_text(values: pa.Array) -> pa.Array:
         return _as_text(values.dictionary_decode())
     if _is_list(type_):
         items = pc.replace_substring(_as_text(values.values), "|", r"\|")
+        items = pc.replace_substring_regex(items, r"\\$", r"\\ ")  # as `join_list` does
         return pc.binary_join(type(values).from_arrays(values.offsets, items), "|")
     if isinstance(type_, pa.UuidType):
         return pa.array([str(value or "") for value in values.to_pylist()], pa.string())

@@ -1,0 +1,35 @@
+"""`venuerec reset`."""
+
+import click
+
+from app import terminal
+from app.cli.options import current_settings, dataset_option
+from app.database import describe_target, open_graph
+from cypher.jobs import running_job
+from cypher.reset import reset_store
+from cypher.store import count_nodes
+
+
+@click.command()
+@click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
+@dataset_option
+def reset(yes: bool) -> None:
+    """Delete all that venuerec has stored. Nodes with other labels stay."""
+    settings = current_settings()
+    with open_graph(settings) as graph:
+        users, venues = count_nodes(graph)
+        doomed = (
+            f"{users:,} users and {venues:,} venues, with their check-ins, from {describe_target(settings)}"
+        )
+        if not yes:
+            _confirm(f"Delete {doomed}?")
+        with terminal.progress("Deleting"), running_job(graph):
+            reset_store(graph)
+    terminal.print_text(f"Deleted {doomed}.")
+
+
+def _confirm(question: str) -> None:
+    try:
+        click.confirm(question, abort=True, err=True)
+    except click.Abort:
+        raise click.ClickException("Nothing was deleted.\nAnswer yes or, in a script, give --yes.") from None

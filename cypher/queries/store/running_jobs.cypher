@@ -1,0 +1,3 @@
+SHOW TRANSACTIONS YIELD metaData
+WHERE metaData.venuerec_job = $store
+RETURN count(*) AS running

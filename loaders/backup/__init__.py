@@ -1,0 +1,1 @@
+"""A portable file of the source facts, and the way back from it."""

@@ -1,0 +1,48 @@
+"""Users and venues as a backup states them: source facts only, with empty fields left out."""
+
+from dataclasses import fields
+from typing import Any
+
+from cypher.counting import Arrival, Visit
+from cypher.records import UserFacts, VenueFacts
+from cypher.scan import Properties, StoredUser
+from cypher.venue_properties import from_properties
+from loaders.backup.archive import Record
+
+_VISIT_DEFAULTS = {field.name: getattr(Visit(), field.name) for field in fields(Visit)}
+_VENUE_DEFAULTS = {field.name: getattr(VenueFacts(""), field.name) for field in fields(VenueFacts)}
+
+
+def user_record(user: StoredUser) -> Record:
+    record: Record = {"id": user.id}
+    if home := user.properties.get("home"):
+        record |= {"home": [home.latitude, home.longitude], "located_by_ip": user.properties["located_by_ip"]}
+    if "dismissed" in user.properties:
+        record["dismissed"] = user.properties["dismissed"]
+    if user.returned:
+        record["returned"] = True
+    visits = {venue: _stated(Visit.from_properties(pair), _VISIT_DEFAULTS) for venue, _, pair in user.visits}
+    return record | {"visits": visits}
+
+
+def venue_record(stored: Properties) -> Record:
+    withheld = {"withheld": True} if stored.get("withheld") else {}
+    return _stated(from_properties(stored), _VENUE_DEFAULTS) | withheld
+
+
+def _stated(facts: object, defaults: dict[str, Any]) -> Record:
+    return {name: value for name, default in defaults.items() if (value := getattr(facts, name)) != default}
+
+
+def user_facts(record: Record) -> UserFacts:
+    return UserFacts(record["id"], record.get("home"), record.get("located_by_ip", False))
+
+
+def venue_facts(record: Record) -> VenueFacts:
+    stated = {name: record[name] for name in _VENUE_DEFAULTS if name in record}
+    tuples = {name: tuple(value) for name, value in stated.items() if isinstance(value, list)}
+    return VenueFacts(**stated | tuples)
+
+
+def arrival(visit: Record) -> Arrival:
+    return Visit(**visit).restated()

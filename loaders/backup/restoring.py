@@ -1,0 +1,76 @@
+"""Writing a backup into a database. Every step can be repeated, so running it again finishes it."""
+
+from contextlib import suppress
+from functools import partial
+
+import orjson
+from more_itertools import chunked, constrained_batches, map_reduce
+
+from cypher.backup import begin_restore, finish_restore, put_records, withhold_venues
+from cypher.categories import CategoryRules
+from cypher.counting import Source
+from cypher.errors import NotFoundError
+from cypher.graph import Graph
+from cypher.jobs import running_job
+from cypher.pairs import VenueHandles
+from cypher.users import change_dismissals, save_users
+from cypher.venues import BATCH, change_rules, describe_venues
+from cypher.visits import record
+from loaders.backup.archive import Archive, Record
+from loaders.backup.records import arrival, user_facts, venue_facts
+from loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
+from loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
+
+
+def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: None) -> bool:
+    """False if it had been restored already. `advance` is told of each batch's users or venues."""
+    if not begin_restore(graph, archive.id):
+        return False
+    with running_job(graph):
+        (rules,) = archive.records("rules")
+        change_rules(graph, lambda _: CategoryRules.from_json(orjson.dumps(rules).decode()))
+        # Tombstones come before users, and so keep out whatever was erased while the backup was taken.
+        for kind in ("tombstones", "files"):
+            for records in chunked(archive.records(kind), BATCH):
+                put_records(graph, kind, records)
+        handles = resolve_venues(graph, _restore_venues(graph, archive, advance))
+        everyone = archive.records("users")
+        for users in constrained_batches(everyone, LANES * BATCH_PAIRS, get_len=_work, strict=False):
+            lanes = map_reduce(users, lambda user: lane_of(user["id"]))
+            side_by_side(partial(_restore_users, graph, handles), lanes.values())
+            advance(len(users))
+        finish_venues(graph, handles.by_id, changed=True)
+        finish_restore(graph, archive.id)
+    return True
+
+
+def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[str]:
+    ids = []
+    for venues in chunked(archive.records("venues"), BATCH):
+        describe_venues(graph, list(map(venue_facts, venues)))
+        withhold_venues(graph, [venue["id"] for venue in venues if venue.get("withheld")])
+        ids += [venue["id"] for venue in venues]
+        advance(len(venues))
+    return ids
+
+
+def _work(user: Record) -> int:
+    checkins = sum(len(visit.get("times", ())) for visit in user["visits"].values())
+    return 1 + len(user["visits"]) + checkins // CHECKINS_PER_PAIR
+
+
+def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> None:
+    # A venue that the backup lacks was deleted while it was taken, and its visits went with it.
+    arrivals = {
+        user["id"]: {venue: arrival(pair) for venue, pair in user["visits"].items() if venue in handles.by_id}
+        for user in users
+    }
+    graph.write(lambda transaction: record(transaction, arrivals, Source.FILE, handles))
+    described = [user for user in users if "home" in user or not arrivals[user["id"]]]
+    for returned in (False, True):
+        if facts := [user_facts(user) for user in described if user.get("returned", False) == returned]:
+            save_users(graph, facts, unless_erased=not returned)
+    for user in users:
+        if "dismissed" in user:
+            with suppress(NotFoundError):  # erased while the backup was taken
+                change_dismissals(graph, user["id"], user["dismissed"])

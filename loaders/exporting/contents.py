@@ -1,0 +1,111 @@
+"""The tables that can be exported. Check-ins and venues load back; visits are for analysis."""
+
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+from more_itertools import chunked
+
+from cypher.counting import Visit
+from cypher.eligibility import Filters, eligible
+from cypher.graph import Graph
+from cypher.scan import PAGE, Properties, scan_users, scan_venues, scan_visitors
+from cypher.values import NO_TIME
+from cypher.venue_properties import from_properties
+from loaders.exporting.attributes import AttributeColumns
+from loaders.exporting.tables import TEXTS, TIME, Format
+
+Advance = Callable[[float], None]  # told of each user, or each venue, that has been read
+Rows = Iterator[Sequence[Any]]
+
+_PAIR = {"user_id": pa.string(), "venue_id": pa.string()}
+_COUNT = {"count": pa.float64()}
+_PLACE = {"latitude": pa.float64(), "longitude": pa.float64()}
+_CHECKINS = _PAIR | {"checkin_id": pa.string(), "time": TIME} | _COUNT
+_VENUES = (
+    {"venue_id": pa.string(), "name": pa.string(), "category": TEXTS, "category_id": TEXTS}
+    | _PLACE
+    | {"travel": pa.bool_(), "hidden": pa.bool_()}
+)
+_VISITS = (
+    _PAIR
+    | _COUNT
+    | {"last_visit": TIME, "name": pa.string(), "category": pa.string()}
+    | _PLACE
+    | {"travel": pa.bool_(), "visitors": pa.int64(), "checkins": pa.float64()}
+)
+
+
+class Table(NamedTuple):
+    schema: pa.Schema
+    rows: Rows
+
+
+def checkins_table(graph: Graph, format_: Format, advance: Advance) -> Table:
+    """A row for each check-in and each stated total; for Mahout, one for each pair."""
+
+    def rows() -> Rows:
+        for user in scan_users(graph):
+            for venue, _, stored in user.visits:
+                if format_ == "mahout":
+                    yield user.id, venue, stored["count"]
+                else:
+                    yield from _history(user.id, venue, Visit.from_properties(stored))
+            advance(1)
+
+    return Table(pa.schema(_PAIR | _COUNT if format_ == "mahout" else _CHECKINS), rows())
+
+
+def _history(user: str, venue: str, visit: Visit) -> Rows:
+    """A total replaces the check-ins above it, and those below add to it."""
+    checkins = ((user, venue, id_ or None, _known(time), None) for id_, time in visit.checkins())
+    yield from islice(checkins, visit.covered)
+    if visit.total is not None or visit.added:
+        yield user, venue, None, _known(visit.total_time), (visit.total or 0) + visit.added
+    yield from checkins
+
+
+def _known(time: int) -> int | None:
+    return None if time == NO_TIME else time
+
+
+def venues_table(graph: Graph, format_: Format, advance: Advance) -> Table:
+    """Every venue, with what was stated of it and nothing derived."""
+    attributes = AttributeColumns(graph, _VENUES, format_)
+
+    def rows() -> Rows:
+        for stored in scan_venues(graph):
+            venue = from_properties(stored)
+            described = venue.id, venue.name, venue.categories, venue.category_ids
+            flags = venue.travel, venue.hidden or _withheld(stored)
+            yield *described, *(venue.location or (None, None)), *flags, *attributes.cells(venue.attributes)
+            advance(1)
+
+    return Table(pa.schema(_VENUES | attributes.columns), rows())
+
+
+def _withheld(stored: Properties) -> bool | None:
+    """An erased user's private venue would load back as public, since no check-in is left to show it."""
+    return (stored.get("withheld") and stored.get("visitors", 0) <= 1) or None
+
+
+def visits_table(graph: Graph, format_: Format, advance: Advance, filters: Filters) -> Table:
+    """A row for each pair whose venue passes the filters, with that venue's fields and sums."""
+    attributes = AttributeColumns(graph, _VISITS, format_)
+
+    def rows() -> Rows:
+        for page in chunked(scan_venues(graph), PAGE):
+            stored = {properties["id"]: properties for properties in page}
+            listed = {venue.venue_id: venue for venue in eligible(graph, filters, list(stored))}
+            for id_, visitors in scan_visitors(graph, list(listed)):
+                venue = listed[id_]
+                described = venue.name, venue.category, venue.latitude, venue.longitude, venue.travel
+                sums = len(visitors), round(sum(count for _, count, _ in visitors), 9)
+                fields = *described, *sums, *attributes.cells(from_properties(stored[id_]).attributes)
+                yield from ((user, id_, count, last, *fields) for user, count, last in visitors)
+            advance(len(page))
+
+    if format_ == "mahout":
+        return Table(pa.schema(_PAIR | _COUNT), (row[:3] for row in rows()))
+    return Table(pa.schema(_VISITS | attributes.columns), rows())

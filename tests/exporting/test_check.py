@@ -1,0 +1,119 @@
+import json
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import pytest
+
+from cypher import check, reset
+from cypher.check import find_faults, repair_faults
+from cypher.jobs import job_is_running
+from cypher.reset import reset_store
+from cypher.store import count_nodes
+from loaders.reading.dataset import read_dataset
+from loaders.writing.load import write_load
+from loaders.writing.plan import plan_load
+from tests.exporting.awkward import fill_beyond_exports
+from tests.exporting.writers import checking_in
+from tests.support import EXAMPLE, dump, load_text, totals, wait_until
+
+DAMAGE = {
+    "SET r.count = 99": "visit.count",
+    "REMOVE r.weight": "visit.weight",
+    "SET r.last = r.last + 1": "visit.last",
+    "SET r.times = r.times + r.times[1], r.ids = r.ids + r.ids[1], r.count = r.count + 1": "visit.checkins",
+    "CREATE (u)-[copy:VISITED]->(v) SET copy = properties(r)": "visit.relationships",
+    "SET u.norm_log = u.norm_log + 0.0001": "user.norm_log",
+    "SET u.norm_raw = 0.0 / 0": "user.norm_raw",
+    "REMOVE u.norm_binary": "user.norm_binary",
+    "SET v.visitors = 7": "venue.visitors",
+    "SET v.checkins = 7": "venue.checkins",
+    "REMOVE v.squares": "venue.squares",
+    "SET v.last = v.last - 1": "venue.last",
+    "SET v.travel = true": "venue.travel",
+    "SET v.kinds = ['bar']": "venue.kinds",
+    "SET v.residence = true": "venue.residence",
+    "SET v.title = 'x'": "venue.title",
+}
+
+
+def damage(driver, change):
+    driver.execute_query("MATCH (u:User {id: 'ada'})-[r:VISITED]->(v:Venue {id: 'inn'}) " + change)
+
+
+def test_each_kind_of_damage_is_found_and_repaired(graph, driver):
+    fill_beyond_exports(graph)
+    sound = dump(driver)
+    assert not find_faults(graph)
+    for change, kind in DAMAGE.items():
+        damage(driver, change)
+        findings = find_faults(graph)
+        assert findings.faults[kind] == 1, change
+        repair_faults(graph, findings)
+        assert dump(driver) == sound, change
+
+
+def test_the_command_fails_until_it_is_asked_to_repair(graph, driver, cli):
+    load_text(graph, totals({"ada": {"inn": 2}}))
+    damage(driver, "SET v.visitors = 7")
+    assert "--repair" in cli("check", ok=False).stderr
+    report = json.loads(cli("check", "--json", ok=False).stdout)
+    assert (report["ok"], report["left"]) == (False, {"venue.visitors": 1})
+    assert report["examples"] == [
+        {"user_id": None, "venue_id": "inn", "field": "visitors", "stored": 7, "expected": 1}
+    ]
+    assert "Repaired 1" in cli("check", "--repair").stdout
+    assert json.loads(cli("check", "--json").stdout)["ok"]
+
+
+def test_a_lost_fact_is_not_passed_off_as_repaired(graph, driver, cli):
+    load_text(graph, totals({"ada": {"inn": 2}}))
+    damage(driver, "REMOVE r.count")
+    assert "Restore a backup" in cli("check", "--repair", ok=False).stderr
+
+
+def test_check_ins_under_way_raise_no_alarm(graph):
+    with checking_in(graph):
+        for _ in range(15):
+            assert not find_faults(graph)
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_load_is_waited_for_and_a_broken_one_is_found(graph, monkeypatch, killed):
+    dataset = read_dataset([EXAMPLE]).dataset
+    answers, checks = [], []
+    monkeypatch.setattr(check, "job_is_running", lambda g: answers.append(job_is_running(g)) or answers[-1])
+
+    def midway(_):
+        if not checks:
+            checks.append(threads.submit(find_faults, graph))
+            wait_until(lambda: answers)
+        if killed:
+            raise InterruptedError
+
+    with ThreadPoolExecutor() as threads, suppress(InterruptedError):
+        write_load(graph, dataset, plan_load(graph, dataset.activities, None), midway)
+    assert answers[0]
+    assert ("venue.visitors" in checks[0].result().faults) == killed
+
+
+def test_reset_asks_first_and_leaves_other_labels(example, driver, cli):
+    driver.execute_query("MATCH (v:Venue) WITH v LIMIT 1 CREATE (:Invoice {id: 1})-[:VISITED]->(v)")
+    try:
+        for answer in ("n\n", "\n", ""):
+            assert "Nothing was deleted" in cli("reset", input=answer, ok=False).stderr
+        assert count_nodes(example) == (5, 11)
+        assert "5 users and 11 venues" in cli("reset", input="y\n").stdout
+        assert dump(driver) == {}
+        cli("reset", "--yes")
+    finally:
+        deleted = driver.execute_query("MATCH (n:Invoice) DETACH DELETE n").summary.counters.nodes_deleted
+    assert deleted == 1
+
+
+def test_reset_beside_writers_leaves_a_sound_database(example, driver, monkeypatch):
+    monkeypatch.setattr(reset, "BATCH", 50)
+    with checking_in(example):
+        for _ in range(5):
+            reset_store(example)
+    assert not find_faults(example)
+    assert {key[1] for key in dump(driver) if key[0] == "User"} <= {"p", "q"}
