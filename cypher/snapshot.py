@@ -1,4 +1,4 @@
-"""The whole graph as a stream, for work done outside it; and what such a copy must later be checked against."""
+"""The whole graph as a stream, for work done outside it, and what such a copy is later checked against."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -60,4 +60,4 @@ def erased_since(graph: Graph, erasures: Erasures) -> list[str]:
 def count_in_common(graph: Graph, others: Sequence[str], venues: Sequence[str]) -> dict[str, int]:
     """How many of the venues each user has visited. Users who do not exist are left out."""
     rows = graph.read("users/in_common", ask={"others": others, "venues": venues})
-    return {user: common for user, common in rows}
+    return {row["id"]: row["common"] for row in rows}

@@ -18,6 +18,8 @@ import uvicorn
 from app.api.application import create_app
 from app.api.server import listening
 from app.settings import Settings
+from app.training.choices import choose_settings
+from app.training.trainer import train_models
 from loaders.reading.dataset import read_dataset
 from loaders.writing.load import load_dataset
 
@@ -43,6 +45,11 @@ def load_text(graph, *texts, choice=None, **others):
         return load_files(
             graph, *files, choice=choice, **{key: [saved(key, text)] for key, text in others.items()}
         )
+
+
+def train(graph, strategies, *assignments, **settings):
+    settings = Settings(**settings)
+    return train_models(graph, settings, choose_settings(settings, strategies, assignments))
 
 
 def totals(visits):

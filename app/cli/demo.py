@@ -11,6 +11,7 @@ from app.cli.options import current_settings, host_option, port_option
 from app.cli.recommend import print_recommendations
 from app.database import reach_database
 from app.demo.city import NAME, USERS, City, generate_city
+from app.demo.models import train_missing
 from app.loading import run_load
 from app.recommend.options import RecommendationOptions
 from app.recommend.recommender import Recommender
@@ -49,6 +50,7 @@ def demo(
         run_load(settings, address, _as_files_would_load(city))
         with open_store(address) as graph:
             recommender = Recommender(graph, settings)
+            train_missing(recommender)
             user = _typical_user(city)
             terminal.print_text(f"\nRecommended for {user}:")
             print_recommendations(recommender.recommend(user, RecommendationOptions()))

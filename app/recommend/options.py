@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 from app.fields import Label
 from app.listing import VenueOptions
 from app.settings import Settings
+from app.similarity.measures import Measure
 from cypher.cosine import Aggregate, CosineRule, Weighting
 
 MAX_NEIGHBOURS = 10_000
@@ -24,6 +25,7 @@ class StrategyOptions(BaseModel):
         None, ge=1, le=10_000, description="The venues that a neighbour must have in common with the user."
     )
     aggregate: Aggregate | None = Field(None, description="Sum the neighbours' votes, or take their mean.")
+    measure: Measure = Field("cosine", description="How the `item` strategy compares venues.")
 
     def cosine_rule(self, settings: Settings) -> CosineRule:
         return CosineRule(
@@ -38,5 +40,8 @@ class RecommendationOptions(StrategyOptions, VenueOptions):
     include_visited: bool = Field(False, description="Allow venues that the user has been to.")
     max_per_category: int | None = Field(
         None, ge=1, le=100, description="Spread the list: so many of each category before any more."
+    )
+    ip: Label | None = Field(
+        None, description="The user's IP address, to locate one of whom no place is known. It is not kept."
     )
     days: float = Field(7, gt=0, le=3650, description="The window of the `trending` strategy.")

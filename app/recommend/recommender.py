@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 
 from more_itertools import chunked
 
@@ -11,13 +11,18 @@ from app.recommend.answers import Recommendations, items
 from app.recommend.cosine import Cosine
 from app.recommend.crowd import Popular, Trending
 from app.recommend.explanation import Explanation, explain
+from app.recommend.item import Item
 from app.recommend.options import RecommendationOptions
 from app.recommend.selection import select
 from app.recommend.strategy import Ask, SimilarUser, Strategy, Subject
+from app.recommend.trained import Trained
 from app.settings import Settings
-from cypher.errors import InputError
+from app.training import TRAINED
+from app.training.shelf import Shelf
+from cypher.errors import ConflictError, InputError
 from cypher.graph import Graph
 from cypher.users import unknown_user
+from loaders.geoip import GeoIP
 
 AT_ONCE = 4
 
@@ -31,10 +36,13 @@ class Recommender:
         self.graph = graph
         self.settings = settings
         self._include_private = include_private
+        self.shelf = Shelf(graph, settings)
         self.strategies: dict[str, Strategy] = {
             "cosine": Cosine(),
+            "item": Item(),
             "popular": Popular(),
             "trending": Trending(),
+            **{name: Trained(name, self.shelf) for name in TRAINED},
         }
         self.strategy(None)
 
@@ -47,11 +55,11 @@ class Recommender:
     @property
     def edition(self) -> object:
         """Changes whenever a strategy does, as when a new model is published."""
-        return None
+        return self.shelf.edition
 
     def repeatable(self, options: RecommendationOptions) -> bool:
         """Whether the same request may get the same answer while nothing is written."""
-        return self.strategy(options.strategy)[1].cacheable
+        return not options.ip and self.strategy(options.strategy)[1].cacheable
 
     def recommend(self, who: Who, options: RecommendationOptions, *, reasons: bool = True) -> Recommendations:
         name, strategy = self.strategy(options.strategy)
@@ -82,8 +90,16 @@ class Recommender:
             raise unknown_user(user)
         return found[options.offset :]
 
+    @cached_property
+    def _geoip(self) -> GeoIP:
+        if not self.settings.geoip:
+            raise ConflictError("No GeoIP database is set up.", "Name an .mmdb file in VENUEREC_GEOIP.")
+        return GeoIP(self.settings.geoip.expanduser())
+
     def _ask(self, who: Who, options: RecommendationOptions) -> Ask:
         subject = Subject(self.graph, who) if isinstance(who, str) else Subject(self.graph, None, who)
+        if options.ip:
+            subject.ip_place = self._geoip.locate(options.ip)
         filters = options.filters(self.settings)
         if self._include_private:
             filters = replace(filters, include_private=True)

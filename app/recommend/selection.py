@@ -56,13 +56,13 @@ def local_ask(strategy: Strategy, ask: Ask) -> Ask | None:
 
 
 def usual_place(subject: Subject) -> Place | None:
-    """The most visited venue that has a location, or else the user's home."""
+    """The most visited venue that has a location, or else the user's home, or else where their address is."""
     if not subject.standing.known and not subject.standing.visited:
-        return None
+        return subject.ip_place
     for venue in subject.profile.history:
         if venue.latitude is not None and venue.longitude is not None:
             return venue.latitude, venue.longitude
-    return subject.profile.home
+    return subject.profile.home or subject.ip_place
 
 
 def personal_filters(ask: Ask) -> Filters:

@@ -31,6 +31,7 @@ class Subject:
     graph: Graph
     user_id: str | None
     counts: Mapping[str, float] = field(default_factory=dict)
+    ip_place: Place | None = None
 
     @cached_property
     def profile(self) -> Profile:

@@ -1,5 +1,13 @@
 """The routes, a file for each subject. They check a request, and call what the commands call."""
 
-from app.api.routes import checkins, operations, recommendations, users, venues
+from app.api.routes import checkins, operations, recommendations, similarity, strategies, users, venues
 
-ROUTERS = [recommendations.router, checkins.router, users.router, venues.router, operations.router]
+ROUTERS = [
+    recommendations.router,
+    checkins.router,
+    users.router,
+    venues.router,
+    similarity.router,
+    strategies.router,
+    operations.router,
+]

@@ -1,0 +1,43 @@
+"""The strategies, their models, and how well they did."""
+
+from fastapi import APIRouter, Request, Response
+from typing_extensions import TypedDict
+
+from app.api.responses import json_response
+from app.api.service import service_of
+from app.evaluation.report import Report, latest_report
+from app.training.folder import Cluster
+from app.training.status import StrategyStatus, strategy_statuses
+
+router = APIRouter(tags=["strategies"])
+
+
+class Strategies(TypedDict):
+    items: list[StrategyStatus]
+
+
+class Clusters(TypedDict):
+    items: list[Cluster]
+
+
+@router.get("/v1/strategies", responses={200: {"model": Strategies}})
+async def get_strategies(request: Request) -> Response:
+    """Each strategy, whether it can answer, and the model that it answers with."""
+    service = service_of(request)
+    return json_response(Strategies(items=await service.run_long(strategy_statuses, service.recommender)))
+
+
+@router.get("/v1/clusters", responses={200: {"model": Clusters}})
+async def get_clusters(request: Request) -> Response:
+    """Where users are, as `als-cluster` grouped them, the largest first. Empty until it is trained."""
+    service = service_of(request)
+    release = await service.run_long(service.recommender.shelf.release, "als-cluster")
+    return json_response({"items": [cluster.model_dump() for cluster in release.clusters] if release else []})
+
+
+@router.get("/v1/evaluation", responses={200: {"model": Report}})
+async def get_evaluation(request: Request) -> Response:
+    """The latest report of `venuerec evaluate` on this database's own data."""
+    service = service_of(request)
+    report = await service.run(lambda: latest_report(service.recommender.shelf.folder))
+    return json_response(report.model_dump(mode="json"))

@@ -1,0 +1,43 @@
+"""`venuerec train`."""
+
+import click
+
+from app import terminal
+from app.cli.options import current_settings, dataset_option, json_option
+from app.database import describe_target, open_graph
+from app.recommend.recommender import Recommender
+from app.training import TRAINED
+from app.training.choices import choose_settings
+from app.training.status import strategy_statuses
+from app.training.trainer import train_models
+
+set_option = click.option(
+    "--set", "assignments", metavar="[STRATEGY.]NAME=VALUE", multiple=True,
+    help="A model's setting, as in factors=128 or als-geo.distance_strength=0.2.",
+)  # fmt: skip
+
+
+@click.command()
+@click.option("--strategy", "strategies", type=click.Choice(TRAINED), multiple=True, help="[default: all]")
+@set_option
+@dataset_option
+@json_option
+def train(strategies: tuple[str, ...], assignments: tuple[str, ...], as_json: bool) -> None:
+    """Train models on the graph and publish them. Running workers pick them up by themselves."""
+    settings = current_settings()
+    choices = choose_settings(settings, strategies or TRAINED, assignments)
+    terminal.note(f"Training on {describe_target(settings)}.")
+    with open_graph(settings) as graph:
+        recommender = Recommender(graph, settings)
+        train_models(graph, settings, choices)
+        models = {status["name"]: status["model"] for status in strategy_statuses(recommender)}
+        folder = recommender.shelf.folder.path
+    trained = [{"strategy": name, **model} for name in choices if (model := models[name])]
+    if as_json:
+        terminal.print_json({"folder": str(folder), "items": trained})
+    else:
+        columns = ["strategy", "version", "users", "venues", "visits"]
+        terminal.print_table(columns, [[model[column] for column in columns] for model in trained])
+        terminal.note(f"Published in {folder}.")
+    if stale := [name for name, model in models.items() if model and model["holds_erased_data"]]:
+        terminal.note(f"The files of {', '.join(stale)} predate an erasure. Training them removes its data.")

@@ -1,0 +1,71 @@
+"""What an evaluation found. The latest on a database's own data is kept beside its models."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from app.training.folder import ModelFolder, replace_file
+from cypher.errors import NotFoundError
+
+Protocol = Literal["served", "research"]
+FILE = "evaluation.json"
+
+
+class Estimate(BaseModel):
+    """A mean over users. The bounds of its 95% interval are null with fewer than two."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Group(BaseModel):
+    history: str = Field(description="How many venues these users had been to.", examples=["5-19"])
+    users: int
+    recall: Estimate
+    ndcg: Estimate
+
+
+class Result(BaseModel):
+    strategy: str
+    settings: dict[str, Any]
+    metrics: dict[str, Estimate | None] = Field(
+        description="precision, recall, ndcg, map, hit_rate, coverage, novelty, distance_km and rmse."
+    )
+    filled: float = Field(description="The share of listed venues that are popular filling.")
+    by_history: list[Group]
+    differences: dict[str, dict[str, Estimate]] = Field(
+        description="By other strategy: this one's recall and ndcg minus that one's, paired by user."
+    )
+
+
+class Sizes(BaseModel):
+    train_users: int
+    train_visits: int
+    test_users: int = Field(description="Those with a venue to find.")
+    test_visits: int
+    dropped_visits: int = Field(description="New visits that the protocol could never recommend.")
+    evaluated_users: int
+
+
+class Report(BaseModel):
+    created_at: datetime
+    protocol: Protocol
+    split: str
+    seed: int
+    k: int
+    sizes: Sizes
+    results: list[Result]
+
+
+def keep_report(folder: ModelFolder, report: Report) -> None:
+    folder.path.mkdir(parents=True, exist_ok=True)
+    replace_file(folder.path / FILE, report.model_dump_json(indent=2).encode())
+
+
+def latest_report(folder: ModelFolder) -> Report:
+    try:
+        return Report.model_validate_json((folder.path / FILE).read_bytes())
+    except (OSError, ValidationError):
+        raise NotFoundError("This database has no evaluation yet.", "Run `venuerec evaluate`.") from None

@@ -1,0 +1,19 @@
+"""`als`, `als-geo`, `als-cluster` and `blend`: a trained model, given the user's live history."""
+
+from app.recommend.strategy import Ask, Ranking, SimilarUser, Strategy
+from app.training import NEIGHBOURLY
+from app.training.shelf import Shelf
+
+
+class Trained(Strategy):
+    def __init__(self, name: str, shelf: Shelf) -> None:
+        self._name = name
+        self._shelf = shelf
+
+    def rank(self, ask: Ask, depth: int) -> Ranking:
+        return self._shelf.model(self._name).rank(ask, depth)
+
+    def similar_users(self, ask: Ask, limit: int) -> list[SimilarUser]:
+        if self._name not in NEIGHBOURLY:
+            return super().similar_users(ask, limit)
+        return self._shelf.model(self._name).similar_users(ask, limit)

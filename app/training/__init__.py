@@ -1,0 +1,5 @@
+"""From the graph to published models, and from the folder that holds them to the workers."""
+
+# Listed here too because importing the models costs a worker that never uses them a second and 40 MB.
+TRAINED = ("als", "als-geo", "als-cluster", "blend")
+NEIGHBOURLY = ("als-geo", "als-cluster")  # they find similar users

@@ -1,0 +1,128 @@
+"""Where a database's models are published: a subfolder for each version, and an index that names them.
+
+Replacing the index is the one step that publishes, so a killed trainer leaves only files that nobody reads.
+"""
+
+import os
+import shutil
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
+
+from app.localdb.locks import waiting_lock
+from app.settings import Settings
+from cypher.graph import Graph
+from cypher.snapshot import Erasures, read_identity
+
+
+class Cluster(BaseModel):
+    latitude: float
+    longitude: float
+    users: int
+    radius_km: float = Field(description="Half of its users are this close to the centre.")
+
+
+class Origin(BaseModel):
+    """What a model was made from."""
+
+    strategy: str = Field(pattern=r"^[a-z-]+$")
+    settings: dict[str, Any]
+    users: int
+    venues: int
+    visits: int
+    erasures: Erasures
+    clusters: list[Cluster] = []
+
+
+class Release(Origin):
+    version: int
+    trained_at: datetime
+    checksum: int
+
+
+_INDEX = TypeAdapter(list[Release])
+
+
+class ModelFolder:
+    def __init__(self, graph: Graph, settings: Settings) -> None:
+        root = settings.models.expanduser() if settings.models else settings.dataset_folder / "models"
+        self.path = root.absolute() / read_identity(graph)
+        self._index = self.path / "index.json"
+
+    def edition(self) -> object:
+        """Changes with the index, for the price of one system call."""
+        try:
+            status = self._index.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns
+
+    def releases(self, strategy: str | None = None) -> list[Release]:
+        """The newest first. A damaged index names none, and the next training replaces it."""
+        try:
+            releases = _INDEX.validate_json(self._index.read_bytes())
+        except (OSError, ValidationError):
+            return []
+        return [release for release in releases if strategy in (None, release.strategy)]
+
+    def files_of(self, release: Release) -> Path:
+        return self._version(release.strategy, release.version)
+
+    def is_intact(self, release: Release) -> bool:
+        with suppress(OSError):
+            return _checksum(self.files_of(release)) == release.checksum
+        return False
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """One trainer at a time, so that an older snapshot cannot be published over a newer one."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with waiting_lock(self.path / "lock", "Waiting for another training to finish."):
+            yield
+
+    def publish(self, origin: Origin, save: Callable[[Path], None]) -> Release:
+        """Within `writing`. The version before is kept to fall back on, unless it holds erased data."""
+        self._sweep()
+        earlier = self.releases(origin.strategy)
+        version = 1 + max((release.version for release in earlier), default=0)
+        files = self._version(origin.strategy, version)
+        save(files)
+        release = Release(
+            **dict(origin), version=version, trained_at=datetime.now(UTC), checksum=_checksum(files)
+        )
+        spare = [old for old in earlier if old.erasures == origin.erasures and self.is_intact(old)][:1]
+        others = [other for other in self.releases() if other not in earlier]
+        replace_file(self._index, _INDEX.dump_json([release, *spare, *others], indent=2))
+        self._sweep()
+        return release
+
+    def _version(self, strategy: str, version: int) -> Path:
+        return self.path / f"{strategy}.v{version}"
+
+    def _sweep(self) -> None:
+        listed = set(map(self.files_of, self.releases()))
+        for files in set(self.path.glob("*.v[0-9]*")) - listed:
+            shutil.rmtree(files, ignore_errors=True)
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Readers see the old content or the new, even after a power cut."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    with draft.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    draft.replace(path)
+
+
+def _checksum(files: Path) -> int:
+    checksum = 0
+    for path in sorted(files.iterdir()):
+        if path.suffix in (".npy", ".json") and not path.name.startswith("."):  # not a file manager's notes
+            checksum = zlib.crc32(path.read_bytes(), checksum)
+    return checksum

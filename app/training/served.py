@@ -1,0 +1,151 @@
+"""A model put to one request: the user's live history, the request's filters, and today's users."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, NoReturn
+
+import numpy as np
+
+from app.geo import distance_km
+from app.models.als import Als
+from app.models.arrays import Floats, Ints, Mask
+from app.models.base import Model, Progress
+from app.models.neighbours import NeighbourModel
+from app.models.snapshot import History, Snapshot
+from app.recommend.strategy import Ask, Ranking, SimilarUser
+from app.training.folder import Release
+from cypher.cosine import Contribution
+from cypher.eligibility import Filters, most_visited
+from cypher.snapshot import count_in_common, erased_since
+from cypher.tombstones import fingerprint
+from cypher.values import to_seconds
+
+LEAST_DEPTH = 300  # a deep list costs less than scoring twice
+POOL = 500  # a filter that no more venues pass is applied exactly, before ranking
+
+
+@dataclass(frozen=True, eq=False)
+class ServedModel:
+    release: Release
+    model: Model
+
+    def rank(self, ask: Ask, depth: int) -> Ranking:
+        history = self._history(ask)
+        # Far from a user's venues, their factors' scores are noise. Their taste in categories says more.
+        if not (len(history.venues) or history.location) or (ask.away and isinstance(self.model, Als)):
+            return Ranking([], [])
+        allowed = self._allowed(ask)
+        if not ask.options.include_visited:
+            allowed[history.venues] = False
+        model = self._among(ask, history) if isinstance(self.model, NeighbourModel) else self.model
+        depth = max(depth, LEAST_DEPTH)
+        columns, scores = model.rank(history, allowed, depth)
+        ids = model.catalogue.venue_ids
+        scored = dict(zip([ids[column] for column in columns.tolist()], scores.tolist(), strict=True))
+        reasons = partial(_contributions, model, ask, history, scored)
+        return Ranking(list(scored), list(scored.values()), len(scored) < depth, reasons)
+
+    def similar_users(self, ask: Ask, limit: int) -> list[SimilarUser]:
+        history = self._history(ask)
+        if isinstance(ask.options.neighbours, int):
+            limit = min(limit, ask.options.neighbours)
+        rows, similarities = self._among(ask, history).similar_users(history, limit)
+        users = [self.model.catalogue.user_ids[row] for row in rows]
+        own = [venue.venue_id for venue in ask.subject.profile.history if not venue.travel]
+        common = count_in_common(ask.graph, users, own)
+        return [
+            SimilarUser(user, round(similarity, 9), common[user])
+            for user, similarity in zip(users, similarities.tolist(), strict=True)
+            if user in common
+        ]
+
+    def _history(self, ask: Ask) -> History:
+        subject, profile = ask.subject, ask.subject.profile
+        given, guessed = (None, profile.home) if profile.located_by_ip else (profile.home, None)
+        visits = [(venue.venue_id, venue.checkins, to_seconds(venue.last)) for venue in profile.history]
+        return self.model.catalogue.history(visits, subject.user_id, given, subject.ip_place or guessed)
+
+    def _allowed(self, ask: Ask) -> Mask:
+        """Where the model should look. The step after this one has the last word on every venue."""
+        catalogue = self.model.catalogue
+        if not ask.filters.narrow:
+            return np.ones(len(catalogue.venue_ids), dtype=np.bool_)
+        limit = max(POOL, len(ask.filters.candidates or ()) + 1)
+        passing = [venue.venue_id for venue in most_visited(ask.graph, ask.filters, limit)]
+        allowed = _within(catalogue.coordinates, ask.filters) & (len(passing) == limit)
+        allowed[[catalogue.venue_columns[id_] for id_ in passing if id_ in catalogue.venue_columns]] = True
+        return allowed
+
+    def _among(self, ask: Ask, history: History) -> "_Among":
+        """Leaves erased users out. A visitor's neighbours must know both the area and one of their venues."""
+        model = self.model
+        assert isinstance(model, NeighbourModel)
+        distances = model.distances(history).copy()
+        for erased in erased_since(ask.graph, self.release.erasures):
+            if erased in self._rows_by_fingerprint:
+                distances[self._rows_by_fingerprint[erased]] = np.inf
+        if ask.away:
+            there = _within(model.catalogue.coordinates, Filters(circles=[ask.away]))
+            at_home = np.isin(np.arange(len(there)), history.venues)
+            distances[(model.weights @ there == 0) | (model.weights @ at_home == 0)] = np.inf
+        settings = model.settings
+        if wanted := ask.options.neighbours:
+            settings = settings.model_copy(
+                update={"neighbours": len(distances) if wanted == "all" else wanted}
+            )
+        return _Among(model.catalogue, settings, model.weights, model, distances)
+
+    @cached_property
+    def _rows_by_fingerprint(self) -> dict[str, int]:
+        return {fingerprint(user): row for row, user in enumerate(self.model.catalogue.user_ids)}
+
+
+@dataclass(frozen=True, eq=False)
+class _Among(NeighbourModel):
+    """A model as one request sees it, with some users out of reach."""
+
+    whole: NeighbourModel
+    reach: Floats
+
+    @classmethod
+    def fit(cls, snapshot: Snapshot, settings: Any, progress: Progress) -> NoReturn:
+        raise TypeError("Only a whole model can be fitted.")
+
+    def distances(self, history: History) -> Floats:
+        return self.reach
+
+    def agreement(self, history: History, users: Ints) -> Floats:
+        return self.whole.agreement(history, users)
+
+
+def _within(coordinates: Floats, filters: Filters) -> Mask:
+    latitudes, longitudes = coordinates.T
+    inside = np.ones(len(coordinates), dtype=np.bool_)
+    for circle in filters.circles:
+        inside &= distance_km(*circle.centre, latitudes, longitudes) <= circle.km
+    if box := filters.box:
+        east_of, west_of = longitudes >= box.west, longitudes <= box.east
+        inside &= east_of & west_of if box.west <= box.east else east_of | west_of
+        inside &= (latitudes >= box.south) & (latitudes <= box.north)
+    return inside
+
+
+def _contributions(
+    model: Model, ask: Ask, history: History, scores: dict[str, float], venues: Sequence[str]
+) -> list[list[Contribution]]:
+    """Scaled to add up to the score, which those of a model that is not linear would not."""
+    catalogue = model.catalogue
+    by_id = {venue.venue_id: venue for venue in ask.subject.profile.history}
+    own = [by_id[catalogue.venue_ids[column]] for column in history.venues.tolist()]
+    if not own:
+        return [[] for _ in venues]
+    parts = model.reasons(history, np.array([catalogue.venue_columns[venue] for venue in venues]))
+    return [
+        [
+            Contribution(source.venue_id, source.name, source.hidden, amount * scores[venue] / whole)
+            for source, amount in zip(own, amounts, strict=True)
+            if amount and whole > 0
+        ]
+        for venue, amounts, whole in zip(venues, parts.tolist(), parts.sum(axis=1).tolist(), strict=True)
+    ]

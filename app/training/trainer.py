@@ -1,0 +1,75 @@
+"""Training from start to end: one snapshot, then each model fitted and published."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from app import terminal
+from app.geo import distance_km
+from app.models import fit, save
+from app.models.als_cluster import AlsCluster
+from app.models.base import Model, Progress
+from app.models.regions import Regions
+from app.models.snapshot import Snapshot
+from app.settings import Settings
+from app.training.choices import Choices
+from app.training.folder import Cluster, ModelFolder, Origin, Release
+from app.training.snapshot import take_snapshot
+from cypher.graph import Graph
+from cypher.snapshot import Erasures, read_erasures
+from cypher.store import count_nodes
+
+SMALLEST_SHOWN = 5  # the centre of fewer users would give their homes away
+
+
+def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Release]:
+    folder = ModelFolder(graph, settings)
+    with folder.writing():
+        erasures = read_erasures(graph)  # first, so that one made during the snapshot counts as later
+        with terminal.progress("Reading the graph", count_nodes(graph)[0] or None) as advance:
+            snapshot = take_snapshot(graph, advance)
+        releases = []
+        for strategy, values in choices.items():
+            with terminal.progress(f"Training {strategy}", 1) as advance:
+                model = fit(strategy, snapshot, values, _as_steps(advance))
+            releases.append(
+                folder.publish(_origin(strategy, model, snapshot, erasures), partial(save, model))
+            )
+        return releases
+
+
+def _as_steps(advance: Callable[[float], None]) -> Progress:
+    done = 0.0
+
+    def progress(_stage: str, share: float) -> None:
+        nonlocal done
+        advance(share - done)
+        done = share
+
+    return progress
+
+
+def _origin(strategy: str, model: Model, snapshot: Snapshot, erasures: Erasures) -> Origin:
+    users, venues = snapshot.counts.shape
+    return Origin(
+        strategy=strategy,
+        settings=model.settings.model_dump(),
+        users=users,
+        venues=venues,
+        visits=snapshot.counts.nnz,
+        erasures=erasures,
+        clusters=_clusters(model.regions, snapshot) if isinstance(model, AlsCluster) else [],
+    )
+
+
+def _clusters(regions: Regions, snapshot: Snapshot) -> list[Cluster]:
+    """Counts the users who have a location. Centres are rounded to about a kilometre."""
+    clusters = []
+    for region, (latitude, longitude) in enumerate(regions.centres.round(2).tolist()):
+        km = distance_km(latitude, longitude, *snapshot.user_locations[regions.of_user == region].T)
+        km = km[np.isfinite(km)]
+        if len(km) >= SMALLEST_SHOWN:
+            radius = round(float(np.median(km)), 1)
+            clusters.append(Cluster(latitude=latitude, longitude=longitude, users=len(km), radius_km=radius))
+    return clusters
