@@ -24,7 +24,8 @@ def erase_user(graph: Graph, user: str) -> None:
                 if time > erased_at:
                     postdated += checkin_fingerprints(user, venue, checkin_id, time)
         transaction.run("users/withhold_venues", user=user, private_checkins=PRIVATE_CHECKINS)
-        if not transaction.run("users/delete", user=user)[0]["deleted"]:
+        exposed = transaction.run("experiments/erase_user", user=user)[0]["deleted"]
+        if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
             raise unknown_user(user)
         recount(transaction, [venue for venue, _ in visits])
         transaction.run("visits/bury", id=fingerprint(user), erased_at=erased_at, checkins=postdated)

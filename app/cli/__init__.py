@@ -16,6 +16,7 @@ COMMANDS = {
     "recommend": ("recommend", "Recommend venues to a user, or to everyone."),
     "similar": ("similar", "List the venues most like one venue."),
     "train": ("train", "Train and publish the models."),
+    "experiment": ("experiment", "Run A/B tests of strategies."),
     "serve": ("serve", "Serve the API and the explorer."),
     "stats": ("stats", "Count what is loaded."),
     "travel": ("travel", "Show or change the categories that count as travel."),

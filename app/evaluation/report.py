@@ -5,19 +5,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from app.intervals import Estimate
 from app.training.folder import ModelFolder, replace_file
 from cypher.errors import NotFoundError
 
 Protocol = Literal["served", "research"]
 FILE = "evaluation.json"
-
-
-class Estimate(BaseModel):
-    """A mean over users. The bounds of its 95% interval are null with fewer than two."""
-
-    value: float
-    low: float | None = None
-    high: float | None = None
 
 
 class Group(BaseModel):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import groupby
+from typing import NotRequired
 
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
@@ -40,6 +41,7 @@ class Recommendations(TypedDict):
     user_id: str | None
     known_user: bool
     strategy: str
+    variant: NotRequired[str]  # in a running experiment
     items: list[Item]
 
 

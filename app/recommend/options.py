@@ -44,4 +44,7 @@ class RecommendationOptions(StrategyOptions, VenueOptions):
     ip: Label | None = Field(
         None, description="The user's IP address, to locate one of whom no place is known. It is not kept."
     )
+    experiment: Label | None = Field(
+        None, description="Take the user's strategy from this experiment, and record what they were shown."
+    )
     days: float = Field(7, gt=0, le=3650, description="The window of the `trending` strategy.")

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from more_itertools import chunked
 
+from app.experiments.assignment import assignment_for
 from app.recommend.answers import Recommendations, items
 from app.recommend.cosine import Cosine
 from app.recommend.crowd import Popular, Trending
@@ -59,18 +60,23 @@ class Recommender:
 
     def repeatable(self, options: RecommendationOptions) -> bool:
         """Whether the same request may get the same answer while nothing is written."""
-        return not options.ip and self.strategy(options.strategy)[1].cacheable
+        return not (options.ip or options.experiment) and self.strategy(options.strategy)[1].cacheable
 
     def recommend(self, who: Who, options: RecommendationOptions, *, reasons: bool = True) -> Recommendations:
-        name, strategy = self.strategy(options.strategy)
         ask = self._ask(who, options)
+        assigned = assignment_for(self.graph, ask.subject.user_id, options)
+        name, strategy = self.strategy((assigned or options).strategy)
         picks = select(name, strategy, ask)[options.offset :]
-        return Recommendations(
+        answer = Recommendations(
             user_id=ask.subject.user_id,
             known_user=ask.subject.standing.known,
             strategy=name,
             items=items(picks, ask.near, reasons=reasons),
         )
+        if assigned:
+            assigned.record(self.graph, [pick.venue.venue_id for pick in picks])
+            answer["variant"] = assigned.variant
+        return answer
 
     def recommend_each(
         self, users: Iterable[str], options: RecommendationOptions, *, reasons: bool = True
@@ -81,7 +87,8 @@ class Recommender:
                 yield from threads.map(partial(self.recommend, options=options, reasons=reasons), some)
 
     def explain(self, user: str, venue: str, options: RecommendationOptions) -> Explanation:
-        return explain(*self.strategy(options.strategy), self._ask(user, options), venue)
+        assigned = assignment_for(self.graph, user, options)
+        return explain(*self.strategy((assigned or options).strategy), self._ask(user, options), venue)
 
     def similar_users(self, user: str, options: RecommendationOptions) -> list[SimilarUser]:
         ask = self._ask(user, options)

@@ -1,6 +1,15 @@
 """The routes, a file for each subject. They check a request, and call what the commands call."""
 
-from app.api.routes import checkins, operations, recommendations, similarity, strategies, users, venues
+from app.api.routes import (
+    checkins,
+    experiments,
+    operations,
+    recommendations,
+    similarity,
+    strategies,
+    users,
+    venues,
+)
 
 ROUTERS = [
     recommendations.router,
@@ -9,5 +18,6 @@ ROUTERS = [
     venues.router,
     similarity.router,
     strategies.router,
+    experiments.router,
     operations.router,
 ]

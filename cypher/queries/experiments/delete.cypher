@@ -1,0 +1,2 @@
+MATCH (experiment:VenuerecExperiment {id: $name})
+DELETE experiment

@@ -1,0 +1,3 @@
+MATCH (exposure:VenuerecExposure {user: $user})
+DELETE exposure
+RETURN count(*) AS deleted

@@ -1,0 +1,2 @@
+MATCH (experiment:VenuerecExperiment)
+RETURN properties(experiment) AS experiment ORDER BY experiment.id
