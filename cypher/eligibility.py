@@ -91,8 +91,7 @@ def _judge(graph: Graph, filters: Filters, **source: Any) -> list[Listed]:
         "categories": list(map(category_key, filters.categories)) or None,
         "exclude_categories": list(map(category_key, filters.exclude_categories)),
         "attributes": [
-            {"key": ATTRIBUTE_PREFIX + key, "values": _spellings(values)}
-            for key, values in filters.attributes.items()
+            {"keys": _cases(key), "values": _spellings(values)} for key, values in filters.attributes.items()
         ],
         "circles": [circle.parameter() for circle in filters.circles],
         "boxes": [filters.box.parameter()] if filters.box else [],
@@ -109,6 +108,13 @@ def _judge(graph: Graph, filters: Filters, **source: Any) -> list[Listed]:
         "private_checkins": PRIVATE_CHECKINS,
     }
     return list(map(Listed._make, graph.read("venues/eligible", ask=ask | source)[0]["venues"]))
+
+
+def _cases(key: str) -> list[str]:
+    """`city` must find a column that was headed City or CITY."""
+    return [
+        ATTRIBUTE_PREFIX + cased for cased in {key, key.lower(), key.upper(), key.title(), key.capitalize()}
+    ]
 
 
 def _spellings(values: Sequence[str]) -> list[str | float]:

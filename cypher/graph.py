@@ -4,6 +4,7 @@ Neo4j plans a query anew for each mix of its parameters' types and list sizes, b
 map. Queries that must be quick therefore take their lists and optional values in one map.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
@@ -23,6 +24,7 @@ Result = TypeVar("Result")
 CONNECT_SECONDS = 5.0
 RETRY_SECONDS = 20.0
 SAME_ON_NEWER_SERVERS = "CYPHER 5\n"
+_BOLT_URI = re.compile(r"(bolt|neo4j)(\+ss?c?)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?.*)?", re.IGNORECASE)
 
 
 @cache
@@ -53,7 +55,7 @@ class Graph:
     def __init__(self, address: Address, query_seconds: float | None = None) -> None:
         self.address = address
         self._query_seconds = query_seconds
-        if not address.uri.lower().startswith(("bolt", "neo4j")):
+        if not _BOLT_URI.fullmatch(address.uri):
             raise _bad_uri()
         try:
             self._driver = neo4j.GraphDatabase.driver(

@@ -28,8 +28,9 @@ WITH venue, CASE
     coalesce(point.distance(venue.location, circle.centre) <= circle.metres, false)) THEN 'filtered'
   WHEN NOT all(box IN $ask.boxes WHERE
     coalesce(point.withinBBox(venue.location, box.south_west, box.north_east), false)) THEN 'filtered'
-  WHEN NOT all(wanted IN $ask.attributes WHERE any(value IN [] + coalesce(venue[wanted.key], []) WHERE
-    value IN wanted.values OR toLower(toString(value)) IN wanted.values)) THEN 'filtered'
+  WHEN NOT all(wanted IN $ask.attributes WHERE any(key IN wanted.keys WHERE
+    any(value IN [] + coalesce(venue[key], []) WHERE
+      value IN wanted.values OR toLower(toString(value)) IN wanted.values))) THEN 'filtered'
   WHEN any(kind IN $ask.exclude_categories WHERE kind IN venue.kinds)
     OR venue.id IN $ask.exclude
     OR NOT venue.id IN $ask.candidates

@@ -1,0 +1,140 @@
+"""The Cypher against the rule stated in plain Python, on seeded random graphs."""
+
+import math
+import random
+from itertools import product
+
+import pytest
+
+from app.geo import distance_km
+from app.recommend.options import RecommendationOptions
+from app.recommend.recommender import Recommender
+from app.settings import Settings
+from tests.support import ids, load_text, totals
+
+WEIGHTS = {
+    "log": lambda count: 1 + math.log(count) if count >= 1 else count,
+    "raw": lambda count: count,
+    "binary": lambda count: 1,
+}
+
+
+class World:
+    def __init__(self, seed):
+        rng = random.Random(seed)
+        names = [str(n) for n in range(45)] + ["007", "Zoo", "zoo", "é"]
+        self.category = {venue: rng.choice(["Bar"] * 6 + ["Hotel", "Home (private)"]) for venue in names}
+        self.place = {venue: rng.choice([(50, 8), (50.1, 8), (40, -3), None]) for venue in names}
+        counts = [1] if seed % 2 else [0.5, 1, 1, 1, 2, 3, 12]  # equal counts make many ties
+        popularity = [1 / (rank + 1) for rank in range(len(names))]
+        self.visits = {
+            str(user): {
+                venue: rng.choice(counts) for venue in rng.choices(names, popularity, k=rng.randint(1, 14))
+            }
+            for user in range(30)
+        }
+
+    def load(self, graph):
+        rows = ["venue_id,category,latitude,longitude"]
+        rows += [
+            f"{v},{self.category[v]},{','.join(map(str, self.place[v] or ('', '')))}" for v in self.category
+        ]
+        load_text(graph, totals(self.visits), venues="\n".join(rows))
+
+    def visitors(self, venue):
+        return [visits[venue] for visits in self.visits.values() if venue in visits]
+
+    def listable(self, venue):
+        visitors = self.visitors(venue)
+        return self.category[venue] == "Bar" and not (len(visitors) == 1 and visitors[0] >= 10)
+
+    def unit_vector(self, user, weight):
+        vector = {v: weight(count) for v, count in self.visits[user].items() if self.category[v] != "Hotel"}
+        norm = math.hypot(*vector.values())
+        return {venue: value / norm for venue, value in vector.items()}
+
+    def recommend(self, user, n, weighting, aggregate, neighbours, min_common):
+        weight = WEIGHTS[weighting]
+        mine = self.unit_vector(user, weight)
+        shares = {}
+        for other in self.visits.keys() - {user}:
+            theirs = self.unit_vector(other, weight)
+            if len(common := mine.keys() & theirs.keys()) >= min_common:
+                shares[other] = {venue: mine[venue] * theirs[venue] for venue in common}
+        similarity = {other: sum(parts.values()) for other, parts in shares.items()}
+        nearest = best_first(similarity)[: None if neighbours == "all" else neighbours]
+
+        eligible = [v for v in self.category if self.listable(v) and v not in self.visits[user]]
+        scores, because = {}, {}
+        for venue in eligible:
+            votes = {
+                other: weight(self.visits[other][venue]) for other in nearest if venue in self.visits[other]
+            }
+            if votes:
+                divisor = sum(map(similarity.get, votes)) if aggregate == "mean" else 1
+                scores[venue] = sum(similarity[other] * vote for other, vote in votes.items()) / divisor
+                parts = {
+                    own: sum(shares[o].get(own, 0) * vote for o, vote in votes.items()) / divisor
+                    for own in mine
+                }
+                because[venue] = [own for own in best_first(parts) if parts[own]][:3]
+        personal = [(v, pytest.approx(scores[v], abs=1e-8), "cosine", because[v]) for v in best_first(scores)]
+
+        centre = next(filter(None, map(self.place.get, best_first(self.visits[user]))), None)
+        rest = best_first({venue: len(self.visitors(venue)) for venue in eligible if venue not in scores})
+        rest.sort(key=lambda v: not (centre and self.place[v] and distance_km(*centre, *self.place[v]) <= 25))
+        return nearest, (personal + [(venue, 0, "popular", []) for venue in rest])[:n]
+
+
+def best_first(values):
+    return sorted(values, key=lambda key: (-round(values[key], 9), key))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_cypher_follows_the_rule(graph, seed):
+    world, rng = World(seed), random.Random(seed)
+    world.load(graph)
+    recommender = Recommender(graph, Settings())
+    for weighting, aggregate, neighbours, min_common in product(
+        WEIGHTS, ["sum", "mean"], [3, "all"], [1, 2, 3]
+    ):
+        rule = {
+            "weighting": weighting,
+            "aggregate": aggregate,
+            "neighbours": neighbours,
+            "min_common": min_common,
+        }
+        for user in rng.sample(sorted(world.visits), 3):
+            n = rng.choice([1, 5, 50])
+            nearest, expected = world.recommend(user, n, **rule)
+            items = recommender.recommend(user, RecommendationOptions(n=n, **rule))["items"]
+            assert [(i["venue_id"], i["score"], i["source"], ids(i["because"])) for i in items] == expected, (
+                rule
+            )
+            similar = recommender.similar_users(user, RecommendationOptions(n=100, **rule))
+            assert [other.user_id for other in similar] == nearest
+
+
+def test_a_shortlist_full_of_travel_is_deepened(graph):
+    hotels = [f"hotel{n}" for n in range(150)]
+    visits = {
+        "me": ["a", "b"],
+        "you": {"a": 1, "b": 1, "gem": 1} | {hotel: 9 + n for n, hotel in enumerate(hotels)},
+    }
+    load_text(
+        graph, totals(visits), venues="venue_id,category\n" + "\n".join(f"{id_},Hotel" for id_ in hotels)
+    )
+    (item,) = Recommender(graph, Settings()).recommend("me", RecommendationOptions(n=1))["items"]
+    assert (item["venue_id"], item["source"]) == ("gem", "cosine")
+
+
+def test_settings_give_the_defaults_and_a_request_overrides_them(example):
+    recommender = Recommender(example, Settings(min_common=3, exclude_categories="Food, Residence"))
+    assert {item["source"] for item in recommender.recommend("007", RecommendationOptions())["items"]} == {
+        "popular"
+    }
+    assert ids(recommender.recommend("007", RecommendationOptions(min_common=2))["items"]) == [
+        "v10",
+        "v07",
+        "v11",
+    ]
