@@ -1,8 +1,9 @@
 """Times venue similarity: all pairs against implicit, a 200 × 200 matrix, and a 2,000-row map.
 
-Run `python -m benchmarks.similarity [SHARED]`.
+Run `python -m benchmarks.similarity [SHARED]`. With `--dataset NAME`, it times live answers there instead.
 """
 
+import random
 import subprocess
 import sys
 import tempfile
@@ -21,17 +22,27 @@ import psutil
 from implicit.nearest_neighbours import CosineRecommender
 from scipy.sparse import csr_array, csr_matrix
 
+from app.database import open_graph
 from app.demo.city import generate_city
+from app.recommend.options import RecommendationOptions
+from app.recommend.recommender import Recommender
+from app.settings import load_settings
 from app.similarity.matrix import cluster_order, similarity_matrix
+from app.similarity.options import MatrixOptions, SimilarOptions
 from app.similarity.pairs import top_pairs
+from app.similarity.similar import similar_venues
+from app.similarity.venue_matrix import venue_matrix
 from app.terminal import note, print_table
+from cypher.eligibility import EVERYTHING, Filters, most_visited
+from cypher.users import search_users
 
 K = 20
+LIVE_ROUNDS = 61
 
 
 def cpu_seconds() -> float:
     """Of this process, with its threads and its finished children."""
-    return float(sum(psutil.Process().cpu_times()[:4]))
+    return time.process_time() + float(sum(psutil.Process().cpu_times()[2:4]))
 
 
 def race(jobs: dict[str, Callable[[], object]], rounds: int) -> None:
@@ -42,8 +53,10 @@ def race(jobs: dict[str, Callable[[], object]], rounds: int) -> None:
             wall, cpu = time.perf_counter(), cpu_seconds()
             job()
             times[name].append((time.perf_counter() - wall, cpu_seconds() - cpu))
-    rows = [(name, *(f"{median(x):.2f}" for x in zip(*runs, strict=True))) for name, runs in times.items()]
-    print_table([f"median of {rounds}", "wall s", "CPU s"], rows)
+    rows = [
+        (name, *(f"{1000 * median(x):,.1f}" for x in zip(*runs, strict=True))) for name, runs in times.items()
+    ]
+    print_table([f"median of {rounds}", "wall ms", "CPU ms"], rows)
 
 
 def fit_implicit(visits: csr_matrix) -> csr_matrix:
@@ -68,10 +81,34 @@ def map_file(path: Path) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
+def race_live(dataset: str) -> None:
+    settings, rng = load_settings(dataset=dataset), random.Random(1)
+    with open_graph(settings) as graph:
+        venues = [venue.venue_id for venue in most_visited(graph, Filters(min_users=1))]
+        users = [user for user, _ in sorted(search_users(graph, "", 0, EVERYTHING), key=lambda row: -row[1])]
+        recommend = Recommender(graph, settings).recommend
+        cosine, item = (RecommendationOptions(strategy=name) for name in ("cosine", "item"))
+        similar = partial(similar_venues, graph, settings, options=SimilarOptions())
+        jobs: dict[str, Callable[[], object]] = {
+            "similar, any venue": lambda: similar(rng.choice(venues)),
+            "cosine, any user": lambda: recommend(rng.choice(users), cosine),
+            "item, any user": lambda: recommend(rng.choice(users), item),
+            "similar, the most crowded venue": lambda: similar(venues[0]),
+            "cosine, the heaviest user": lambda: recommend(users[0], cosine),
+            "item, the heaviest user": lambda: recommend(users[0], item),
+            "200 × 200 matrix, from the graph": lambda: venue_matrix(graph, settings, MatrixOptions(n=200)),
+        }
+        race(jobs, LIVE_ROUNDS)
+
+
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, path_type=Path), default="../shared")
 @click.option("--rounds", default=5)
-def main(shared: Path, rounds: int) -> None:
+@click.option("--dataset", help="A local dataset that is already loaded.")
+def main(shared: Path, rounds: int, dataset: str | None) -> None:
+    if dataset:
+        race_live(dataset)
+        return
     pairs = pd.read_csv(shared / "data/gowalla-lightgcn/train.csv.gz", dtype="int32")
     visits = csr_array((np.ones(len(pairs)), (pairs["user_id"], pairs["venue_id"])))
     busiest = visits[:, np.argsort(-visits.sum(axis=0))[:200]]

@@ -57,4 +57,5 @@ def read_visitor_rows(graph: Graph, venues: Sequence[str]) -> VisitorRows:
 
 
 def read_surroundings(graph: Graph, venues: Sequence[str]) -> Surroundings:
-    return Surroundings(*graph.read("similarity/surroundings", ask={"venues": list(venues)})[0])
+    (found,) = graph.stream("similarity/surroundings", ask={"venues": list(venues)})
+    return Surroundings(*found)

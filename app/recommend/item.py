@@ -20,6 +20,7 @@ class Item(Strategy):
     """Its libraries are slow to import and large, so they wait for the first request."""
 
     cacheable = False  # other users' visits may be up to a minute old already
+    slow_at_first = True  # until the graph has been copied
 
     @cached_property
     def _mirror(self) -> "Mirror":

@@ -25,7 +25,7 @@ class StrategyOptions(BaseModel):
         None, ge=1, le=10_000, description="The venues that a neighbour must have in common with the user."
     )
     aggregate: Aggregate | None = Field(None, description="Sum the neighbours' votes, or take their mean.")
-    measure: Measure = Field("cosine", description="How the `item` strategy compares venues.")
+    measure: Measure = Field("cooccurrence", description="How the `item` strategy compares venues.")
 
     def cosine_rule(self, settings: Settings) -> CosineRule:
         return CosineRule(

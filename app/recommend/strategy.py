@@ -76,6 +76,7 @@ class SimilarUser(NamedTuple):
 class Strategy(ABC):
     personal = True  # whether the user's taste bears on the ranking
     cacheable = True
+    slow_at_first = False  # whether an answer may rightly outlast the limit on queries
 
     @abstractmethod
     def rank(self, ask: Ask, depth: int) -> Ranking:

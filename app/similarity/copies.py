@@ -42,7 +42,7 @@ def copy_around(graph: Graph, venues: Sequence[str]) -> GraphCopy:
     """Enough to compare these venues with all others, but not the others among themselves."""
     found = read_surroundings(graph, venues)
     ordered = sorted(found.venues)
-    ids, rows, counts = ([venue[field] for venue in ordered] for field in range(3))
+    ids, rows, counts = [v[0] for v in ordered], [v[1] for v in ordered], [v[2] for v in ordered]
     visitors, total, squares = np.array([venue[3:] for venue in ordered], np.float64).reshape(-1, 3).T
     visits = sparse_rows(rows, counts, found.rows).T.tocsr()
     return GraphCopy(ids, VisitMatrix.of(visits, VenueSums(visitors, total, squares, found.users)))

@@ -31,6 +31,7 @@ def similarity_table(
     def rows() -> Rows:
         copy = copy_whole(graph)
         venues = [venue for ids in chunked(copy.ids, PAGE) for venue in eligible(graph, filters, ids)]
+        advance(len(copy.ids) - len(venues))
         visits = copy.matrix.by_user[:, [copy.columns[venue.venue_id] for venue in venues]]
         fields = list(map(attrgetter(*_VENUE), venues))
         places = np.array([(venue.latitude, venue.longitude) for venue in venues], float).reshape(-1, 2)

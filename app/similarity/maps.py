@@ -60,12 +60,14 @@ def map_venues(graph: Graph, settings: Settings, options: VenueMapOptions) -> Si
     figures = [name for name in FIGURES if name not in table]
     table |= {name: [getattr(venue, name) for venue in venues] for name in figures}
     overrides = replace(overrides, weights={**dict.fromkeys(figures, 0), **overrides.weights})
+    measure = options.measure or ("overlap" if any(venue.facts.attributes for venue in stored) else "cosine")
     matrix = None
-    if options.measure in MEASURES:
+    if measure in MEASURES:
+        check_matrix_size(len(venues))
         visits, users = visits_to(graph, venues)
-        matrix = as_dissimilarity(similarity_matrix(visits, options.measure, users))
+        matrix = as_dissimilarity(similarity_matrix(visits, measure, users))
     names = [venue.name or venue.venue_id for venue in venues]
-    answer = _map(table, infer_features(table, overrides), names, options.measure, matrix)
+    answer = _map(table, infer_features(table, overrides), names, measure, matrix)
     answer["venues"] = compared(venues, options.point)
     return answer
 

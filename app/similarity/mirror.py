@@ -32,19 +32,16 @@ class Mirror:
         self._kept: _Kept | None = None
         self._copying = Lock()
         self._rest_until = 0.0
-        self._live_is_costly = False
+        self._asked_before = False
 
     def covering(self, graph: Graph, venues: Sequence[str]) -> GraphCopy:
         if copy := self._recent(graph):
             return copy
-        if self._live_is_costly:  # never the first time, since a one-off command has no use for a copy
+        copy = copy_around(graph, venues)
+        # A one-off command asks once, and has no use for a copy of the whole.
+        if self._asked_before and copy.matrix.by_user.nnz > CHEAP_VISITS:
             self._renew(graph)
-        try:
-            copy = copy_around(graph, venues)
-        except UnavailableError:
-            self._live_is_costly = True
-            raise
-        self._live_is_costly = copy.matrix.by_user.nnz > CHEAP_VISITS
+        self._asked_before = True
         return copy
 
     def _recent(self, graph: Graph) -> GraphCopy | None:

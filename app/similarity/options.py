@@ -78,8 +78,10 @@ class ColumnOptions(BaseModel):
 
 class VenueMapOptions(VenueChoice, ColumnOptions):
     n: int = Field(200, ge=2, le=MAX_POINTS, description=f"How many venues; by visitors, up to {MAX_VENUES}.")
-    measure: LabelMeasure | Measure = Field(
-        "overlap", description="A measure for labels maps venues by features; any other, by visitors."
+    measure: LabelMeasure | Measure | None = Field(
+        None,
+        description="A measure for labels maps venues by features; any other, by visitors. "
+        "By default `overlap` if they have attributes, and otherwise `cosine`.",
     )
 
 

@@ -3,63 +3,59 @@
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array
 
 from app.similarity.measures import TIE_DECIMALS, Floats, Measure, Positions
-from app.similarity.visit_matrix import VisitMatrix
+from app.similarity.shortlist import top_by_cosine
+from app.similarity.visit_matrix import Ranked, VisitMatrix, within_first
 
 MAX_THREADS = 8
+LONGEST_SHORTLIST = 200  # the kernel sets aside so many places for every venue
 
 
-def top_pairs(
-    visits: csr_array, measure: Measure, k: int, listed: NDArray[np.bool_] | None = None
-) -> pd.DataFrame:
+def top_pairs(visits: csr_array, measure: Measure, k: int) -> pd.DataFrame:
     """Each venue's `k` most similar others, in the form that `all_pairs` gives."""
-    matrix, blocks = _prepared(visits, listed)
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as threads:
-        found = list(threads.map(lambda block: _ranked(matrix, block, measure, k), blocks))
-    return _table(map(np.concatenate, zip(*found, strict=True)))
+    matrix = VisitMatrix.of(visits)
+    venues: Positions = np.arange(visits.shape[1])
+    threads = min(os.cpu_count() or 1, MAX_THREADS)
+    found = []
+    if measure == "cosine" and k <= LONGEST_SHORTLIST and matrix.by_user.nnz:
+        most, venues = top_by_cosine(matrix, k, threads)
+        found.append(most)
+    with ThreadPoolExecutor(threads) as pool:
+        found += pool.map(lambda block: _ranked(matrix, block, measure, k), matrix.blocks(venues))
+    columns = list(map(np.concatenate, zip(*found, strict=True)))
+    order = np.argsort(columns[0], kind="stable")
+    return _table(column[order] for column in columns)
 
 
-def all_pairs(
-    visits: csr_array, measure: Measure, listed: NDArray[np.bool_] | None = None
-) -> Iterator[pd.DataFrame]:
+def all_pairs(visits: csr_array, measure: Measure) -> Iterator[pd.DataFrame]:
     """Every pair with a similarity above 0, in both directions, as tables of a, b, similarity and common.
 
-    `visits` is users × venues, with no negative count; `a` and `b` are its columns, and `listed` marks those
-    that may be a `b`. Rows come by `a`, then best first, then by `b`: order the columns by id to tie by id.
+    `visits` is users × venues, with no negative count, and `a` and `b` are its columns. Rows come by `a`,
+    then best first, then by `b`: order the columns by id to tie by id.
     """
-    matrix, blocks = _prepared(visits, listed)
-    return (_table(_ranked(matrix, block, measure, visits.shape[1])) for block in blocks)
+    matrix, venues = VisitMatrix.of(visits), np.arange(visits.shape[1])
+    return (_table(_ranked(matrix, block, measure, len(venues))) for block in matrix.blocks(venues))
 
 
-def _prepared(visits: csr_array, listed: NDArray[np.bool_] | None) -> tuple[VisitMatrix, list[Positions]]:
-    matrix = VisitMatrix.of(visits)
-    if listed is not None:
-        matrix = replace(matrix, by_user=matrix.by_user @ diags_array(listed.astype(float)).tocsr())
-    return matrix, matrix.blocks(np.arange(visits.shape[1]))
-
-
-def _ranked(
-    matrix: VisitMatrix, block: Positions, measure: Measure, k: int
-) -> tuple[Positions, Positions, Floats, Positions]:
+def _ranked(matrix: VisitMatrix, block: Positions, measure: Measure, k: int) -> Ranked:
     starts, a, b, scores, common = matrix.compare(block, measure, count_common=True)
     # Only the few that can reach the top are sorted. One of them is the venue itself.
     floor = _floor_of_top(scores, starts, k + 1) - 10.0**-TIE_DECIMALS
     kept = np.flatnonzero(scores >= np.repeat(floor, np.diff(starts)))
     kept = kept[(a[kept] != b[kept]) & (scores[kept] > 0)]
     kept = kept[_best_first(block.searchsorted(a[kept]), b[kept], scores[kept], k)]
-    return a[kept], b[kept], scores[kept], common[kept].astype(int)
+    return Ranked(a[kept], b[kept], scores[kept], common[kept].astype(int))
 
 
 def _table(columns: Iterable[NDArray[Any]]) -> pd.DataFrame:
-    return pd.DataFrame(dict(zip(("a", "b", "similarity", "common"), columns, strict=True)), copy=False)
+    return pd.DataFrame(dict(zip(Ranked._fields, columns, strict=True)), copy=False)
 
 
 def _best_first(rows: Positions, b: Positions, scores: Floats, k: int) -> Positions:
@@ -67,8 +63,7 @@ def _best_first(rows: Positions, b: Positions, scores: Floats, k: int) -> Positi
     _, place = np.unique(-scores.round(TIE_DECIMALS), return_inverse=True)
     keys = rows, place, b
     order = np.argsort(np.ravel_multi_index(keys, [key.max(initial=0) + 1 for key in keys]))
-    lengths = np.bincount(rows)
-    return order.compress(np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows] < k)
+    return order[within_first(rows, k)]
 
 
 def _floor_of_top(scores: Floats, starts: Positions, k: int) -> Floats:

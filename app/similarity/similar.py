@@ -1,5 +1,6 @@
 """The venues most like one venue, live from the graph."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -61,17 +62,25 @@ def _by_visitors(
     graph: Graph, overlaps: Overlaps, measure: Measure, filters: Filters, n: int
 ) -> list[_Match]:
     scores = _scores(overlaps, measure)
-    rounded = scores.round(TIE_DECIMALS).tolist()
-    by_id = sorted(np.flatnonzero(np.greater(rounded, 0)).tolist(), key=overlaps.ids.__getitem__)
-    waiting, stretch = sorted(by_id, key=rounded.__getitem__, reverse=True), 2 * n + 10
     matches: list[_Match] = []
-    while waiting and len(matches) < n:
-        positions = {overlaps.ids[position]: position for position in waiting[:stretch]}
-        for venue in eligible(graph, filters, list(positions), n - len(matches)):
-            position = positions[venue.venue_id]
+    for stretch in _best_first(scores, overlaps.ids, 2 * n + 10):
+        for venue in eligible(graph, filters, list(stretch), n - len(matches)):
+            position = stretch[venue.venue_id]
             matches.append(_Match(venue, float(scores[position]), overlaps.common[position]))
-        waiting, stretch = waiting[stretch:], stretch * FURTHER
+        if len(matches) == n:
+            break
     return matches
+
+
+def _best_first(scores: Floats, ids: list[str], length: int) -> Iterator[dict[str, int]]:
+    """Ids with their positions, in ever longer stretches, since the first is nearly always enough."""
+    rounded = scores.round(TIE_DECIMALS)
+    waiting = np.flatnonzero(rounded > 0)
+    while len(waiting):
+        reached = rounded[waiting] >= np.sort(rounded[waiting])[-length:][0]
+        ranked = sorted(waiting[reached].tolist(), key=lambda position: (-rounded[position], ids[position]))
+        yield {ids[position]: position for position in ranked}
+        waiting, length = waiting[~reached], length * FURTHER
 
 
 def _scores(overlaps: Overlaps, measure: Measure) -> Floats:

@@ -1,5 +1,7 @@
 """Which venues similarity shows, and what it says of venues that nobody has visited."""
 
+import csv
+
 import pytest
 
 from cypher.reset import reset_store
@@ -52,6 +54,13 @@ def test_private_and_hidden_venues_are_never_shown(client, route, given):
     response = client.get(f"/v1/similarity/{path}?" + "&".join([query, *(f"candidate={v}" for v in given)]))
     assert "Twin" in response.text
     assert "Secret" not in response.text
+
+
+def test_the_export_flags_travel_venues_and_leaves_out_private_ones(cli):
+    text = cli("export", "similarity", "--min-users", 0).stdout
+    travel = {row["venue_id"]: row["travel"] for row in csv.DictReader(text.splitlines())}
+    assert travel == {"bar": "false", "cafe": "false", "pub": "false", "station": "true"}
+    assert "Secret" not in text
 
 
 def test_a_slice_names_no_user_and_no_private_venue_and_keeps_names_apart(client):

@@ -1,9 +1,11 @@
 """The similarity routes and commands, on one graph: Mahout's example, whose answers are known."""
 
 import json
+from io import StringIO
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from app.similarity.measures import MEASURES
@@ -148,6 +150,32 @@ def test_item_scores_and_reasons_follow_the_measure(client, measure):
     )
 
 
+@every_measure
+def test_the_export_holds_every_pair_in_both_directions(cli, measure):
+    text = cli(
+        "export", "similarity", "--all-pairs", "--measure", measure, "--min-checkins=0", "--min-users=0"
+    )
+    table = pd.read_csv(StringIO(text.stdout))
+    a, b = table["venue_id"] - 101, table["similar_venue_id"] - 101
+    matrix = np.zeros((7, 7))
+    matrix[a, b] = table["similarity"]
+    assert matrix[OTHERS] == exactly(EXPECTED[measure].clip(min=0)[OTHERS])
+    assert list(table["common"]) == list(COMMON[a, b])
+    assert list(table["similar_name"]) == [f"Café {ITEMS[position]}" for position in b]
+    assert list(table["distance_km"]) == pytest.approx(list(abs(a - b) * 1.1132), abs=0.001)
+
+
+def test_the_exported_top_is_the_route_s(client, cli):
+    cli("export", "similarity", "top.parquet", "--top", 1)
+    table = pd.read_parquet("top.parquet")
+    assert list(table["venue_id"]) == ["101", "103", "104"]
+    for row in table.itertuples():
+        (best,) = get(client, f"/v1/venues/{row.venue_id}/similar", n=1)["items"]
+        assert (row.rank, row.similar_venue_id, row.common) == (1, best["venue_id"], best["common"])
+        assert row.similarity == exactly(best["similarity"])
+    assert len(cli("export", "similarity", "--min-users", 9).stdout.splitlines()) == 1
+
+
 def test_the_walkthrough_links_raw_lines_to_cells(client):
     body = {
         "lines": "\n".join(["# note", *MAHOUT["lines"]]),
@@ -173,6 +201,7 @@ def test_the_map_by_visitors_keeps_the_distances_of_three_venues(client):
     first, second, third = np.array(answer["points"])
     distances = np.linalg.norm([first - second, first - third, second - third], axis=1)
     assert distances == exactly([0.2, 0.6, 0.8])
+    assert get(client, "/v1/similarity/map")["measure"] == "cosine", "these venues have no attributes"
     assert (answer["source"], answer["names"][0]) == ("visitors", "Café 101")
     assert {column["name"]: column["values"] for column in answer["columns"]}["visitors"] == [5, 4, 2]
 

@@ -85,17 +85,17 @@ def test_a_constant_column_has_no_correlation():
 
 
 @pytest.mark.parametrize("measure", MEASURES)
-@pytest.mark.parametrize(("most", "listed"), [(1, None), (5, None), (5, np.arange(120) % 3 > 0)])
-def test_sparse_search_agrees_with_sorting_the_whole_matrix(measure, most, listed, monkeypatch):
+@pytest.mark.parametrize("most", [1, 5])
+def test_sparse_search_agrees_with_sorting_the_whole_matrix(measure, most, monkeypatch):
     monkeypatch.setattr(visit_matrix, "BLOCK_PAIRS", 5000)
     visits = random_visits(most)
     matrix, common = similarity_matrix(visits, measure), similarity_matrix(visits, "cooccurrence")
-    found = [(a, b) for a, b in np.argwhere(matrix > 0) if a != b and (listed is None or listed[b])]
+    found = [(a, b) for a, b in np.argwhere(matrix > 0) if a != b]
     found.sort(key=lambda pair: (pair[0], -matrix[pair].round(9), pair[1]))
     expected = pd.DataFrame([(*pair, matrix[pair], common[pair]) for pair in found])
-    assert pd.concat(pairs.all_pairs(visits, measure, listed)).to_numpy() == exactly(expected.to_numpy())
-    for k in (1, 5, 500):
-        top = pairs.top_pairs(visits, measure, k, listed)
+    assert pd.concat(pairs.all_pairs(visits, measure)).to_numpy() == exactly(expected.to_numpy())
+    for k in (1, 5, 150, 500):
+        top = pairs.top_pairs(visits, measure, k)
         assert top.to_numpy() == exactly(expected.groupby(0).head(k).to_numpy())
 
 
