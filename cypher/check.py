@@ -65,7 +65,8 @@ def find_faults(graph: Graph, advance: Callable[[float], None] = lambda _: None)
 
 def _judge(found: list[Row], rules: CategoryRules) -> list[Fault]:
     meaning = cache(rules.meaning)
-    return [fault for stored, sums in found[0]["venues"] for fault in venue_faults(stored, sums, meaning)]
+    venues = (venue for venue in found[0]["venues"] if "id" in venue[0])  # unless deleted as it was read
+    return [fault for stored, sums in venues for fault in venue_faults(stored, sums, meaning)]
 
 
 def _confirm(graph: Graph, ids: list[str]) -> list[Fault]:

@@ -1,12 +1,12 @@
 """Reading the whole graph in order of id, a page at a time, while writes go on."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from more_itertools import constrained_batches
 
-from cypher.graph import Graph
+from cypher.graph import Graph, Row, Transaction
 from cypher.locks import stripe_of
 from cypher.tombstones import fingerprint
 from cypher.venue_properties import ATTRIBUTE_PREFIX
@@ -15,6 +15,7 @@ PAGE = 5000
 PAIRS_AT_ONCE = 10_000
 
 Properties = dict[str, Any]
+Run = Callable[..., list[Row]]
 
 
 class StoredUser(NamedTuple):
@@ -37,8 +38,8 @@ def user_ids(graph: Graph) -> Iterator[str]:
 
 
 def scan_venues(graph: Graph) -> Iterator[Properties]:
-    """Private and hidden ones too."""
-    return (properties for page in pages(graph, "scan/venues") for _, properties in page)
+    """Private and hidden ones too. One that is deleted as it is read has no id left, and is passed over."""
+    return (stored for page in pages(graph, "scan/venues") for _, stored in page if "id" in stored)
 
 
 def scan_users(graph: Graph) -> Iterator[StoredUser]:
@@ -63,23 +64,26 @@ def attribute_types(graph: Graph) -> dict[str, set[str]]:
 
 def _read_settled(graph: Graph, ids: list[str]) -> list[StoredUser]:
     # Reading under the locks would stall every writer, so only those who changed meanwhile are read so.
-    before = _versions(graph, ids)
-    found = _read(graph, ids, locked=False)
-    after = _versions(graph, ids)
-    if changed := [user for user in ids if user not in after or after[user] != before.get(user)]:
-        found |= dict.fromkeys(changed) | _read(graph, changed, locked=True)
-    return list(filter(None, map(found.get, ids)))
+    before = _lock(graph.run_on_leader, ids)
+    found = _read(graph.run_on_leader, ids)
+    after = _lock(graph.run_on_leader, ids)
+    changed = [user for user in ids if after.get(user) != before.get(user) or user not in after]
+
+    def read_locked(transaction: Transaction) -> dict[str, StoredUser]:
+        _lock(transaction.run, changed)
+        return _read(transaction.run, changed)
+
+    if changed:
+        found = {user: found[user] for user in found.keys() - changed} | graph.write(read_locked)
+    return [found[user] for user in ids if user in found]
 
 
-def _versions(graph: Graph, ids: list[str]) -> dict[str, int]:
-    return dict(graph.run_on_leader("scan/versions", batch={"users": ids, "stripes": _stripes(ids)})[0][0])
+def _lock(run: Run, ids: list[str]) -> dict[str, int]:
+    """Holds the users' locks until the transaction ends. Returns the versions of those who exist."""
+    batch = {"users": ids, "stripes": sorted(set(map(stripe_of, ids)))}
+    return dict(run("scan/versions", batch=batch)[0]["versions"])
 
 
-def _read(graph: Graph, ids: list[str], *, locked: bool) -> dict[str, StoredUser | None]:
+def _read(run: Run, ids: list[str]) -> dict[str, StoredUser]:
     users = [{"id": user, "tombstone": fingerprint(user)} for user in ids]
-    batch = {"users": users, "stripes": _stripes(ids) if locked else []}
-    return {row[0]: StoredUser(*row) for row in graph.run_on_leader("scan/users", batch=batch)[0]["users"]}
-
-
-def _stripes(users: Iterable[str]) -> list[int]:
-    return sorted(set(map(stripe_of, users)))
+    return {row[0]: StoredUser(*row) for row in run("scan/users", batch={"users": users})[0]["users"]}

@@ -37,9 +37,9 @@ def check(repair: bool, as_json: bool) -> None:
         _print(found)
     if left:
         remedy = "Restore a backup." if repair else "Run `venuerec check --repair`."
-        raise click.ClickException(f"{left.faults.total():,} values are wrong.\n{remedy}")
+        raise click.ClickException(f"Wrong values: {left.faults.total():,}.\n{remedy}")
     if not as_json:
-        repaired = f"Repaired {found.faults.total():,} values. " if found else ""
+        repaired = f"Repaired: {found.faults.total():,}. " if found else ""
         terminal.print_text(f"{repaired}All is in order for {users:,} users and {venues:,} venues.")
 
 

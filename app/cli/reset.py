@@ -5,6 +5,7 @@ import click
 from app import terminal
 from app.cli.options import current_settings, dataset_option
 from app.database import describe_target, open_graph
+from app.training.folder import ModelFolder
 from cypher.jobs import running_job
 from cypher.reset import reset_store
 from cypher.store import count_nodes
@@ -24,6 +25,7 @@ def reset(yes: bool) -> None:
         if not yes:
             _confirm(f"Delete {doomed}?")
         with terminal.progress("Deleting"), running_job(graph):
+            ModelFolder(graph, settings).withdraw_all()  # they would go on recommending from the old data
             reset_store(graph)
     terminal.print_text(f"Deleted {doomed}.")
 

@@ -3,7 +3,6 @@
 Replacing the index is the one step that publishes, so a killed trainer leaves only files that nobody reads.
 """
 
-import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
@@ -18,6 +17,7 @@ from app.localdb.locks import waiting_lock
 from app.settings import Settings
 from cypher.graph import Graph
 from cypher.snapshot import Erasures, read_identity
+from loaders.atomic import replacing
 
 
 class Cluster(BaseModel):
@@ -70,6 +70,12 @@ class ModelFolder:
             return []
         return [release for release in releases if strategy in (None, release.strategy)]
 
+    def withdrawn(self, strategy: str) -> bool:
+        """Whether a sound index names no model of it, as after a reset."""
+        with suppress(OSError, ValidationError):
+            return all(other.strategy != strategy for other in _INDEX.validate_json(self._index.read_bytes()))
+        return False
+
     def files_of(self, release: Release) -> Path:
         return self._version(release.strategy, release.version)
 
@@ -97,9 +103,21 @@ class ModelFolder:
         )
         spare = [old for old in earlier if old.erasures == origin.erasures and self.is_intact(old)][:1]
         others = [other for other in self.releases() if other not in earlier]
-        replace_file(self._index, _INDEX.dump_json([release, *spare, *others], indent=2))
-        self._sweep()
+        self._keep_only([release, *spare, *others])
         return release
+
+    def withdraw_all(self) -> None:
+        """Deletes the models and their reports. Running workers drop the ones that they hold."""
+        if self.path.exists():
+            with self.writing():
+                self._keep_only([])
+                for report in set(self.path.glob("*.json")) - {self._index}:
+                    report.unlink()
+
+    def _keep_only(self, releases: list[Release]) -> None:
+        with replacing(self._index) as index:
+            index.write(_INDEX.dump_json(releases, indent=2))
+        self._sweep()
 
     def _version(self, strategy: str, version: int) -> Path:
         return self.path / f"{strategy}.v{version}"
@@ -108,16 +126,6 @@ class ModelFolder:
         listed = set(map(self.files_of, self.releases()))
         for files in set(self.path.glob("*.v[0-9]*")) - listed:
             shutil.rmtree(files, ignore_errors=True)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Readers see the old content or the new, even after a power cut."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    with draft.open("wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-    draft.replace(path)
 
 
 def _checksum(files: Path) -> int:

@@ -64,9 +64,11 @@ class Shelf:
         for release in self.folder.releases(strategy):
             if release == held or (release not in place.refused and self.folder.is_intact(release)):
                 return release
-        return held
+        return None if self.folder.withdrawn(strategy) else held
 
     def _restock(self, strategy: str, place: _Place) -> None:
+        if self.folder.withdrawn(strategy):
+            place.served = None
         for release in self.folder.releases(strategy):
             if place.served and release == place.served.release:
                 return

@@ -1,7 +1,7 @@
 """The backup file: a zip of JSON Lines, with a manifest that gives the format and each part's SHA-256."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from hashlib import file_digest, sha256
@@ -20,7 +20,7 @@ from loaders.atomic import replacing
 FORMAT = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 2**16
-PARTS = {"rules", "users", "venues", "tombstones", "files"}
+PARTS = {"rules", "users", "venues", "experiments", "exposures", "tombstones", "files"}
 
 Record = dict[str, Any]
 
@@ -41,7 +41,7 @@ class Manifest(Versioned):
     parts: dict[str, Part]
 
 
-def write_archive(path: Path, parts: dict[str, Iterable[Record]]) -> Manifest:
+def write_archive(path: Path, parts: Mapping[str, Iterable[Record]]) -> Manifest:
     """Goes through the parts in the order given. Only its owner can read a new file."""
     manifest = Manifest(venuerec_backup=FORMAT, created=datetime.now(UTC), parts={})
     with replacing(path, 0o600) as stream, ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=3) as archive:
@@ -84,7 +84,7 @@ class Archive:
             yield from map(orjson.loads, member)
 
     def _open(self, name: str) -> BufferedReader:
-        return BufferedReader(self._archive.open(f"{name}.jsonl"), 2**20)  # type: ignore[type-var]
+        return BufferedReader(self._archive.open(f"{name}.jsonl"), 2**20)  # type: ignore[arg-type]
 
 
 @contextmanager

@@ -40,7 +40,7 @@ def user_facts(record: Record) -> UserFacts:
 
 def venue_facts(record: Record) -> VenueFacts:
     stated = {name: record[name] for name in _VENUE_DEFAULTS if name in record}
-    tuples = {name: tuple(value) for name, value in stated.items() if isinstance(value, list)}
+    tuples: Record = {name: tuple(value) for name, value in stated.items() if isinstance(value, list)}
     return VenueFacts(**stated | tuples)
 
 

@@ -6,13 +6,15 @@ from functools import partial
 import orjson
 from more_itertools import chunked, constrained_batches, map_reduce
 
-from cypher.backup import begin_restore, finish_restore, put_records, withhold_venues
+from cypher.backup import begin_restore, finish_restore, put_records, scan_records, withhold_venues
 from cypher.categories import CategoryRules
 from cypher.counting import Source
 from cypher.errors import NotFoundError
+from cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
 from cypher.graph import Graph
 from cypher.jobs import running_job
 from cypher.pairs import VenueHandles
+from cypher.tombstones import fingerprint
 from cypher.users import change_dismissals, save_users
 from cypher.venues import BATCH, change_rules, describe_venues
 from cypher.visits import record
@@ -40,6 +42,7 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
             side_by_side(partial(_restore_users, graph, handles), lanes.values())
             advance(len(users))
         finish_venues(graph, handles.by_id, changed=True)
+        _restore_experiments(graph, archive)
         finish_restore(graph, archive.id)
     return True
 
@@ -74,3 +77,13 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
         if "dismissed" in user:
             with suppress(NotFoundError):  # erased while the backup was taken
                 change_dismissals(graph, user["id"], user["dismissed"])
+
+
+def _restore_experiments(graph: Graph, archive: Archive) -> None:
+    for experiment in archive.records("experiments"):
+        save_experiment(graph, Experiment(**experiment))
+    erased_at = {stone["id"]: stone["erased_at"] for stone in scan_records(graph, "tombstones")}
+    exposures = (Exposure(**exposure) for exposure in archive.records("exposures"))
+    save_exposures(
+        graph, (one for one in exposures if one.time > (erased_at.get(fingerprint(one.user)) or 0))
+    )

@@ -1,12 +1,13 @@
 """Taking a backup while writes go on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import orjson
 
 from cypher.backup import restore_is_unfinished, scan_records
 from cypher.errors import ConflictError
+from cypher.experiments import list_experiments, stream_exposures
 from cypher.graph import Graph
 from cypher.rules import read_rules
 from cypher.scan import scan_users, scan_venues
@@ -36,10 +37,12 @@ def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> 
         yield from files_before
 
     # Venues and tombstones are read after users, so that whatever is deleted meanwhile stays deleted.
-    parts: dict[str, Iterator[Record]] = {
-        "rules": iter([orjson.loads(graph.write(read_rules).to_json())]),
+    parts: dict[str, Iterable[Record]] = {
+        "rules": [orjson.loads(graph.write(read_rules).to_json())],
         "users": counted(map(user_record, scan_users(graph))),
         "venues": counted(map(venue_record, scan_venues(graph))),
+        "experiments": [experiment._asdict() for experiment in list_experiments(graph)],
+        "exposures": (exposure._asdict() for exposure in stream_exposures(graph)),
         "tombstones": scan_records(graph, "tombstones"),
         "files": files(),
     }

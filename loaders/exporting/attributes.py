@@ -13,6 +13,8 @@ from loaders.exporting.tables import TEXTS, Format
 from loaders.reading.roles import ATTRIBUTE_HEADING, plain
 from loaders.spreadsheet import join_list
 
+_FITTING: dict[pa.DataType, set[type]] = {pa.bool_(): {bool}, pa.int64(): {int}, pa.float64(): {int, float}}
+
 
 class AttributeColumns:
     """One for each attribute that any venue has, of a type that holds all its values."""
@@ -41,9 +43,6 @@ class AttributeColumns:
         if type(value) not in _FITTING[type_]:
             raise ConflictError("An attribute changed its type during the export.", "Run the command again.")
         return value
-
-
-_FITTING = {pa.bool_(): {bool}, pa.int64(): {int}, pa.float64(): {int, float}}
 
 
 def _column_type(types: set[str]) -> pa.DataType:

@@ -2,6 +2,7 @@
 
 from cypher.checkins import Checkin, record_checkins
 from cypher.erasure import erase_checkin, erase_user
+from cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
 from cypher.records import Category, UserFacts, VenueFacts
 from cypher.users import change_dismissals, save_users
 from cypher.venues import change_rules, describe_venues
@@ -83,3 +84,9 @@ def fill_beyond_exports(graph):
     homes = [UserFacts("007", (50.9, 6.9)), UserFacts("back", (48.1, 11.6), True), UserFacts("idle")]
     save_users(graph, homes, unless_erased=False)
     change_dismissals(graph, "ada", ["nan", "007"])
+    show_lists(graph, "ada", "stranger")
+
+
+def show_lists(graph, *users):
+    save_experiment(graph, Experiment("trial", ["a", "b"], ["cosine", "popular"], [1, 3], NOON))
+    save_exposures(graph, [Exposure("trial", "b", user, NOON + 1, ["inn", "007"]) for user in users])

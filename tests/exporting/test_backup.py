@@ -1,6 +1,6 @@
 import json
 import random
-from pathlib import Path
+import re
 from zipfile import ZipFile
 
 import pytest
@@ -10,18 +10,20 @@ from cypher.checkins import Checkin, record_checkins
 from cypher.counting import Arrival, Source
 from cypher.erasure import erase_user
 from cypher.errors import ConflictError, InputError
+from cypher.experiments import read_experiment, stream_exposures
+from cypher.graph import query_text
 from cypher.records import UserFacts
 from cypher.reset import reset_store
 from cypher.store import count_nodes
 from cypher.users import save_users
 from cypher.venues import delete_venue
 from cypher.visits import record
-from loaders.backup import restoring
+from loaders.backup import restoring, saving
 from loaders.backup.archive import open_archive
 from loaders.backup.restoring import restore_backup
 from loaders.backup.saving import save_backup
 from loaders.writing.load import finish_venues, resolve_venues
-from tests.exporting.awkward import ERASED, LOG, NOON, fill_beyond_exports
+from tests.exporting.awkward import ERASED, LOG, NOON, fill_beyond_exports, show_lists
 from tests.exporting.writers import checking_in
 from tests.support import ROOT, dump, load_text, totals
 
@@ -48,6 +50,8 @@ def test_a_restore_gives_the_same_database(graph, driver, cli):
     graph.write(lambda transaction: record(transaction, weighed, Source.LOG, handles))
     finish_venues(graph, ["bare"], changed=True)
     before = everything(driver)
+    kinds = set(re.findall(r"Venuerec\w+", query_text("store/delete_nodes"))) - {"VenuerecRestore"}
+    assert kinds <= {label for label, _ in before[1]}, "a new kind of node needs its place in the backup"
     cli("backup", "saved")
     reset_store(graph)
     assert "was not replaced" in cli("backup", "saved", ok=False).stderr
@@ -67,6 +71,8 @@ def test_the_first_format_still_opens(graph, driver):
     assert [found["Venue", venue]["travel"] for venue in ("barge", "stop", "inn")] == [True, False, False]
     assert found["Venue", "den"]["withheld"]
     assert found["Venue", "path"]["attr_tags"] == ["a|b", "+1", "c, d"]
+    assert read_experiment(graph, "trial").weights == [1, 3]
+    assert {exposure.user for exposure in stream_exposures(graph)} == {"ada", "stranger"}
     assert load_text(graph, LOG, choice="add").new == 0
     assert load_text(graph, ERASED).erased == 2
     assert not find_faults(graph)
@@ -167,8 +173,21 @@ def test_what_is_deleted_during_a_backup_stays_deleted(graph, driver, tmp_path):
     assert everything(driver) == after
 
 
+def test_lists_shown_to_a_user_erased_during_a_backup_stay_erased(graph, tmp_path, monkeypatch):
+    def erasing_afterwards(graph):
+        yield from stream_exposures(graph)
+        erase_user(graph, "a")
+
+    show_lists(graph, "a", "b")
+    monkeypatch.setattr(saving, "stream_exposures", erasing_afterwards)
+    save_backup(graph, tmp_path / "saved")
+    reset_store(graph)
+    restore(graph, tmp_path / "saved")
+    assert [exposure.user for exposure in stream_exposures(graph)] == ["b"]
+
+
 def test_a_log_added_during_a_backup_fails_it(graph, tmp_path):
     load_text(graph, totals({"ada": ["inn"]}))
     with pytest.raises(ConflictError, match="--add"):
         save_backup(graph, tmp_path / "saved", once(lambda: load_text(graph, LOG, choice="add")))
-    assert not list(Path(tmp_path).iterdir())
+    assert not list(tmp_path.iterdir())

@@ -4,11 +4,9 @@ from contextlib import suppress
 
 import pytest
 
-from cypher import check, reset
+from cypher import check
 from cypher.check import find_faults, repair_faults
 from cypher.jobs import job_is_running
-from cypher.reset import reset_store
-from cypher.store import count_nodes
 from loaders.reading.dataset import read_dataset
 from loaders.writing.load import write_load
 from loaders.writing.plan import plan_load
@@ -61,7 +59,7 @@ def test_the_command_fails_until_it_is_asked_to_repair(graph, driver, cli):
     assert report["examples"] == [
         {"user_id": None, "venue_id": "inn", "field": "visitors", "stored": 7, "expected": 1}
     ]
-    assert "Repaired 1" in cli("check", "--repair").stdout
+    assert "Repaired: 1" in cli("check", "--repair").stdout
     assert json.loads(cli("check", "--json").stdout)["ok"]
 
 
@@ -94,26 +92,3 @@ def test_a_load_is_waited_for_and_a_broken_one_is_found(graph, monkeypatch, kill
         write_load(graph, dataset, plan_load(graph, dataset.activities, None), midway)
     assert answers[0]
     assert ("venue.visitors" in checks[0].result().faults) == killed
-
-
-def test_reset_asks_first_and_leaves_other_labels(example, driver, cli):
-    driver.execute_query("MATCH (v:Venue) WITH v LIMIT 1 CREATE (:Invoice {id: 1})-[:VISITED]->(v)")
-    try:
-        for answer in ("n\n", "\n", ""):
-            assert "Nothing was deleted" in cli("reset", input=answer, ok=False).stderr
-        assert count_nodes(example) == (5, 11)
-        assert "5 users and 11 venues" in cli("reset", input="y\n").stdout
-        assert dump(driver) == {}
-        cli("reset", "--yes")
-    finally:
-        deleted = driver.execute_query("MATCH (n:Invoice) DETACH DELETE n").summary.counters.nodes_deleted
-    assert deleted == 1
-
-
-def test_reset_beside_writers_leaves_a_sound_database(example, driver, monkeypatch):
-    monkeypatch.setattr(reset, "BATCH", 50)
-    with checking_in(example):
-        for _ in range(5):
-            reset_store(example)
-    assert not find_faults(example)
-    assert {key[1] for key in dump(driver) if key[0] == "User"} <= {"p", "q"}

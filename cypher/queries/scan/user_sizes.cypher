@@ -1,4 +1,4 @@
 // One page of users in order, each with their number of visits. No id is empty, so the first comes after ''.
 MATCH (user:User) WHERE user.id > $page.after
-WITH user ORDER BY user.id LIMIT $page.size
-RETURN collect([user.id, COUNT { (user)-[:VISITED]->() }]) AS rows
+WITH user, user.id AS id ORDER BY id LIMIT $page.size
+RETURN collect([id, COUNT { (user)-[:VISITED]->() }]) AS rows

@@ -1,9 +1,4 @@
-// All that is stored of some users. Writers are held off meanwhile only if $batch.stripes names their locks.
-CALL () {
-  UNWIND $batch.stripes AS stripe
-  MATCH (lock:VenuerecLock {id: stripe})
-  SET lock.writes = lock.writes
-}
+// All that is stored of some users.
 UNWIND $batch.users AS row
 MATCH (user:User {id: row.id})
 RETURN collect([

@@ -1,3 +1,3 @@
 MATCH (venue:Venue) WHERE venue.id > $page.after
-WITH venue ORDER BY venue.id LIMIT $page.size
-RETURN collect([venue.id, properties(venue)]) AS rows
+WITH venue, venue.id AS id ORDER BY id LIMIT $page.size
+RETURN collect([id, properties(venue)]) AS rows
