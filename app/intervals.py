@@ -16,6 +16,10 @@ class Estimate(BaseModel):
     low: float | None = Field(None, description="Of the 95% interval; null with fewer than two users.")
     high: float | None = None
 
+    def text(self, form: str) -> str:
+        interval = "" if self.low is None else f" ({self.low:{form}} to {self.high:{form}})"
+        return f"{self.value:{form}}{interval}"
+
 
 class Rate(NamedTuple):
     value: float

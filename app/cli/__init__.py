@@ -16,6 +16,8 @@ COMMANDS = {
     "recommend": ("recommend", "Recommend venues to a user, or to everyone."),
     "similar": ("similar", "List the venues most like one venue."),
     "train": ("train", "Train and publish the models."),
+    "evaluate": ("evaluate", "Measure the strategies' accuracy on hidden visits."),
+    "tune": ("tune", "Search for better settings of the strategies."),
     "experiment": ("experiment", "Run A/B tests of strategies."),
     "serve": ("serve", "Serve the API and the explorer."),
     "stats": ("stats", "Count what is loaded."),

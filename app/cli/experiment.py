@@ -8,7 +8,6 @@ from app.cli.options import current_settings, dataset_option, json_option
 from app.database import open_graph
 from app.experiments.definition import Definition, Name, start_experiment
 from app.experiments.report import ExperimentReport, report_on
-from app.intervals import Estimate
 from app.recommend.recommender import Recommender
 from cypher.errors import InputError
 from cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
@@ -111,21 +110,11 @@ def _print(report: ExperimentReport, as_json: bool) -> None:
         return
     rows = [
         (
-            one.name,
-            one.strategy,
-            one.users,
-            one.shown,
-            one.credited,
-            *map(_percent, (one.rate, one.difference)),
+            *(one.name, one.strategy, one.users, one.shown, one.credited),
+            one.rate.text(".2%"),
+            one.difference and one.difference.text("+.2%"),
         )
         for one in report.variants
     ]
     terminal.print_table(["variant", "strategy", "users", "shown", "credited", "rate", "difference"], rows)
     terminal.print_text(report.summary)
-
-
-def _percent(estimate: Estimate | None) -> str:
-    if estimate is None:
-        return ""
-    interval = "" if estimate.low is None else f" ({estimate.low:.2%} to {estimate.high:.2%})"
-    return f"{estimate.value:.2%}{interval}"

@@ -1,15 +1,16 @@
 """What an evaluation found. The latest on a database's own data is kept beside its models."""
 
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
+from app.evaluation.design import Protocol
 from app.intervals import Estimate
-from app.training.folder import ModelFolder, replace_file
+from app.training.folder import ModelFolder
 from cypher.errors import NotFoundError
+from loaders.atomic import replacing
 
-Protocol = Literal["served", "research"]
 FILE = "evaluation.json"
 
 
@@ -39,6 +40,7 @@ class Sizes(BaseModel):
     test_users: int = Field(description="Those with a venue to find.")
     test_visits: int
     dropped_visits: int = Field(description="New visits that the protocol could never recommend.")
+    new_users: int = Field(description="Those with no history, who are not evaluated.")
     evaluated_users: int
 
 
@@ -54,7 +56,8 @@ class Report(BaseModel):
 
 def keep_report(folder: ModelFolder, report: Report) -> None:
     folder.path.mkdir(parents=True, exist_ok=True)
-    replace_file(folder.path / FILE, report.model_dump_json(indent=2).encode())
+    with replacing(folder.path / FILE) as file:
+        file.write(report.model_dump_json(indent=2).encode())
 
 
 def latest_report(folder: ModelFolder) -> Report:

@@ -20,6 +20,7 @@ from app.recommend.trained import Trained
 from app.settings import Settings
 from app.training import TRAINED
 from app.training.shelf import Shelf
+from cypher.eligibility import Filters
 from cypher.errors import ConflictError, InputError
 from cypher.graph import Graph
 from cypher.users import unknown_user
@@ -63,7 +64,7 @@ class Recommender:
         return not (options.ip or options.experiment) and self.strategy(options.strategy)[1].cacheable
 
     def recommend(self, who: Who, options: RecommendationOptions, *, reasons: bool = True) -> Recommendations:
-        ask = self._ask(who, options)
+        ask = self._ask(who, options, reasons)
         assigned = assignment_for(self.graph, ask.subject.user_id, options)
         name, strategy = self.strategy((assigned or options).strategy)
         picks = select(name, strategy, ask)[options.offset :]
@@ -73,6 +74,8 @@ class Recommender:
             strategy=name,
             items=items(picks, ask.near, reasons=reasons),
         )
+        if any(pick.ranking and pick.ranking.approximate for pick in picks):
+            answer["approximate"] = True
         if assigned:
             assigned.record(self.graph, [pick.venue.venue_id for pick in picks])
             answer["variant"] = assigned.variant
@@ -97,17 +100,17 @@ class Recommender:
             raise unknown_user(user)
         return found[options.offset :]
 
+    def filters(self, options: RecommendationOptions) -> Filters:
+        return replace(options.filters(self.settings), include_private=self._include_private)
+
     @cached_property
     def _geoip(self) -> GeoIP:
         if not self.settings.geoip:
             raise ConflictError("No GeoIP database is set up.", "Name an .mmdb file in VENUEREC_GEOIP.")
         return GeoIP(self.settings.geoip.expanduser())
 
-    def _ask(self, who: Who, options: RecommendationOptions) -> Ask:
+    def _ask(self, who: Who, options: RecommendationOptions, reasons: bool = True) -> Ask:
         subject = Subject(self.graph, who) if isinstance(who, str) else Subject(self.graph, None, who)
         if options.ip:
             subject.ip_place = self._geoip.locate(options.ip)
-        filters = options.filters(self.settings)
-        if self._include_private:
-            filters = replace(filters, include_private=True)
-        return Ask(self.graph, self.settings, subject, options, filters, options.point)
+        return Ask(self.graph, self.settings, subject, options, self.filters(options), options.point, reasons)

@@ -1,9 +1,9 @@
 """Each model's settings: from `--set`, then the setting `training`, then the model's defaults."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from app.models import settings_class
 from app.settings import Settings
@@ -11,38 +11,54 @@ from app.training import TRAINED
 from cypher.errors import InputError
 
 Choices = dict[str, dict[str, Any]]  # by strategy
+Start = tuple[type[BaseModel], dict[str, Any]]  # which settings a strategy has, and the values stated so far
 
 
 def choose_settings(
     settings: Settings, strategies: Sequence[str], assignments: Sequence[str] = ()
 ) -> Choices:
-    """`factors=128` applies to every model that has the setting, and `als.factors=128` to one."""
-    for strategy in settings.training.keys() - set(TRAINED):
-        raise InputError(f"The setting `training` names {strategy!r}.", f"Choose from {', '.join(TRAINED)}.")
-    chosen: Choices = {strategy: dict(settings.training.get(strategy, {})) for strategy in strategies}
+    return apply_assignments(
+        {strategy: model_settings(settings, strategy) for strategy in strategies}, assignments
+    )
+
+
+def model_settings(settings: Settings, strategy: str) -> Start:
+    for unknown in settings.training.keys() - set(TRAINED):
+        raise InputError(f"The setting `training` names {unknown!r}.", f"Choose from {', '.join(TRAINED)}.")
+    return settings_class(strategy), dict(settings.training.get(strategy, {}))
+
+
+def apply_assignments(starts: Mapping[str, Start], assignments: Sequence[str]) -> Choices:
+    """`factors=128` applies to every strategy that has the setting, and `als.factors=128` to one.
+
+    All are checked at once, so that a slip in the last model's settings does not cost the others' time.
+    """
     for assignment in assignments:
         target, equals, value = map(str.strip, assignment.partition("="))
         only, _, name = target.rpartition(".")
         name = name.replace("-", "_")
-        takers = [s for s in strategies if only in ("", s) and name in settings_class(s).model_fields]
+        takers = [
+            values
+            for strategy, (kind, values) in starts.items()
+            if only in ("", strategy) and name in kind.model_fields
+        ]
         if not equals or not takers:
-            known = "; ".join(f"{s} has {', '.join(settings_class(s).model_fields)}" for s in strategies)
+            known = [_offer(strategy, kind) for strategy, (kind, _) in starts.items() if kind.model_fields]
             raise InputError(
-                f"--set {assignment} fits no model being trained.", f"Write NAME=VALUE. {known}".strip()
+                f"--set {assignment} fits none of these strategies.", "\n".join(["Write NAME=VALUE.", *known])
             )
-        for strategy in takers:
-            chosen[strategy][name] = value
-    return {strategy: _checked(strategy, values) for strategy, values in chosen.items()}
+        for values in takers:
+            values[name] = value
+    return {strategy: _checked(strategy, *start) for strategy, start in starts.items()}
 
 
-def _checked(strategy: str, values: dict[str, Any]) -> dict[str, Any]:
-    """Before any work, so that a slip in the last model's settings does not cost the others' time."""
-    kind = settings_class(strategy)
+def _checked(strategy: str, kind: type[BaseModel], values: dict[str, Any]) -> dict[str, Any]:
     try:
         return kind.model_validate(values).model_dump()
     except ValidationError as error:
         fault = error.errors()[0]
-        raise InputError(
-            f"{strategy}.{fault['loc'][0]}: {fault['msg']}.",
-            f"Its settings are {', '.join(kind.model_fields)}.",
-        ) from None
+        raise InputError(f"{strategy}.{fault['loc'][0]}: {fault['msg']}.", _offer(strategy, kind)) from None
+
+
+def _offer(strategy: str, kind: type[BaseModel]) -> str:
+    return f"{strategy} has {', '.join(kind.model_fields)}."

@@ -1,0 +1,87 @@
+"""Files for comparing a model of one's own: the split out, its predictions in, and each user's scores."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from app import terminal
+from app.evaluation.ground import Ground
+from app.evaluation.measuring import Lists, Measured, score_lists
+from cypher.errors import InputError
+from loaders.exporting.contents import checkins_table, venues_table
+from loaders.exporting.tables import write_table
+from loaders.reading.options import ReadOptions
+from loaders.reading.roles import Role, role_named
+from loaders.reading.table import Table, read_table
+
+SPLIT_FILES = ("train.csv", "test.csv", "venues.csv", "users.csv")
+
+
+def save_split(ground: Ground, folder: Path) -> None:
+    """What the strategies learn from, and what the evaluated users have to find."""
+    train, test, venues, users = (folder / name for name in SPLIT_FILES)
+    graph, text, number = ground.recommender.graph, pa.string(), pa.float64()
+    write_table(*checkins_table(graph, "csv", lambda _: None), train)
+    write_table(*venues_table(graph, "csv", lambda _: None), venues)
+    visits = ((user, venue, count) for user, truth in ground.truth.items() for venue, count in truth.items())
+    write_table(pa.schema({"user_id": text, "venue_id": text, "count": number}), visits, test)
+    if homes := [(user.id, *user.location) for user in ground.past.users if user.location]:
+        write_table(pa.schema({"user_id": text, "latitude": number, "longitude": number}), homes, users)
+
+
+def save_per_user(everyone: Sequence[Measured], path: Path) -> None:
+    rows = pd.concat({one.name: one.by_user for one in everyone}, names=["strategy"]).reset_index()
+    kinds = {name: pa.string() if name in ("strategy", "user_id") else pa.float64() for name in rows}
+    write_table(pa.schema(kinds), rows.astype(object).where(rows.notna(), None).to_numpy(), path)
+
+
+def read_predictions(path: Path, options: ReadOptions) -> Lists:
+    """Each user's venues, best first: by `rank`, else by falling `score`, else in the order of the file."""
+    table = read_table(path, ReadOptions(encoding=options.encoding, decimal=options.decimal))
+    headings = {heading.lower(): heading for heading in table.header}
+    order = np.arange(len(table))
+    if heading := headings.get("rank") or headings.get("score"):
+        order = np.argsort(_numbers(table, heading) * (1 if "rank" in headings else -1), kind="stable")
+    users, venues = (_ids(table, role) for role in (Role.USER, Role.VENUE))
+    lists: Lists = {}
+    for row in order.tolist():
+        lists.setdefault(users[row], []).append(venues[row])
+    return lists
+
+
+def measure_predictions(ground: Ground, name: str, predictions: Lists) -> Measured:
+    """Venues that no strategy may list are dropped before the cut. Nothing is filled in."""
+    missing = len(ground.truth.keys() - predictions.keys())
+    if missing == len(ground.truth):
+        raise InputError(f"{name} has none of the evaluated users.", "Take their ids from --save-split.")
+    if missing:
+        terminal.note(f"{name} has no list for {missing:,} evaluated users, who score 0.")
+    lists = {}
+    for user in ground.truth:
+        visited, venues = ground.visited(user), dict.fromkeys(predictions.get(user, ()))
+        lists[user] = [v for v in venues if v not in visited and v not in ground.refused][: ground.design.k]
+    return score_lists(ground, name, lists, {})
+
+
+def _ids(table: Table, role: Role) -> list[str]:
+    heading = next((heading for heading in table.header if role_named(heading) is role), None)
+    if heading is None:
+        raise InputError(
+            f"{table.name} has no {role} column.", "Head its columns user_id, venue_id, and rank or score."
+        )
+    cells = table.cells(heading)
+    if "" in cells:
+        raise InputError(
+            f"{table.name}, line {table.lines[cells.index('')]}: no {role}.", "Correct that line."
+        )
+    return cells
+
+
+def _numbers(table: Table, heading: str) -> "np.ndarray[tuple[int], np.dtype[np.float64]]":
+    values = table.values(heading)
+    if not all(isinstance(value, int | float) for value in values):
+        raise InputError(f"{table.name}: not every {heading} is a number.", "Give one in each row.")
+    return np.array(values, dtype=np.float64)

@@ -1,0 +1,87 @@
+"""Dividing check-ins into those that may be learned from and those to be predicted."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from app.evaluation.design import Design
+from app.evaluation.material import Material
+from cypher.errors import InputError
+from cypher.values import NO_TIME, to_moment
+from loaders.tables import Activity
+
+PAIR = ["user_id", "venue_id"]
+
+
+@dataclass(frozen=True)
+class Split:
+    train: Material
+    test: "pd.Series[float]"  # counts by user and venue
+    description: str
+
+
+def given_split(train: Material, test: Material) -> Split:
+    _rows_of(train)
+    return Split(train, _counts(_rows_of(test)), "given files")
+
+
+def split_material(material: Material, design: Design) -> Split:
+    """Rows without a time count as the past. The order of the rows makes no difference."""
+    rows, share = _rows_of(material), design.test_share
+    times = rows["time"][rows["time"] != NO_TIME]
+    method = design.split
+    if method == "auto":
+        method = "time" if 2 * len(times) > len(rows) and _cutoff(times, share) < times.max() else "random"
+    if method == "random":
+        hidden, description = _random_pairs(rows, share, design.seed), f"{share:.0%} of each user's venues"
+    elif times.empty:
+        raise InputError("No check-in has a time to split by.", "Use --split random.")
+    elif method == "time":
+        cutoff = _cutoff(times, share)
+        hidden, description = rows["time"] > cutoff, f"after {to_moment(cutoff):%Y-%m-%d %H:%M:%S} UTC"
+    else:
+        by_user = times.groupby(rows["user_id"])
+        latest = by_user.rank(method="min") - 1 >= (by_user.transform("size") * (1 - share)).round(9)
+        hidden, description = latest.reindex(rows.index, fill_value=False), f"each user's latest {share:.0%}"
+    kept = rows[~hidden]
+    activities = [
+        _with_rows(activity, kept[kept["file"] == number])
+        for number, activity in enumerate(material.dataset.activities)
+    ]
+    train = replace(material, dataset=replace(material.dataset, activities=activities))
+    return Split(train, _counts(rows[hidden]), f"{method}: {description}")
+
+
+def _rows_of(material: Material) -> pd.DataFrame:
+    """Of all files, with repeated check-ins taken once."""
+    files = [activity.rows.assign(file=n) for n, activity in enumerate(material.dataset.activities)]
+    if not any(map(len, files)):
+        raise InputError("There are no check-ins to evaluate on.", "Load some, or name a file that has them.")
+    rows = pd.concat(files, ignore_index=True)
+    return rows[rows["total"].notna() | ~rows.duplicated(rows.columns.drop("file"))]
+
+
+def _cutoff(times: "pd.Series[int]", share: float) -> int:
+    return int(np.quantile(times, 1 - share, method="lower"))
+
+
+def _random_pairs(rows: pd.DataFrame, share: float, seed: int) -> "pd.Series[bool]":
+    """Whole pairs, leaving each user at least one. Rounding at random keeps short histories in the test."""
+    ids = rows[PAIR].astype("str")
+    pair_of_row = ids.groupby(PAIR).ngroup().to_numpy()
+    users = np.zeros(pair_of_row.max() + 1, dtype=np.int64)
+    users[pair_of_row] = ids.groupby("user_id").ngroup()
+    random, sizes = np.random.default_rng(seed), np.bincount(users)
+    wanted = np.minimum(np.floor(sizes * share + random.random(len(sizes))), sizes - 1)
+    places = pd.Series(random.random(len(users))).groupby(users).rank(method="first").to_numpy()
+    return pd.Series((places <= wanted[users])[pair_of_row], rows.index)
+
+
+def _with_rows(activity: Activity, rows: pd.DataFrame) -> Activity:
+    return replace(activity, rows=rows[activity.rows.columns].astype(dict.fromkeys(PAIR, "category")))
+
+
+def _counts(rows: pd.DataFrame) -> "pd.Series[float]":
+    counts = rows["total"].fillna(1).groupby([rows[column].astype("str") for column in PAIR]).sum()
+    return counts[counts > 0]
