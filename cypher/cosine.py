@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from cypher.areas import Circle
@@ -13,7 +12,9 @@ from cypher.users import history_parameters
 
 Weighting = Literal["log", "raw", "binary"]
 Aggregate = Literal["sum", "mean"]
-Paths = list[tuple[int, float]]  # the neighbours who went to a venue, by position, with their weights
+Weighted = list[tuple[int, float]]  # positions in another list, each with a number
+
+COMPARED_PER_NEIGHBOUR = 5
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,16 @@ class CosineRule:
     aggregate: Aggregate = "sum"
     neighbours: int | Literal["all"] = 100
     min_common: int = 2
+    crowd: int | None = None  # visitors, summed over the user's venues, past which the search is bounded
+
+
+@dataclass(frozen=True)
+class Wanted:
+    depth: int  # at 0, only the neighbours are found
+    reasons: bool = False
+    include_visited: bool = False
+    include_travel: bool = False
+    been_to: Circle | None = None
 
 
 class Contribution(NamedTuple):
@@ -39,63 +50,48 @@ class CosineResult:
     known: bool
     dismissed: list[str]
     visited: list[str]
-    norm: float
-    neighbours: list[
-        tuple[str, float, int, float]
-    ]  # id, similarity, venues in common, norm; most similar first
-    venues: list[str]  # best first, not yet filtered
+    crowded: bool
+    # Most similar first: id, similarity, venues in common, norm, and the dot product by own venue.
+    neighbours: list[tuple[str, float, int, float, Weighted]]
+    venues: list[str]  # best first; some may yet be ineligible
     scores: list[float]
-    paths: list[Paths]
-    complete: bool  # no other venue has a score
-    own: list[tuple[str, str | None, bool | None, float]]  # id, name, hidden, weight; no travel venues
-    own_paths: list[tuple[str, Paths]]  # of the own venues that are not among `venues`
+    votes: list[Weighted]  # for each venue, its weight for each neighbour who went there
+    own: list[tuple[str, str | None, bool]]  # id, name, hidden
 
     def contributions(self, venue: str) -> list[Contribution]:
         """Own venue s gives the sum over neighbours n of w(u,s)·w(n,s)·w(n,venue) / (‖u‖‖n‖)."""
-        paths = self._paths[venue]
-        divisor = sum(self.neighbours[n][1] for n, _ in paths) if self.rule.aggregate == "mean" else 1
+        votes = self.votes[self.venues.index(venue)]
+        divisor = sum(self.neighbours[n][1] for n, _ in votes) if self.rule.aggregate == "mean" else 1
         amounts: dict[int, float] = defaultdict(float)
-        for neighbour, weight in paths:
-            for own, share in self._shares[neighbour]:
-                amounts[own] += share * weight
-        return [
-            Contribution(self.own[own][0], self.own[own][1], bool(self.own[own][2]), amount / divisor)
-            for own, amount in amounts.items()
-        ]
-
-    @cached_property
-    def _paths(self) -> dict[str, Paths]:
-        return dict(zip(self.venues, self.paths, strict=True)) | dict(self.own_paths)
-
-    @cached_property
-    def _shares(self) -> list[list[tuple[int, float]]]:
-        """Each neighbour's similarity, split among the venues in common."""
-        shares: list[list[tuple[int, float]]] = [[] for _ in self.neighbours]
-        for own, (venue, _, _, own_weight) in enumerate(self.own):
-            for neighbour, weight in self._paths.get(venue, ()):
-                shares[neighbour].append(
-                    (own, own_weight * weight / self.norm / self.neighbours[neighbour][3])
-                )
-        return shares
+        for neighbour, weight in votes:
+            _, _, _, norm, shares = self.neighbours[neighbour]
+            scale = weight / norm / divisor
+            for own, share in shares:
+                amounts[own] += share * scale
+        return [Contribution._make((*self.own[own], amount)) for own, amount in amounts.items()]
 
 
 def cosine(
-    graph: Graph,
-    user: str | None,
-    counts: Mapping[str, float],
-    rule: CosineRule,
-    depth: int,
-    been_to: Circle | None = None,
+    graph: Graph, user: str | None, counts: Mapping[str, float], rule: CosineRule, wanted: Wanted
 ) -> CosineResult:
-    """Scores for a stored user, or for counts by venue: at least `depth` unvisited venues, if so many
-    have a score. At depth 0 only the neighbours are found."""
+    """Scores for a stored user, or for counts by venue."""
+    neighbours = EVERYTHING if rule.neighbours == "all" else rule.neighbours
+    # A visitor's few neighbours could be missed by any bounded search.
+    crowd = None if wanted.been_to or rule.neighbours == "all" else rule.crowd
     (found,) = graph.read(
         "recommend/cosine",
-        ask=history_parameters(user, counts) | {"been_to": been_to and been_to.parameter()},
-        weighting=rule.weighting,
+        ask=history_parameters(user, counts) | {"been_to": wanted.been_to and wanted.been_to.parameter()},
+        log=rule.weighting == "log",
+        raw=rule.weighting == "raw",
         mean=rule.aggregate == "mean",
-        neighbours=EVERYTHING if rule.neighbours == "all" else rule.neighbours,
+        neighbours=neighbours,
         min_common=rule.min_common,
-        depth=min(depth, EVERYTHING // 2),
+        crowd=crowd or 2**62,
+        sought=(crowd or 0) // 2,
+        compared=min(COMPARED_PER_NEIGHBOUR * max(neighbours, 100), EVERYTHING),
+        depth=min(wanted.depth, EVERYTHING),
+        reasons=wanted.reasons or rule.aggregate == "mean",
+        include_visited=wanted.include_visited,
+        include_travel=wanted.include_travel,
     )
-    return CosineResult(rule, **found)
+    return CosineResult(rule, *found)

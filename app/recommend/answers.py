@@ -41,6 +41,7 @@ class Recommendations(TypedDict):
     user_id: str | None
     known_user: bool
     strategy: str
+    approximate: NotRequired[bool]  # the search for neighbours was bounded
     variant: NotRequired[str]  # in a running experiment
     items: list[Item]
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from app.recommend.strategy import Ask, Ranking, SimilarUser, Standing, Strategy
-from cypher.cosine import CosineResult, CosineRule, cosine
+from cypher.cosine import CosineResult, CosineRule, Wanted, cosine
 
 NARROW_DEPTH = 3000  # a deep list costs less than asking twice
 
@@ -11,19 +11,25 @@ NARROW_DEPTH = 3000  # a deep list costs less than asking twice
 class Cosine(Strategy):
     def rank(self, ask: Ask, depth: int) -> Ranking:
         depth = max(depth, NARROW_DEPTH) if ask.filters.narrow else depth
-        found = _run(ask, ask.options.cosine_rule(ask.settings), depth)
+        wanted = Wanted(depth, ask.reasons, ask.options.include_visited, ask.filters.include_travel, ask.away)
+        found = _run(ask, ask.options.cosine_rule(ask.settings), wanted)
         return Ranking(
-            found.venues, found.scores, found.complete, lambda ids: [*map(found.contributions, ids)]
+            found.venues,
+            found.scores,
+            complete=len(found.venues) < depth,
+            contributions=lambda venues: list(map(found.contributions, venues)),
+            approximate=found.crowded,
         )
 
     def similar_users(self, ask: Ask, limit: int) -> list[SimilarUser]:
-        rule = ask.options.cosine_rule(ask.settings)
-        wanted = ask.options.neighbours if isinstance(ask.options.neighbours, int) else limit
-        found = _run(ask, replace(rule, neighbours=min(limit, wanted)), depth=0)
-        return [SimilarUser(user, round(score, 9), common) for user, score, common, _ in found.neighbours]
+        if isinstance(ask.options.neighbours, int):
+            limit = min(limit, ask.options.neighbours)
+        rule = replace(ask.options.cosine_rule(ask.settings), neighbours=limit, crowd=None)
+        found = _run(ask, rule, Wanted(depth=0))
+        return [SimilarUser(user, round(score, 9), common) for user, score, common, *_ in found.neighbours]
 
 
-def _run(ask: Ask, rule: CosineRule, depth: int) -> CosineResult:
-    found = cosine(ask.graph, ask.subject.user_id, ask.subject.counts, rule, depth, been_to=ask.away)
+def _run(ask: Ask, rule: CosineRule, wanted: Wanted) -> CosineResult:
+    found = cosine(ask.graph, ask.subject.user_id, ask.subject.counts, rule, wanted)
     ask.subject.standing = Standing(found.known, found.visited, found.dismissed)
     return found

@@ -25,6 +25,7 @@ class StrategyOptions(BaseModel):
         None, ge=1, le=10_000, description="The venues that a neighbour must have in common with the user."
     )
     aggregate: Aggregate | None = Field(None, description="Sum the neighbours' votes, or take their mean.")
+    exact: bool = Field(False, description="Seek neighbours among everyone, however large the crowd.")
     measure: Measure = Field("cooccurrence", description="How the `item` strategy compares venues.")
 
     def cosine_rule(self, settings: Settings) -> CosineRule:
@@ -33,6 +34,7 @@ class StrategyOptions(BaseModel):
             self.aggregate or settings.aggregate,
             self.neighbours or settings.neighbours,
             self.min_common or settings.min_common,
+            None if self.exact else settings.exact_crowd,
         )
 
 

@@ -87,7 +87,7 @@ class _Selection:
         return self._wanted - len(self.picks)
 
     def take(self, source: str, strategy: Strategy, ask: Ask) -> None:
-        depth, judged = 2 * self._wanted + 10, {pick.venue.venue_id for pick in self.picks}
+        depth, judged = 2 * self._wanted + 5, {pick.venue.venue_id for pick in self.picks}
         while self.room:
             ranking = strategy.rank(ask, depth)
             filters = personal_filters(ask)

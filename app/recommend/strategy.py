@@ -52,6 +52,7 @@ class Ask:
     options: RecommendationOptions
     filters: Filters  # a strategy may use them to look in the right place, but need not apply them
     near: Place | None
+    reasons: bool = True  # whether contributions will be asked for
     away: Circle | None = None  # set while ranking for a visitor, within this area far from their history
 
 
@@ -65,6 +66,7 @@ class Ranking:
     scores: Sequence[float]
     complete: bool = True  # a deeper ranking would hold no more
     contributions: Callable[[Sequence[str]], list[list[Contribution]]] = _no_reasons
+    approximate: bool = False
 
 
 class SimilarUser(NamedTuple):

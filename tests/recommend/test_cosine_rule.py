@@ -115,14 +115,28 @@ def test_cypher_follows_the_rule(graph, seed):
             assert [other.user_id for other in similar] == nearest
 
 
-def test_a_shortlist_full_of_travel_is_deepened(graph):
-    hotels = [f"hotel{n}" for n in range(150)]
+def test_in_a_crowd_the_search_is_bounded_and_says_so(graph):
+    visits = {f"fan{n}": ["stadium", "arena", "kiosk"] for n in range(40)}
+    visits |= {"me": {"stadium": 1, "arena": 2, "nook": 3}, "twin": {"stadium": 2, "nook": 1, "gem": 1}}
+    load_text(graph, totals(visits))
+    recommender = Recommender(graph, Settings(exact_crowd=4))
+    bounded, exact = (
+        recommender.recommend("me", RecommendationOptions(exact=flag)) for flag in (False, True)
+    )
+    assert (bounded["approximate"], "approximate" in exact) == (True, False)
+    assert ids(exact["items"]) == ["kiosk", "gem"]
+    # The twin is found at the quiet venue, and is then compared in full.
+    assert bounded["items"][0] == exact["items"][1]
+
+
+def test_a_shortlist_full_of_homes_is_deepened(graph):
+    homes = [f"home{n}" for n in range(150)]
     visits = {
         "me": ["a", "b"],
-        "you": {"a": 1, "b": 1, "gem": 1} | {hotel: 9 + n for n, hotel in enumerate(hotels)},
+        "you": {"a": 1, "b": 1, "gem": 1} | {home: 9 + n for n, home in enumerate(homes)},
     }
     load_text(
-        graph, totals(visits), venues="venue_id,category\n" + "\n".join(f"{id_},Hotel" for id_ in hotels)
+        graph, totals(visits), venues="venue_id,category\n" + "\n".join(f"{id_},Residence" for id_ in homes)
     )
     (item,) = Recommender(graph, Settings()).recommend("me", RecommendationOptions(n=1))["items"]
     assert (item["venue_id"], item["source"]) == ("gem", "cosine")

@@ -1,70 +1,82 @@
 // User-user cosine on the live graph. Expanded nodes carry no label, which spares a check on every row.
+// Each ranking sorts by its number first, so that ids and flags are read only for the few rows at the top.
 
 // The history: a stored user's, or one given in the request.
 OPTIONAL MATCH (user:User {id: $ask.user})
 CALL (user) {
-  MATCH (user)-[visit:VISITED]->(venue)
-  RETURN venue, visit
-  UNION ALL
-  UNWIND $ask.visits AS visit
-  OPTIONAL MATCH (venue:Venue {id: visit.venue})
-  RETURN venue, visit
-  UNION ALL
-  RETURN null AS venue, null AS visit
+  CALL (user) {
+    MATCH (user)-[visit:VISITED]->(venue)
+    RETURN venue, visit
+    UNION ALL
+    UNWIND $ask.visits AS visit
+    OPTIONAL MATCH (venue:Venue {id: visit.venue})
+    RETURN venue, visit
+  }
+  WITH venue, CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS weight,
+       NOT coalesce(venue.travel, false) AS counts
+  RETURN collect(venue) AS visited,
+         collect(CASE WHEN counts AND venue IS NOT NULL THEN [venue, weight] END) AS history,
+         sqrt(sum(CASE WHEN counts THEN weight ^ 2 END)) AS norm,
+         sum(CASE WHEN counts THEN venue.visitors END) > $crowd AS crowded
 }
-WITH user, collect(venue) AS visited,
-     collect(CASE WHEN visit IS NOT NULL AND NOT coalesce(venue.travel, false) THEN {
-       venue: venue,
-       weight: CASE $weighting WHEN 'log' THEN visit.weight WHEN 'raw' THEN visit.count ELSE 1 END
-     } END) AS history
-WITH user, visited, history, sqrt(reduce(sum = 0.0, own IN history | sum + own.weight ^ 2)) AS norm
 
-// The neighbours. For a visitor to another city, only those who have been there.
-CALL (user, history, norm) {
-  UNWIND history AS own
-  WITH own.venue AS venue, own.weight / norm AS share
-  MATCH (venue)<-[visit:VISITED]-(other)
-  WITH other, count(*) AS common,
-       sum(share * CASE $weighting WHEN 'log' THEN visit.weight WHEN 'raw' THEN visit.count ELSE 1 END) AS dot
-  WHERE common >= $min_common AND (user IS NULL OR other <> user)
-  WITH other, common,
-       CASE $weighting WHEN 'log' THEN other.norm_log WHEN 'raw' THEN other.norm_raw ELSE other.norm_binary END
-         AS other_norm, dot
-  WHERE other_norm > 0
-  WITH other, common, other_norm, dot / other_norm AS similarity
-  ORDER BY round(similarity * 1e9) DESC, other.id
-  WITH * WHERE CASE WHEN $ask.been_to IS NULL THEN true ELSE EXISTS {
+// The neighbours. `shares` splits each one's dot product among the user's own venues, for reasons.
+CALL (user, history, norm, crowded) {
+  CALL (history, norm, crowded) {
+    UNWIND CASE WHEN NOT crowded THEN range(0, size(history) - 1) END AS own
+    WITH own, history[own][0] AS venue, history[own][1] / norm AS unit
+    MATCH (venue)<-[visit:VISITED]-(other)
+    WITH other, own, unit * CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS share
+    RETURN other, count(*) AS common, sum(share) AS dot, collect(CASE WHEN $reasons THEN [own, share] END) AS shares
+
+    UNION ALL
+
+    // In a crowd, likely neighbours are sought at the user's quietest venues, then compared in full.
+    UNWIND CASE WHEN crowded THEN history END AS own
+    WITH own[0] AS venue, own[1] AS weight ORDER BY venue.visitors, venue.id
+    MATCH (venue)<-[:VISITED]-(other)
+    WITH other, weight LIMIT $sought
+    WITH other, sum(weight) AS overlap
+    ORDER BY overlap / other.norm_binary DESC LIMIT $compared
+    WITH collect(other) AS likely, [own IN history | own[0]] AS venues
+    UNWIND likely AS other
+    MATCH (other)-[visit:VISITED]->(venue) WHERE venue IN venues
+    WITH venue, collect(visit) AS visits
+    WITH visits, head([own IN range(0, size(history) - 1) WHERE history[own][0] = venue]) AS own
+    UNWIND visits AS visit
+    WITH startNode(visit) AS other, own,
+         history[own][1] / norm * CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS share
+    RETURN other, count(*) AS common, sum(share) AS dot, collect(CASE WHEN $reasons THEN [own, share] END) AS shares
+  }
+  WITH * WHERE common >= $min_common AND (user IS NULL OR other <> user)
+  WITH other, common, shares, dot,
+       CASE WHEN $log THEN other.norm_log WHEN $raw THEN other.norm_raw ELSE other.norm_binary END AS other_norm
+  WITH other, common, shares, dot, other_norm, round(1e9 * dot / other_norm) AS billionths
+  ORDER BY billionths DESC
+  // For a visitor to another city, only those who have been there.
+  WITH * WHERE other_norm > 0 AND CASE WHEN $ask.been_to IS NULL THEN true ELSE EXISTS {
     (other)-[:VISITED]->(there) WHERE NOT there.travel
       AND point.distance(there.location, $ask.been_to.centre) <= $ask.been_to.metres
   } END
-  LIMIT $neighbours
-  RETURN collect(other) AS others, collect([other.id, similarity, common, other_norm]) AS neighbours
+  WITH *, other.id AS id ORDER BY billionths DESC, id LIMIT $neighbours
+  RETURN collect(other) AS others, collect([id, dot / other_norm, common, other_norm, shares]) AS neighbours
 }
 
-// The scores. `paths` says which neighbours went to a venue, and with what weight: the stuff of reasons.
-CALL (others, neighbours) {
-  UNWIND range(0, CASE WHEN $depth > 0 THEN size(others) ELSE 0 END - 1) AS i
+// The scores. `votes` says which neighbours went to a venue, and with what weight.
+CALL (others, neighbours, visited) {
+  UNWIND CASE WHEN $depth > 0 THEN range(0, size(others) - 1) END AS i
   WITH i, others[i] AS other, neighbours[i][1] AS similarity
   MATCH (other)-[visit:VISITED]->(venue)
-  WITH venue, i, similarity,
-       CASE $weighting WHEN 'log' THEN visit.weight WHEN 'raw' THEN visit.count ELSE 1 END AS weight
-  WITH venue, sum(similarity * weight) AS total, collect([i, weight]) AS paths
-  WITH venue, paths, CASE WHEN $mean
-    THEN total / reduce(sum = 0.0, path IN paths | sum + neighbours[path[0]][1]) ELSE total END AS score
-  ORDER BY score DESC
-  RETURN collect([venue, score, paths]) AS ranked
-}
-
-// The shortlist: $depth venues beyond the visited ones, and all that tie with the last of them.
-// Ids are read only now, since reading one for every candidate costs a quarter of the query.
-WITH *, coalesce(round(ranked[$depth + size(visited)][1] * 1e9), 0) AS lowest
-CALL (ranked, lowest) {
-  UNWIND [row IN ranked WHERE round(row[1] * 1e9) >= lowest] AS row
-  WITH row[0].id AS id, round(row[1] * 1e9) / 1e9 AS score, row[2] AS paths
-  ORDER BY score DESC, id
-  RETURN collect(id) AS venues, collect(score) AS scores, collect(paths) AS paths
+  WITH venue, i, similarity, CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS weight
+  WITH venue, sum(similarity * weight) AS total, collect(CASE WHEN $reasons THEN [i, weight] END) AS votes
+  WITH venue, votes, round(1e9 * CASE WHEN $mean
+    THEN total / reduce(sum = 0.0, vote IN votes | sum + neighbours[vote[0]][1]) ELSE total END) AS billionths
+  ORDER BY billionths DESC
+  // The commonest objections, so that the shortlist seldom falls short. `venues/eligible` has the last word.
+  WITH * WHERE ($include_visited OR NOT venue IN visited) AND ($include_travel OR NOT venue.travel)
+  WITH venue.id AS id, billionths, votes ORDER BY billionths DESC, id LIMIT $depth
+  RETURN collect(id) AS venues, collect(billionths / 1e9) AS scores, collect(votes) AS votes
 }
 RETURN user IS NOT NULL AS known, coalesce(user.dismissed, []) AS dismissed, [venue IN visited | venue.id] AS visited,
-       norm, neighbours, venues, scores, paths, size(venues) = size(ranked) AS complete,
-       [own IN history WHERE own.venue IS NOT NULL | [own.venue.id, own.venue.name, own.venue.hidden, own.weight]] AS own,
-       [row IN ranked[size(venues)..] WHERE row[0] IN visited | [row[0].id, row[2]]] AS own_paths
+       crowded, neighbours, venues, scores, votes,
+       CASE WHEN $reasons THEN [own IN history | [own[0].id, own[0].name, coalesce(own[0].hidden, false)]] END AS own
