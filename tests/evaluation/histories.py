@@ -1,0 +1,40 @@
+"""Invented check-ins with times, and ways to evaluate them on the suite's own database."""
+
+import random
+from contextlib import contextmanager
+
+from app.evaluation.design import Design
+from app.evaluation.ground import open_ground
+from app.evaluation.material import Material
+from app.settings import Settings
+from cypher.reset import reset_store
+from loaders.reading.dataset import read_dataset
+from loaders.reading.sources import Upload
+
+HEADER = "user_id,venue_id,time,category,latitude,longitude"
+
+
+def row(user, venue, day, category="Bar"):
+    return f"{user},{venue},2024-01-{day:02}T12:00:00Z,{category},{50 + len(venue) / 100},8"
+
+
+def two_crowds(days, seed=0):
+    """Each day, each of 24 users goes to one of their crowd's 15 venues."""
+    draw = random.Random(seed)
+    return [
+        row(f"{crowd}-fan{user}", f"{crowd}{draw.randrange(15)}", day)
+        for day in days
+        for crowd in ("jazz", "sport")
+        for user in range(12)
+    ]
+
+
+def material(rows, header=HEADER):
+    return Material(read_dataset([Upload("rows.csv", "\n".join([header, *rows]).encode())]).dataset)
+
+
+@contextmanager
+def ground_for(graph, split, **design):
+    reset_store(graph)
+    with open_ground(graph, Settings(), split, Design(**design)) as ground:
+        yield ground

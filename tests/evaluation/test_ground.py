@@ -1,0 +1,123 @@
+"""What strategies are given, and what they must find."""
+
+import math
+
+import pytest
+
+from app.evaluation.contenders import Contender, choose_contenders
+from app.evaluation.design import Design
+from app.evaluation.exchange import measure_predictions, read_predictions, save_split
+from app.evaluation.material import Material, copy_graph
+from app.evaluation.measuring import measure
+from app.evaluation.splitting import given_split, split_material
+from app.evaluation.summary import summarise
+from app.evaluation.tuning import tune_strategy
+from app.settings import Settings
+from cypher.errors import InputError
+from cypher.venues import change_rules
+from loaders.reading.dataset import read_dataset
+from loaders.reading.options import DEFAULTS
+from tests.evaluation.histories import HEADER, ground_for, material, row, two_crowds
+from tests.support import dump, load_text
+
+PAST = two_crowds(range(1, 9))
+COUNTS = "user_id,venue_id,count"
+
+
+def test_nothing_from_the_test_period_reaches_the_graph_or_a_model(graph, driver):
+    """Two futures that differ in returns, new visits, new venues and new users leave the same traces."""
+
+    def traces(future):
+        split = split_material(material(PAST + future), Design())
+        with ground_for(graph, split) as ground:
+            for contender in choose_contenders(Settings(), ["als-geo", "blend"], 0, ["rehearsals=20"]):
+                ground.prepare(contender)
+            models = [release.checksum for release in ground.recommender.shelf.folder.releases()]
+            return dump(driver), models, ground.truth
+
+    other = two_crowds([9], seed=2) + [row(f"new{number}", "opening", 10) for number in range(24)]
+    *learned, truth = traces(two_crowds([9, 10], seed=1))
+    *learned_again, other_truth = traces(other)
+    assert learned == learned_again
+    assert len(learned[1]) == 2
+    assert truth != other_truth
+    assert sum(properties["count"] for key, properties in learned[0].items() if key[0] == "VISITED") == len(
+        PAST
+    )
+
+
+def test_the_protocols(graph):
+    places = [("bar", "Bar"), ("stop", "Bus Station"), ("flat", "Home (private)")]
+    train = [row("me", "usual", 1), *(row("other", venue, 1, category) for venue, category in places)]
+    test = [row("me", venue, 9) for venue in ("usual", "bar", "stop", "flat", "opening")] + [
+        row("new", "bar", 9)
+    ]
+    split = given_split(material(train), material(test))
+    for protocol, truth, recall in (
+        ("served", {"bar"}, 1),
+        ("research", {"bar", "stop", "flat", "opening"}, 0.75),
+    ):
+        with ground_for(graph, split, protocol=protocol) as ground:
+            assert {user: set(venues) for user, venues in ground.truth.items()} == {"me": truth}
+            assert (ground.sizes.dropped_visits, ground.sizes.new_users) == (4 - len(truth), 1)
+            measured = measure(ground, Contender("cosine", {}))
+            assert (measured.by_user["recall"].tolist(), measured.filled) == ([recall], 1)
+
+
+def test_rmse_is_given_only_for_predicted_preferences(graph):
+    train = material(["me,a,1", "me,b,1", "twin,a,1", "twin,b,1", "twin,x,5", "twin,y,2"], COUNTS)
+    split = given_split(train, material(["me,x,2", "me,y,3"], COUNTS))
+    with ground_for(graph, split) as ground:
+        contenders = [Contender("cosine", {"aggregate": "mean", "weighting": "raw"}), Contender("cosine", {})]
+        mean, plain = summarise(ground, [measure(ground, one) for one in contenders]).results
+    assert mean.metrics["rmse"].value == pytest.approx(math.sqrt((3**2 + 1**2) / 2))
+    assert plain.metrics["rmse"] is None
+
+
+def test_a_copy_of_the_graph_keeps_its_check_ins_homes_and_travel_list(graph, driver):
+    checkins = "\n".join([HEADER, *PAST[:30], row("me", "rink", 1, "Rink")])
+    load_text(graph, checkins, f"{COUNTS}\nme,jazz1,2.5", users="user_id,latitude,longitude\nme,1,2")
+    change_rules(graph, lambda rules: rules.with_travel(add=("Rink",)))
+    before = dump(driver)
+    split = given_split(copy_graph(graph, lambda _: None), material([row("me", PAST[20].split(",")[1], 9)]))
+    with ground_for(graph, split):
+        assert dump(driver) == before
+
+
+def test_a_saved_split_gives_the_same_scores_and_takes_predictions(graph, tmp_path):
+    def predicted(text):
+        (tmp_path / "mine.csv").write_text(text)
+        return measure_predictions(ground, "mine", read_predictions(tmp_path / "mine.csv", DEFAULTS))
+
+    cosine = Contender("cosine", {})
+    with ground_for(
+        graph, split_material(material(two_crowds(range(1, 11))), Design()), k=2, sample=9
+    ) as ground:
+        save_split(ground, tmp_path)
+        first = measure(ground, cosine).by_user
+    train = read_dataset([tmp_path / "train.csv"], venues=[tmp_path / "venues.csv"]).dataset
+    split = given_split(Material(train), Material(read_dataset([tmp_path / "test.csv"]).dataset))
+    with ground_for(graph, split, k=2) as ground:
+        assert len(first) == 9
+        assert measure(ground, cosine).by_user.equals(first)
+        rows = ["user,item,score"]
+        for user, truth in ground.truth.items():
+            scores = {"x": 1, "y": 2} | dict.fromkeys(truth, 10) | dict.fromkeys(ground.visited(user), 11)
+            rows += [f"{user},{venue},{score}" for venue, score in scores.items()]
+        assert set(predicted("\n".join(rows)).by_user["ndcg"]) == {1}
+        assert set(predicted("\n".join(rows).replace("score", "rank")).by_user["ndcg"]) == {0}
+        with pytest.raises(InputError, match="none of the evaluated users"):
+            predicted("user_id,venue_id\nnobody,jazz0")
+
+
+def test_tuning_escapes_a_bad_setting_and_repeats_itself(graph):
+    (blind,) = choose_contenders(Settings(min_common=50), ["cosine"], 0)
+    with ground_for(
+        graph, split_material(material(two_crowds(range(1, 11))), Design()), k=5, sample=12
+    ) as ground:
+        tuning = tune_strategy(ground, blind, "recall", 6)
+        assert tune_strategy(ground, blind, "recall", 6) == tuning
+    assert (tuning.current.settings["min_common"], len(tuning.trials)) == (50, 6)
+    assert tuning.best.settings["min_common"] <= 3
+    assert tuning.best.gain.value == pytest.approx(tuning.best.score.value - tuning.current.score.value)
+    assert tuning.best.gain.value > 0
