@@ -1,0 +1,37 @@
+"""`python -m benchmarks [PART]...` prints a Markdown table. Run it with the machine otherwise idle."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.bench import Bench
+from benchmarks.everything import commands, everyone, routes
+from benchmarks.loading import large_loading, load_memory, loading
+from benchmarks.serving import cached, tenfold, uncached
+from benchmarks.strategies import crowds, filters, strategies
+from benchmarks.writing import checkins
+
+SERVING = uncached, cached, strategies, filters, checkins, tenfold, crowds, everyone
+LOADING = loading, large_loading, load_memory
+PARTS = {part.__name__.replace("_", "-"): part for part in (*SERVING, *LOADING, routes, commands)}
+Folder = click.Path(file_okay=False, resolve_path=True, path_type=Path)
+
+
+@click.command()
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+@click.option(
+    "--data", type=Folder, default="../shared/data", show_default=True, help="The public data sets."
+)
+@click.option("--keep", type=Folder, help="Keep the loaded databases here, for the next run.")
+def main(parts: tuple[str, ...], data: Path, keep: Path | None) -> None:
+    """Time venuerec and the baselines side by side, on servers of their own."""
+    print("| What | venuerec | Baseline | Ratio | Target | |\n|---|---|---|---|---|---|")
+    with nullcontext(keep) if keep else TemporaryDirectory(prefix="venuerec-benchmarks-") as scratch:
+        Path(scratch).mkdir(parents=True, exist_ok=True)
+        for part in parts or PARTS:
+            PARTS[part](Bench(data, Path(scratch)))
+
+
+main()

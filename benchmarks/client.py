@@ -1,0 +1,94 @@
+"""A bare HTTP client. A library's would spend more on a request than the service does, on the same cores."""
+
+import json
+import re
+import selectors
+import socket
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Self
+
+import numpy as np
+
+_LENGTH = re.compile(rb"content-length: (\d+)", re.IGNORECASE)
+
+
+def request(path: str, body: object = None, method: str | None = None) -> bytes:
+    payload = b"" if body is None else json.dumps(body).encode()
+    head = f"{method or ('POST' if payload else 'GET')} {path} HTTP/1.1\r\nHost: localhost\r\n"
+    if payload:
+        head += f"Content-Type: application/json\r\nContent-Length: {len(payload)}\r\n"
+    return head.encode() + b"\r\n" + payload
+
+
+class Connection:
+    def __init__(self, port: int) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.socket.close()
+
+    def ask(self, message: bytes) -> bytes:
+        self.socket.sendall(message)
+        return self.answer()
+
+    def answer(self) -> bytes:
+        """The body. Anything but success is an error, so that no failure is timed as an answer."""
+        received = self._more()
+        while b"\r\n\r\n" not in received:
+            received += self._more()
+        head, _, body = received.partition(b"\r\n\r\n")
+        length = int(found[1]) if (found := _LENGTH.search(head)) else 0
+        while len(body) < length:
+            body += self._more()
+        if not head.startswith(b"HTTP/1.1 2"):
+            raise RuntimeError(f"{head[:12].decode()} {body.decode()}")
+        return body
+
+    def _more(self) -> bytes:
+        if data := self.socket.recv(1 << 18):
+            return data
+        raise ConnectionResetError
+
+
+def timings(port: int, requests: Sequence[bytes]) -> list[float]:
+    with Connection(port) as connection:
+        return [timed(connection.ask, message) for message in requests]
+
+
+def timed(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def medians(*contenders: tuple[int, Sequence[bytes]], turn: int = 25) -> list[float]:
+    """The contenders take short turns, so that a drift in the machine's speed falls on all alike."""
+    seconds: list[list[float]] = [[] for _ in contenders]
+    for start in range(0, len(contenders[0][1]), turn):
+        for own, (port, requests) in zip(seconds, contenders, strict=True):
+            own += timings(port, requests[start : start + turn])
+    return [float(np.median(own)) for own in seconds]
+
+
+def throughput(port: int, requests: Iterator[bytes], seconds: float, connections: int = 8) -> float:
+    """Requests a second, with each connection sending its next as soon as it has an answer."""
+    with selectors.DefaultSelector() as selector:
+        clients = [Connection(port) for _ in range(connections)]
+        for client in clients:
+            selector.register(client.socket, selectors.EVENT_READ, client)
+            client.socket.sendall(next(requests))
+        answered, started = 0, time.perf_counter()
+        while (elapsed := time.perf_counter() - started) < seconds:
+            for key, _ in selector.select():
+                key.data.answer()
+                key.data.socket.sendall(next(requests))
+                answered += 1
+        for client in clients:
+            with client:
+                client.answer()
+    return answered / elapsed

@@ -1,0 +1,89 @@
+"""Loading, with parsing on both sides, against `load.cypher` on the same warm server."""
+
+import shutil
+import statistics
+from pathlib import Path
+
+import pandas as pd
+
+from app.demo.city import generate_city
+from benchmarks.bench import FOLDER, Bench, Database
+from benchmarks.client import timed
+from benchmarks.datasets import TENFOLD
+from cypher.reset import reset_store
+from cypher.store import open_store, read_stats
+from loaders.reading.dataset import read_dataset
+from loaders.writing.load import load_dataset
+
+BASELINE = (FOLDER / "load.cypher").read_text()
+BASELINE_BATCH = 10_000
+TARGETS = {"foursquare-7642": ">= 2", "nyc": ">= 1.5", "gowalla-lightgcn": "", "city": ""}
+WARM_ROUNDS, ROUNDS = 2, 3
+
+
+def loading(bench: Bench) -> None:
+    with bench.database("loading", loaded=False) as database, open_store(database.server.address) as graph:
+        for name, target in TARGETS.items():
+            path, ours, theirs = bench.files(name).checkins, [], []
+            for _ in range(WARM_ROUNDS + ROUNDS if target else 1):
+                reset_store(graph)
+                theirs.append(timed(_baseline, database, path))
+                reset_store(graph)
+                ours.append(timed(lambda file: load_dataset(graph, read_dataset([file]).dataset), path))
+            pairs = read_stats(graph).visits
+            speed, baseline = (pairs / statistics.median(seconds[-ROUNDS:]) for seconds in (ours, theirs))
+            bench.report(f"load, {name}", _rate(speed), _rate(baseline), speed / baseline, target)
+
+
+def large_loading(bench: Bench) -> None:
+    """The whole command on an empty local database, restart included."""
+    path = bench.files(TENFOLD).checkins
+    with bench.database("large-baseline", loaded=False) as database:
+        database.command("stats")
+        _baseline(database, bench.files("foursquare-7642").checkins)
+        database.command("reset", "--yes")
+        theirs = timed(_baseline, database, path)
+    ours, pairs, _ = _first_load(bench, path)
+    bench.report(f"load, {pairs:,} pairs", _rate(pairs / ours), _rate(pairs / theirs), theirs / ours, ">= 6")
+
+
+def load_memory(bench: Bench) -> None:
+    for users in (51_000, 204_000):
+        path = bench.scratch / "many.csv"
+        city = generate_city(users)
+        city.write(path)
+        rows = len(city.checkins)
+        del city
+        seconds, _, peak = _first_load(bench, path)
+        bench.report(f"load, {rows:,} check-ins", f"{seconds:.0f} s; Python's peak {peak / 2**20:,.0f} MB")
+
+
+def _first_load(bench: Bench, path: Path) -> tuple[float, int, int]:
+    """Seconds, pairs, and the most bytes that the command itself held."""
+    with bench.database("first", loaded=False) as database:
+        seconds, peak = database.watched_command("load", str(path))
+        pairs = database.ask("MATCH ()-[visit]->() RETURN count(visit)")[0][0]
+    store = sum(
+        file.stat().st_size for file in (database.server.data / "databases").rglob("*") if file.is_file()
+    )
+    bench.report(f"store of {pairs:,} pairs", f"{store / 2**20:,.0f} MB")
+    shutil.rmtree(database.server.home)
+    return seconds, pairs, peak
+
+
+def _baseline(database: Database, path: Path) -> None:
+    if "nyc" in path.parts:
+        table = pd.read_csv(
+            path, sep="\t", header=None, usecols=[0, 1], names=["user_id", "venue_id"], dtype=str
+        )
+    else:
+        table = pd.read_csv(path, dtype={"user_id": str, "venue_id": str})
+    if "count" not in table:
+        table = table.groupby(["user_id", "venue_id"], sort=False).size().reset_index(name="count")
+    table = table.rename(columns={"user_id": "user", "venue_id": "venue"})
+    for start in range(0, len(table), BASELINE_BATCH):
+        database.ask(BASELINE, rows=table[start : start + BASELINE_BATCH].to_dict("records"))
+
+
+def _rate(pairs: float) -> str:
+    return f"{pairs:,.0f} pairs/s"

@@ -1,0 +1,109 @@
+"""`cosine` over Bolt and over HTTP, cached and not, against the baselines."""
+
+import random
+import statistics
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import cycle
+
+import numpy as np
+import psutil
+
+from benchmarks.bench import TUTORIAL, Bench, ms
+from benchmarks.client import medians, request, throughput, timed, timings
+from benchmarks.datasets import TENFOLD
+from cypher.cosine import CosineRule, Wanted, cosine
+from cypher.store import open_store
+
+TARGETS = {"nyc": ">= 4", "foursquare-7642": ">= 3.5", "gowalla-lightgcn": ">= 6", "city": "", "city-x10": ""}
+SAMPLE = 300
+SECONDS = 10
+
+
+def lists(users: Sequence[str], query: str = "") -> list[bytes]:
+    return [request(f"/v1/users/{user}/recommendations?{query}") for user in users]
+
+
+def tutorials(users: Sequence[str]) -> list[bytes]:
+    return [request(f"/tutorial/{user}") for user in users]
+
+
+def samples(users: list[str], size: int = SAMPLE) -> tuple[list[str], list[str]]:
+    """Users to warm up with, and others to time."""
+    drawn = random.Random(1).sample(users, 2 * size)
+    return drawn[:size], drawn[size:]
+
+
+def uncached(bench: Bench) -> None:
+    for name, target in TARGETS.items():
+        with (
+            bench.database(name) as database,
+            database.product(answer_cache_mb=0) as ours,
+            database.baselines() as theirs,
+        ):
+            warm, users = samples(database.users_by_history())
+            timings(ours.port, lists(warm) * 10)
+            timings(theirs.port, tutorials(warm) * 2)
+            with (
+                open_store(database.server.address) as graph,
+                database.driver.session(database="neo4j") as session,
+            ):
+                query = partial(cosine, graph, counts={}, rule=CosineRule(), wanted=Wanted(depth=10))
+                pairs = [
+                    (timed(query, user), timed(lambda id_: list(session.run(TUTORIAL, id=id_)), user))
+                    for user in users
+                ]
+            product, baseline = map(statistics.median, zip(*pairs, strict=True))
+            bench.report(f"query, {name}", ms(product), ms(baseline), baseline / product, target and ">= 3")
+            product, baseline = medians((ours.port, lists(users)), (theirs.port, tutorials(users)))
+            bench.report(
+                f"HTTP, nothing cached, {name}", ms(product), ms(baseline), baseline / product, target
+            )
+
+
+def cached(bench: Bench) -> None:
+    """On a copy of its own, since it writes."""
+    with (
+        bench.database("foursquare-7642", copy="written") as database,
+        database.product() as ours,
+        database.baselines() as theirs,
+    ):
+        users, venues, rng = database.users_by_history(), database.venues_by_crowd(), random.Random(1)
+        everyone = lists(users)
+
+        def mix(writes: float) -> Iterator[bytes]:
+            while True:
+                if rng.random() < writes:
+                    yield request(
+                        "/v1/checkins", {"user_id": rng.choice(users), "venue_id": rng.choice(venues)}
+                    )
+                else:
+                    yield rng.choice(everyone)
+
+        def bare() -> float:
+            return throughput(theirs.port, cycle([request(f"/bare/{user}") for user in users]), SECONDS / 2)
+
+        throughput(ours.port, mix(1), SECONDS)
+        for what, writes, target, seconds in (
+            ("no writes", 0, ">= 0.35", SECONDS),
+            ("5% check-ins", 0.05, ">= 0.17", 60),
+        ):
+            timings(ours.port, everyone)
+            throughput(ours.port, mix(writes), SECONDS)
+            before, product, after = bare(), throughput(ours.port, mix(writes), seconds), bare()
+            baseline = (before + after) / 2
+            bench.report(
+                f"HTTP, cached, {what}", f"{product:,.0f}/s", f"{baseline:,.0f}/s", product / baseline, target
+            )
+        bench.report("one worker's memory", f"{psutil.Process(ours.pid).memory_info().rss / 2**20:.0f} MB")
+
+
+def tenfold(bench: Bench) -> None:
+    slowest = {}
+    for name in ("gowalla-lightgcn", TENFOLD):
+        with bench.database(name) as database, database.product(answer_cache_mb=0) as ours:
+            warm, users = samples(database.users_by_history(), 1500)
+            timings(ours.port, lists(warm) * 2)
+            slowest[name] = float(np.percentile(timings(ours.port, lists(users)), 99))
+    usual, large = slowest.values()
+    bench.report("99th percentile, ten times the users", ms(large), ms(usual), large / usual, "<= 4")
