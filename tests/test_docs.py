@@ -1,0 +1,92 @@
+"""The manual's examples run, and say what the product does."""
+
+import json
+import re
+import shlex
+import subprocess
+import tomllib
+
+import pytest
+
+from app.cli import COMMANDS
+from app.settings import Settings
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text_of(page):
+    return (ROOT / "docs" / page).read_text(encoding="utf-8")
+
+
+def blocks(page):
+    return re.findall(r"```(\w+)\n(.*?)```", text_of(page), re.DOTALL)
+
+
+def as_shown(actual, shown):
+    """Cuts an answer down to the fields and digits that a page shows of it."""
+    if isinstance(shown, dict):
+        return {key: as_shown(actual[key], value) for key, value in shown.items()}
+    if isinstance(shown, list):
+        return [as_shown(*pair) for pair in zip(actual, shown, strict=True)]
+    return round(actual, 3) if isinstance(shown, float) else actual
+
+
+def test_curl_examples(example, api):
+    found = blocks("api.md")
+    calls = [
+        (text, after)
+        for (_, text), after in zip(found, [*found[1:], ("", "")], strict=True)
+        if "curl" in text
+    ]
+    assert len(calls) > 10
+    for text, (language, shown) in calls:
+        command = shlex.split(
+            text.replace("\\\n", "").replace("localhost:8000", api.base_url.netloc.decode())
+        )
+        output = subprocess.check_output(
+            [*command, "-sS", "--noproxy", "*", "-w", "\n%{http_code}"], encoding="utf-8"
+        )
+        body, _, status = output.rpartition("\n")
+        if language == "json":
+            assert as_shown(json.loads(body), json.loads(shown)) == json.loads(shown), text
+        else:
+            assert status == "204", text
+
+
+def test_browser_queries(example, api, driver):
+    setting, *queries = [text for language, text in blocks("browser.md") if language == "cypher"]
+    parameters = dict(re.findall(r"(\w+): '(\w+)'", setting))
+    visits, neighbourhood, similar, paths, busiest = (
+        driver.execute_query(q, parameters).records for q in queries
+    )
+    assert {row["visit"].end_node["title"] for row in visits} >= {"Hauptbahnhof", "Café Löwenzahn"}
+    assert {row["paths"][0].end_node["title"] for row in neighbourhood} == {"7", "12", "31"}
+    served = api.get("/v1/users/007/similar").json()["items"]
+    assert [row.data() for row in similar] == [pytest.approx(user) for user in served]
+    assert {row["vote"].start_node["id"] for row in paths} == {"7", "12"}
+    assert busiest[0]["visitors"] == 4
+
+
+def test_every_setting_and_command_is_documented():
+    page = text_of("settings.md").lower()
+    assert not [name for name in Settings.model_fields if f"`{name}`" not in page]
+    readme = PAGES[0].read_text(encoding="utf-8")
+    assert not [name for name in COMMANDS if not re.search(rf"`(venuerec )?{name}\b", readme)]
+
+
+def test_example_settings_are_valid():
+    examples = [text for page in PAGES[1:] for language, text in blocks(page.name) if language == "toml"]
+    assert examples
+    for text in examples:
+        Settings(**tomllib.loads(text))
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in headings]
