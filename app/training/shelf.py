@@ -60,7 +60,7 @@ class Shelf:
     def release(self, strategy: str) -> Release | None:
         """What `model` would give, as far as can be told without loading it."""
         place = self._places[strategy]
-        held = place.served and place.served.release
+        held = place.served.release if place.served else None
         for release in self.folder.releases(strategy):
             if release == held or (release not in place.refused and self.folder.is_intact(release)):
                 return release
