@@ -2,10 +2,10 @@
 
 import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 import platformdirs
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import (
     BaseSettings,
     NoDecode,
@@ -68,6 +68,16 @@ class Settings(BaseSettings):
     query_seconds: float = Field(2.5, gt=0, le=3600)
     answer_cache_mb: int = Field(64, ge=0)
     access_log: bool = True
+
+    tile_url: str | None = Field(None, pattern=r"^https?://(\{s\}\.)?[\w.-]+(:\d+)?/\S+$")
+    tile_credit: str = ""
+    browser_url: str | None = Field(None, pattern=r"^https?://[^\s@/]+(/\S*)?$")
+
+    @model_validator(mode="after")
+    def _tiles_are_credited(self) -> Self:
+        if self.tile_url and not self.tile_credit:
+            raise ValueError("tile_url needs tile_credit, the words that its provider asks maps to show")
+        return self
 
     @property
     def keyed(self) -> bool:

@@ -20,6 +20,7 @@ from app.api.routes import ROUTERS
 from app.api.service import Service
 from app.api.warm_up import warm_up
 from app.settings import Settings
+from app.web import routes as pages
 from cypher.address import Address
 from cypher.errors import UnavailableError
 from cypher.graph import Graph
@@ -46,11 +47,12 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
         description=DESCRIPTION,
         responses=PROBLEMS,
         lifespan=lifespan,
+        docs_url=None,  # served with the pages, from our own files
         redoc_url=None,
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
     )
-    for router in ROUTERS:
+    for router in (*ROUTERS, pages.router):
         api.include_router(router)
     answer_errors_with_problems(api)
     complete_document(api, keyed=settings.keyed)

@@ -43,7 +43,9 @@ def demo(
         return
     # Cities of different sizes share ids, and must not mix.
     dataset = "demo" if users == USERS else f"demo-{users}"
-    settings = current_settings(dataset=dataset, host=host, port=port).model_copy(update={"neo4j_uri": None})
+    # The city is on no real map, and in no server but the local one.
+    unset = dict.fromkeys(["neo4j_uri", "browser_url", "tile_url"])
+    settings = current_settings(dataset=dataset, host=host, port=port).model_copy(update=unset)
     with listening(settings) as listener, reach_database(settings, stop_if_started=True) as address:
         city = generate_city(users)
         terminal.note(f"Loading {NAME}, an invented city, into the local dataset {dataset!r}.")

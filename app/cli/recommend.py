@@ -14,6 +14,7 @@ from app.recommend.answers import Recommendations
 from app.recommend.explanation import Explanation
 from app.recommend.options import RecommendationOptions
 from app.recommend.recommender import Recommender
+from app.web.saved_map import save_map
 
 
 @click.command()
@@ -21,6 +22,12 @@ from app.recommend.recommender import Recommender
 @click.option("--why", metavar="VENUE", help="Say why this venue is, or is not, recommended.")
 @click.option("--all", "everyone", is_flag=True, help="Write every user's list, as CSV or Parquet.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The file for --all.")
+@click.option(
+    "--map",
+    "map_file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Also save a map, as one HTML file.",
+)
 @options_from(RecommendationOptions)
 @dataset_option
 @json_option
@@ -29,6 +36,7 @@ def recommend(
     why: str | None,
     everyone: bool,
     output: Path | None,
+    map_file: Path | None,
     options: RecommendationOptions,
     as_json: bool,
 ) -> None:
@@ -37,6 +45,8 @@ def recommend(
         raise click.UsageError("Name a user, or give --all.")
     if (everyone and (why or as_json)) or (output and not everyone):
         raise click.UsageError("--output goes with --all; --why and --json go with a user.")
+    if map_file and (everyone or why):
+        raise click.UsageError("--map shows one user's list, so it goes with neither --all nor --why.")
     settings = current_settings()
     with open_graph(settings) as graph:
         recommender = Recommender(graph, settings)
@@ -47,10 +57,15 @@ def recommend(
         elif why:
             explanation = recommender.explain(checked_id(user), checked_id(why), options)
             (terminal.print_json if as_json else _print_explanation)(explanation)
-        elif as_json or options.format == "geojson":
-            terminal.print_json(in_format(recommender.recommend(checked_id(user), options), options))
         else:
-            print_recommendations(recommender.recommend(checked_id(user), options), options.offset)
+            answer = recommender.recommend(checked_id(user), options)
+            if map_file:
+                save_map(map_file, graph, settings, checked_id(user), answer)
+                terminal.note(f"Saved {map_file}.")
+            if as_json or options.format == "geojson":
+                terminal.print_json(in_format(answer, options))
+            else:
+                print_recommendations(answer, options.offset)
 
 
 def print_recommendations(answer: Recommendations, offset: int = 0) -> None:

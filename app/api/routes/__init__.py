@@ -3,6 +3,7 @@
 from app.api.routes import (
     checkins,
     experiments,
+    explorer,
     operations,
     recommendations,
     similarity,
@@ -19,5 +20,6 @@ ROUTERS = [
     similarity.router,
     strategies.router,
     experiments.router,
+    explorer.router,
     operations.router,
 ]

@@ -1,0 +1,40 @@
+"""What the explorer has to know about the service that it runs on."""
+
+from fastapi import APIRouter, Request
+from typing_extensions import TypedDict
+
+from app.api.paths import USER
+from app.api.service import service_of
+from app.evaluation.report import latest_report
+from app.fields import PathId
+from app.web.browser_link import browser_link
+from app.web.tiles import Tiles, tiles_of
+from cypher.errors import NotFoundError
+
+router = APIRouter(tags=["explorer"])
+
+
+class Explorer(TypedDict):
+    tiles: Tiles | None
+    evaluated: bool
+
+
+class Link(TypedDict):
+    url: str | None
+
+
+@router.get("/v1/explorer")
+async def get_explorer(request: Request) -> Explorer:
+    """The maps' tile source, and whether `/v1/evaluation` has a report."""
+    service = service_of(request)
+    try:
+        report = await service.run(lambda: latest_report(service.recommender.shelf.folder))
+    except NotFoundError:
+        report = None
+    return Explorer(tiles=tiles_of(service.settings), evaluated=report is not None)
+
+
+@router.get(USER + "/browser")
+def get_browser_link(request: Request, user_id: PathId) -> Link:
+    """Opens the user's visits in Neo4j Browser, which asks for the password. Null if its address is unknown."""
+    return Link(url=browser_link(service_of(request).settings, user_id))

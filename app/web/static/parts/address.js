@@ -1,0 +1,52 @@
+// A view's state lives in the address, after the #, so it can be shared but reaches no server's log.
+
+export function currentView() {
+  return location.hash.slice(2).split("?")[0];
+}
+
+export function params() {
+  return new URLSearchParams(location.hash.split("?").slice(1).join("?"));
+}
+
+export function param(name) {
+  return params().get(name);
+}
+
+/** A list repeats its name; null and empty text are left out. */
+export function toQuery(values) {
+  const pairs = Object.entries(values).flatMap(([name, value]) => [value].flat().map((each) => [name, each]));
+  return new URLSearchParams(pairs.filter(([, value]) => (value ?? "") !== ""));
+}
+
+export function linkTo(view, values) {
+  return `#/${view}?${toQuery(values)}`;
+}
+
+/** The present address with some parameters changed. */
+export function linkWith(changes) {
+  const kept = params();
+  return linkTo(currentView(), { ...Object.fromEntries([...kept.keys()].map((n) => [n, kept.getAll(n)])), ...changes });
+}
+
+export function go(changes) {
+  location.hash = linkWith(changes);
+}
+
+/** For changes too small to deserve a step of the back button. */
+export function adjust(changes) {
+  location.replace(linkWith(changes));
+}
+
+/** Writes a default into the address, without drawing again. */
+export function settle(changes) {
+  history.replaceState(null, "", linkWith(changes));
+}
+
+/** The parameter's values, with `value` added or taken out. */
+export function toggled(values, value) {
+  return values.includes(value) ? values.filter((each) => each !== value) : [...values, value];
+}
+
+export function onNavigate(listener) {
+  addEventListener("hashchange", listener);
+}

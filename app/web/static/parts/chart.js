@@ -1,0 +1,70 @@
+// Charts by Plotly, which is large and so is fetched on first use. Only its SVG traces are used: no WebGL.
+
+import { h, themeColour } from "./dom.js";
+import { hideTip, showTip } from "./tip.js";
+
+const CONFIG = { displayModeBar: false, showTips: false };
+let loading = null;
+
+export function loadCharts() {
+  return (loading ??= new Promise((resolve, reject) => {
+    const onerror = () => {
+      loading = null;
+      reject(new Error("The chart library could not be fetched."));
+    };
+    document.head.append(h("script", { src: new URL("../lib/plotly.js", import.meta.url), onload: resolve, onerror }));
+  }));
+}
+
+/** Plotly reads labels as a subset of HTML, and some as templates. Every name passes through here. */
+export function plain(text) {
+  return String(text).replace(/[&<>%$]/g, (character) => `&#${character.charCodeAt(0)};`);
+}
+
+/** `describe(point)` gives the lines of the popup. Await `loadCharts` before the first `draw`. */
+export function createChart(label, { describe, onChoose } = {}) {
+  const element = h("div.chart", { role: "img", "aria-label": label, onmouseleave: hideTip });
+  const resizes = new ResizeObserver(() => {
+    const { clientWidth: width, clientHeight: height, layout } = element;
+    if (layout && width && (width !== layout.width || height !== layout.height)) Plotly.relayout(element, { width, height });
+  });
+  element.addEventListener("dispose", () => {
+    resizes.disconnect();
+    if (element.layout) Plotly.purge(element);
+  });
+
+  function listen() {
+    resizes.observe(element);
+    element.on("plotly_hover", ({ event, points }) => describe && showTip(event, describe(points[0])));
+    element.on("plotly_unhover", hideTip);
+    const choose = ({ points }) => (onChoose?.(points[0]), false); // false keeps a treemap from zooming
+    element.on(element.data[0]?.type === "treemap" ? "plotly_treemapclick" : "plotly_click", choose);
+  }
+
+  async function draw(traces, layout = {}) {
+    const first = !element.layout;
+    const data = traces.map((trace) => ({ hoverinfo: "none", ...trace }));
+    await Plotly.react(element, data, themed(element, layout), CONFIG);
+    if (first && element.isConnected) listen();
+  }
+
+  return { element, draw };
+}
+
+function themed(element, { xaxis, yaxis, ...layout }) {
+  const line = themeColour("line");
+  const axis = { gridcolor: line, zeroline: false, automargin: true, fixedrange: true };
+  return {
+    width: element.clientWidth,
+    height: element.clientHeight,
+    margin: { t: 12, r: 16, b: 12, l: 16 },
+    paper_bgcolor: "rgba(0,0,0,0)",
+    plot_bgcolor: "rgba(0,0,0,0)",
+    font: { family: getComputedStyle(element).fontFamily, size: 12, color: themeColour("muted") },
+    hovermode: "closest",
+    showlegend: false,
+    xaxis: { ...axis, ...xaxis },
+    yaxis: { ...axis, ...yaxis },
+    ...layout,
+  };
+}

@@ -1,0 +1,40 @@
+// Where users are, as the als-cluster model grouped them.
+
+import { card, empty, table } from "../../parts/blocks.js";
+import { fill, h } from "../../parts/dom.js";
+import { counted, distance, number } from "../../parts/format.js";
+import { createMap } from "../../parts/map.js";
+import { venuesIn } from "../../parts/venues.js";
+
+const COLUMNS = [
+  ["Cluster", (_, index) => index + 1],
+  ["Centre", (cluster) => `${cluster.latitude.toFixed(3)}, ${cluster.longitude.toFixed(3)}`],
+  ["Users", (cluster) => number(cluster.users), "number"],
+  ["Half within", (cluster) => distance(cluster.radius_km), "number"],
+];
+
+export function createClusters(tiles) {
+  const map = createMap("Map of users' clusters", { tiles, venuesIn });
+  const figures = h("div");
+  let shown = null;
+  map.element.hidden = true;
+
+  function show(clusters, venues) {
+    if (clusters === shown) return;
+    shown = clusters;
+    map.element.hidden = !clusters.length;
+    if (!clusters.length) {
+      return fill(figures, empty("No clusters yet", "Run ", h("code", "venuerec train --strategy als-cluster"), " to group users by place."));
+    }
+    fill(figures, h("details", h("summary", "Table of clusters"), table("Clusters", COLUMNS, clusters)));
+    const pin = (cluster, index) => {
+      const size = `${20 + 28 * Math.sqrt(cluster.users / clusters[0].users)}px`;
+      const tip = [`Cluster ${index + 1}`, counted(cluster.users, "user"), `Half of them within ${distance(cluster.radius_km)}`];
+      return { place: cluster, icon: h("i.pin.first", { style: { width: size, height: size } }, index + 1), tip };
+    };
+    map.show(clusters.map(pin), [[h("i.pin.first"), "Users, by number"]]);
+    map.frame(clusters.length > 2 ? clusters : [...clusters, ...venues]);
+  }
+
+  return { element: card("Where users are", null, map.element, figures), show };
+}

@@ -1,0 +1,107 @@
+// Ranked lists beside their map. It fetches nothing itself, so a saved file can use it too.
+
+import { empty, table, twoLines } from "../../parts/blocks.js";
+import { fill, h, refill } from "../../parts/dom.js";
+import { counted, nameOf, number } from "../../parts/format.js";
+import { createMap } from "../../parts/map.js";
+
+const SIDES = ["first", "second"];
+const SOURCES = {
+  popular: "Popular with everyone",
+  trending: "Busy lately",
+  taste: "Fits the kinds of places visited",
+};
+
+export function historySummary(answer, visits) {
+  if (!answer.known_user) return "There is no such user, so these are the popular venues.";
+  const checkins = visits.reduce((sum, visit) => sum + visit.count, 0);
+  return `${counted(checkins, "check-in")} at ${counted(visits.length, "venue")}`;
+}
+
+/** `onChoose(venue)` hears clicks in a list, and `onPin(venue)` those on the map. */
+export function createBoard({ onChoose, onPin = onChoose, ...mapOptions }) {
+  const map = createMap("Map of visited and recommended venues", mapOptions);
+  const lists = h("div.lists");
+  const visitsTable = h("div");
+  const history = h("details", h("summary", "Visited venues"), visitsTable);
+  const element = h("div.board.result", h("div.card.ranking", lists, history), map.element);
+  let visited = [];
+  let recommended = [];
+  let selected = null;
+
+  function light(id) {
+    const item = recommended.find((each) => each.venue_id === id);
+    const reasons = item?.because.map((reason) => reason.venue_id) ?? [];
+    for (const each of element.querySelectorAll("[data-venue]")) {
+      each.classList.toggle("lit", each.dataset.venue === id || reasons.includes(each.dataset.venue));
+    }
+    map.connect(item, visited.filter((visit) => reasons.includes(visit.venue_id)));
+  }
+
+  function select(id) {
+    selected = id;
+    light(id);
+    for (const entry of lists.querySelectorAll(".entry")) entry.ariaPressed = String(entry.dataset.venue === id);
+    const item = recommended.find((each) => each.venue_id === id);
+    if (item) map.reveal(item);
+  }
+
+  function entry(item, rank, side, shared) {
+    const id = item.venue_id;
+    const [enter, leave] = [() => light(id), () => light(selected)];
+    const events = { onclick: () => onChoose(item), onmouseenter: enter, onfocus: enter, onmouseleave: leave, onblur: leave };
+    return h(
+      "button.entry",
+      { "data-venue": id, "data-key": side + id, ...events },
+      h(`i.pin.${side}`, rank),
+      h("span.name", nameOf(item)),
+      h("span.score", { title: `Score from ${item.source}` }, number(item.score)),
+      h("small", item.category, shared && h("span.tag", "in both")),
+      h("small.reason", reasonFor(item)),
+    );
+  }
+
+  function ranking({ strategy, items }, index) {
+    const inBoth = (item) => recommended.filter((each) => each.venue_id === item.venue_id).length > 1;
+    const entries = items.map((item, position) => h("li", entry(item, position + 1, SIDES[index], inBoth(item))));
+    return h(
+      "section",
+      h("h2", "Recommended by ", h("span.strategy", strategy)),
+      items.length ? h("ol", entries) : empty("Nothing to recommend", "Loosen the filters, or load more check-ins."),
+    );
+  }
+
+  function pin(venue, shape, text, layer, ...lines) {
+    const icon = h(`i.pin.${shape}`, { "data-venue": venue.venue_id }, text);
+    return { place: venue, icon, layer, tip: [nameOf(venue), venue.category, ...lines], onChoose: () => onPin(venue) };
+  }
+
+  function show(visits, answers) {
+    visited = visits;
+    recommended = answers.flatMap((answer) => answer.items);
+    element.classList.toggle("comparing", answers.length > 1);
+    refill(lists, answers.map(ranking));
+    history.hidden = !visits.length;
+    const columns = [
+      ["Venue", (visit) => twoLines(nameOf(visit), visit.category)],
+      ["Check-ins", (visit) => number(visit.count), "number"],
+    ];
+    fill(visitsTable, table("Visited venues", columns, visits));
+    const pins = answers.flatMap(({ items }, index) =>
+      items.map((item, position) => pin(item, SIDES[index], position + 1, 2 - index, reasonFor(item))),
+    );
+    const label = (answer) => (answers.length > 1 ? answer.strategy : "Recommended");
+    map.show(
+      [...visits.map((visit) => pin(visit, "visited", null, 0, counted(visit.count, "check-in"))), ...pins],
+      [[h("i.pin.visited"), "Visited"], ...answers.map((answer, index) => [h(`i.pin.${SIDES[index]}`), label(answer)])],
+    );
+    light(selected);
+  }
+
+  return { element, map, show, select };
+}
+
+function reasonFor({ because, source }) {
+  if (!because.length) return SOURCES[source] ?? `Ranked by ${source}`;
+  return `Because of ${new Intl.ListFormat("en-GB").format(because.map(nameOf))}`;
+}

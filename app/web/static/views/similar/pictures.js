@@ -1,0 +1,86 @@
+// Three pictures of one list of similar venues: a map, a treemap, and similarity against distance.
+
+import { createChart, plain } from "../../parts/chart.js";
+import { shade } from "../../parts/colours.js";
+import { h, themeColour } from "../../parts/dom.js";
+import { counted, distance, nameOf, number, shortened } from "../../parts/format.js";
+import { createMap } from "../../parts/map.js";
+import { venuesIn } from "../../parts/venues.js";
+
+export function createPictures(tiles, onChoose) {
+  let shown = [];
+  const events = {
+    describe: (point) => (shown[point.customdata] ? describe(shown[point.customdata]) : [point.customdata.category]),
+    onChoose: (point) => shown[point.customdata] && onChoose(shown[point.customdata]),
+  };
+  const map = createMap("Map of similar venues", { tiles, venuesIn, onBackdrop: onChoose });
+  const treemap = createChart("Treemap of the listed venues, by category", events);
+  const scatter = createChart("The listed venues' similarity against their distance", events);
+
+  /** `most` is the similarity that gets the largest size and the strongest colour. */
+  function showMap(reference, venues, most) {
+    const pins = venues.map((venue) => {
+      const share = venue.similarity / most;
+      const size = `${Math.max(28 * share, 8)}px`;
+      const icon = h("i.pin.scaled", { style: { width: size, height: size, background: shade(share) } });
+      return { place: venue, icon, tip: describe(venue), onChoose: () => onChoose(venue) };
+    });
+    const centre = { place: reference, icon: h("i.pin.reference"), layer: 1, tip: [nameOf(reference), "The reference"] };
+    const keys = [[h("i.pin.visited"), "Reference"], ["Similarity 0", h("i.ramp"), number(most)]];
+    map.show([centre, ...pins], keys);
+  }
+
+  function showCharts(venues, most) {
+    shown = venues;
+    const colours = venues.map((venue) => shade(venue.similarity / most));
+    const axes = {
+      xaxis: { title: { text: "Distance (km)" }, rangemode: "tozero" },
+      yaxis: { title: { text: "Similarity" }, rangemode: "tozero" },
+    };
+    return Promise.all([
+      treemap.draw([tiling(venues, colours)], { margin: { t: 0, r: 8, b: 8, l: 8 }, uniformtext: { minsize: 10, mode: "hide" } }),
+      scatter.draw([cloud(venues, colours)], axes),
+    ]);
+  }
+
+  return { map, treemap, scatter, showMap, showCharts };
+}
+
+function describe(venue) {
+  const figures = `Similarity ${number(venue.similarity)} · ${counted(venue.common, "shared visitor")}`;
+  return [nameOf(venue), venue.category, figures, venue.distance_km !== null && `${distance(venue.distance_km)} away`];
+}
+
+function tiling(venues, colours) {
+  const categoryOf = (venue) => venue.category ?? "No category";
+  const categories = [...new Set(venues.map(categoryOf))];
+  const words = (venue) => shortened(nameOf(venue), 26).match(/\S.{0,10}(?=\s|$)|\S+/gu) ?? [];
+  return {
+    type: "treemap",
+    ids: [...venues.map((_, index) => `v${index}`), ...categories.map((_, index) => `c${index}`)],
+    parents: [...venues.map((venue) => `c${categories.indexOf(categoryOf(venue))}`), ...categories.map(() => "")],
+    labels: [...venues.map((venue) => words(venue).map(plain).join("<br>")), ...categories.map(plain)],
+    values: [...venues.map((venue) => venue.similarity), ...categories.map(() => 0)],
+    customdata: [...venues.keys(), ...categories.map((category) => ({ category }))],
+    marker: {
+      colors: [...colours, ...categories.map(() => themeColour("page"))],
+      line: { color: themeColour("surface"), width: 1 },
+      pad: { t: 18, r: 1, b: 1, l: 1 },
+      cornerradius: 3,
+    },
+    textfont: { size: 11 },
+    textinfo: "label",
+    pathbar: { visible: false },
+  };
+}
+
+function cloud(venues, colours) {
+  return {
+    mode: "markers",
+    x: venues.map((venue) => venue.distance_km),
+    y: venues.map((venue) => venue.similarity),
+    customdata: [...venues.keys()],
+    cliponaxis: false,
+    marker: { size: 10, color: colours, line: { color: themeColour("muted"), width: 0.5 } },
+  };
+}

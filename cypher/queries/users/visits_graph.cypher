@@ -1,0 +1,2 @@
+MATCH visit = (:User {id: $user})-[:VISITED]->(:Venue)
+RETURN visit
