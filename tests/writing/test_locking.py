@@ -1,4 +1,4 @@
-"""A query that takes a lock by setting a property to itself must not undo the write that it waited for."""
+"""A query that takes a lock must wait for its holder, and must not undo the write that it waited for."""
 
 from concurrent.futures import ThreadPoolExecutor
 

@@ -2,7 +2,7 @@
 CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
-  SET lock.writes = lock.writes + 0
+  SET lock:VenuerecLock
 }
 UNWIND $batch.users AS id
 MATCH (user:User {id: id})

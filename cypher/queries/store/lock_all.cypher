@@ -1,6 +1,5 @@
-// Waits for every writer and holds off the next. Setting a property to itself locks and changes nothing.
-// Neo4j locks before it reads only if the property is part of a larger expression. Without the `+ 0`,
-// a writer that had to wait would put back the value from before its wait.
+// Waits for every writer and holds off the next. Setting a label that a node has locks it and changes nothing.
+// `SET n.p = n.p` would read before it waits, and so undo the holder's write; with `+ 0` it deadlocks.
 MATCH (lock:VenuerecLock)
 WITH lock ORDER BY lock.id
-SET lock.writes = lock.writes + 0
+SET lock:VenuerecLock

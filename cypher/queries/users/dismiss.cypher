@@ -1,4 +1,5 @@
 MATCH (lock:VenuerecLock {id: $stripe})
+SET lock:VenuerecLock
 SET lock.writes = lock.writes + 1
 WITH lock
 MATCH (user:User {id: $user})

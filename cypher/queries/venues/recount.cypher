@@ -1,7 +1,7 @@
 // Recomputes venues' sums from their visits. A venue is locked first, so no check-in slips between.
 UNWIND $batch.ids AS id
 MATCH (venue:Venue {id: id})
-SET venue.travel = coalesce(venue.travel, false)  // takes the lock; see store/lock_all
+SET venue:Venue  // takes the lock; see store/lock_all
 WITH venue
 CALL (venue) {
   MATCH (venue)<-[visit:VISITED]-()

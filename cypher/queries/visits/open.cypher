@@ -3,7 +3,7 @@
 CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
-  SET lock.writes = lock.writes + 0
+  SET lock:VenuerecLock
 }
 CALL () {
   UNWIND $batch.venues AS id
