@@ -29,7 +29,7 @@ def draw_report(report: Report, path: Path) -> None:
         figure = Figure(figsize=(14, 8), layout="constrained")
         figure.suptitle(
             f"{report.sizes.evaluated_users:,} users, {report.protocol} protocol, split by {report.split}, "
-            f"seed {report.seed}. Lines are 95% intervals."
+            f"seed {report.seed}. Black lines are 95% intervals."
         )
         *small, large = figure.subplots(2, 3).flat
         for axes, (metric, title) in zip(small, panels.items(), strict=True):
@@ -54,6 +54,7 @@ def _bars(axes: Axes, report: Report, metric: str) -> None:
     axes.set_yticks(range(len(report.results)), [result.strategy[:30] for result in report.results])
     axes.set_ylim(len(report.results) - 0.4, -0.6)
     axes.margins(x=0.18)
+    axes.locator_params("x", nbins=5)
 
 
 def _by_history(axes: Axes, report: Report) -> None:

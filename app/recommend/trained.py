@@ -6,6 +6,8 @@ from app.training.shelf import Shelf
 
 
 class Trained(Strategy):
+    slow_at_first = True  # a request may have to wait for a new model to load
+
     def __init__(self, name: str, shelf: Shelf) -> None:
         self._name = name
         self._shelf = shelf

@@ -1,13 +1,13 @@
 """A model put to one request: the user's live history, the request's filters, and today's users."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NoReturn
 
 import numpy as np
 
-from app.geo import distance_km
+from app.geo import EARTH_RADIUS_KM, distance_km
 from app.models.als import Als
 from app.models.arrays import Floats, Ints, Mask
 from app.models.base import Model, Progress
@@ -21,8 +21,9 @@ from cypher.snapshot import count_in_common, erased_since
 from cypher.tombstones import fingerprint
 from cypher.values import to_seconds
 
-LEAST_DEPTH = 300  # a deep list costs less than scoring twice
-POOL = 500  # a filter that no more venues pass is applied exactly, before ranking
+LEAST_DEPTH = 100  # a deep list costs less than scoring twice
+NARROW_DEPTH = 2000
+POOL = 300  # a filter that no more venues pass is applied exactly, before ranking
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class ServedModel:
         if not ask.options.include_visited:
             allowed[history.venues] = False
         model = self._among(ask, history) if isinstance(self.model, NeighbourModel) else self.model
-        depth = max(depth, LEAST_DEPTH)
+        depth = max(depth, NARROW_DEPTH if ask.filters.narrow else LEAST_DEPTH)
         columns, scores = model.rank(history, allowed, depth)
         ids = model.catalogue.venue_ids
         scored = dict(zip([ids[column] for column in columns.tolist()], scores.tolist(), strict=True))
@@ -69,11 +70,15 @@ class ServedModel:
     def _allowed(self, ask: Ask) -> Mask:
         """Where the model should look. The step after this one has the last word on every venue."""
         catalogue = self.model.catalogue
+        inside = _within(catalogue.coordinates, ask.filters)
         if not ask.filters.narrow:
-            return np.ones(len(catalogue.venue_ids), dtype=np.bool_)
+            return inside
+        # A large area is slow to read from the graph, and few of its venues will have moved.
+        if not replace(ask.filters, circles=(), box=None).narrow and inside.sum() > POOL:
+            return inside
         limit = max(POOL, len(ask.filters.candidates or ()) + 1)
         passing = [venue.venue_id for venue in most_visited(ask.graph, ask.filters, limit)]
-        allowed = _within(catalogue.coordinates, ask.filters) & (len(passing) == limit)
+        allowed = inside & (len(passing) == limit)
         allowed[[catalogue.venue_columns[id_] for id_ in passing if id_ in catalogue.venue_columns]] = True
         return allowed
 
@@ -122,8 +127,9 @@ class _Among(NeighbourModel):
 def _within(coordinates: Floats, filters: Filters) -> Mask:
     latitudes, longitudes = coordinates.T
     inside = np.ones(len(coordinates), dtype=np.bool_)
-    for circle in filters.circles:
-        inside &= distance_km(*circle.centre, latitudes, longitudes) <= circle.km
+    for centre, km in filters.circles:
+        inside &= abs(latitudes - centre[0]) <= np.degrees(km / EARTH_RADIUS_KM)  # spares most of the sines
+        inside[inside] = distance_km(*centre, latitudes[inside], longitudes[inside]) <= km
     if box := filters.box:
         east_of, west_of = longitudes >= box.west, longitudes <= box.east
         inside &= east_of & west_of if box.west <= box.east else east_of | west_of

@@ -81,9 +81,12 @@ class Shelf:
                     _log.warning("%s %s", error.cause, self._remedy(strategy))
 
     def _load(self, release: Release) -> "ServedModel":
+        from threadpoolctl import threadpool_limits
+
         from app.models import load
         from app.training.served import ServedModel
 
+        threadpool_limits(1, "blas")  # requests run side by side already, and its threads would wait on them
         files = self.folder.files_of(release)
         if not self.folder.is_intact(release):
             raise ConflictError(f"The model in {files} is damaged.")
