@@ -7,6 +7,7 @@ from functools import cache
 from cypher.counting import Arrival, Source, Visit
 from cypher.graph import Transaction
 from cypher.pairs import Changes, VenueHandles, open_pairs
+from cypher.venues import recount
 
 Arrivals = Mapping[str, Mapping[str, Arrival]]  # by user, then by venue
 
@@ -76,6 +77,8 @@ def record(
             if not in_bulk and after != before:
                 changes.adjust_venue(venue, before, after, max(arrival.times))
     changes.save(transaction)
+    if outcome.erased and not in_bulk:  # a venue may have been created for check-ins that were not kept
+        recount(transaction, list(_visited_venues(arrivals)))
     return outcome
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from cypher import check
 from cypher.check import find_faults, repair_faults
+from cypher.checkins import Checkin, record_checkins
+from cypher.erasure import erase_user
 from cypher.jobs import job_is_running
 from loaders.reading.dataset import read_dataset
 from loaders.writing.load import write_load
@@ -67,6 +69,13 @@ def test_a_lost_fact_is_not_passed_off_as_repaired(graph, driver, cli):
     load_text(graph, totals({"ada": {"inn": 2}}))
     damage(driver, "REMOVE r.count")
     assert "Restore a backup" in cli("check", "--repair", ok=False).stderr
+
+
+def test_a_check_in_from_before_an_erasure_leaves_no_venue_uncounted(graph):
+    record_checkins(graph, [Checkin("ada", "inn")])
+    erase_user(graph, "ada")
+    assert record_checkins(graph, [Checkin("ada", "new", time=1)]).erased == 1
+    assert not find_faults(graph)
 
 
 def test_check_ins_under_way_raise_no_alarm(graph):

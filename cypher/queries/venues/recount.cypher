@@ -1,7 +1,8 @@
 // Recomputes venues' sums from their visits. A venue is locked first, so no check-in slips between.
 UNWIND $batch.ids AS id
 MATCH (venue:Venue {id: id})
-SET venue:Venue  // takes the lock; see store/lock_all
+// Setting a label would fail on a venue deleted meanwhile, and a bare `venue.travel` is read before the wait.
+SET venue.travel = coalesce(venue.travel, false)
 WITH venue
 CALL (venue) {
   MATCH (venue)<-[visit:VISITED]-()
