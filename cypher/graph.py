@@ -4,6 +4,7 @@ Neo4j plans a query anew for each mix of its parameters' types and list sizes, b
 map. Queries that must be quick therefore take their lists and optional values in one map.
 """
 
+import logging
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,9 @@ Result = TypeVar("Result")
 CONNECT_SECONDS = 5.0
 RETRY_SECONDS = 20.0
 SAME_ON_NEWER_SERVERS = "CYPHER 5\n"
+
+# With no handler, Python would print each deadlock that the driver retries to the terminal.
+logging.getLogger("neo4j").addHandler(logging.NullHandler())
 _BOLT_URI = re.compile(r"(bolt|neo4j)(\+ss?c?)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?.*)?", re.IGNORECASE)
 
 

@@ -11,11 +11,11 @@ from app.cli.options import current_settings, host_option, port_option
 from app.cli.recommend import print_recommendations
 from app.database import reach_database
 from app.demo.city import NAME, USERS, City, generate_city
-from app.demo.models import train_missing
+from app.demo.showcase import evaluate_on_the_way, train_once
 from app.loading import run_load
 from app.recommend.options import RecommendationOptions
 from app.recommend.recommender import Recommender
-from cypher.store import open_store
+from cypher.store import holds_anything, open_store
 from loaders.reading.dataset import read_dataset
 from loaders.tables import Dataset
 
@@ -49,10 +49,14 @@ def demo(
     with listening(settings) as listener, reach_database(settings, stop_if_started=True) as address:
         city = generate_city(users)
         terminal.note(f"Loading {NAME}, an invented city, into the local dataset {dataset!r}.")
-        run_load(settings, address, _as_files_would_load(city))
+        contents = _as_files_would_load(city)
+        with open_store(address) as graph:
+            if users == USERS and not holds_anything(graph):
+                evaluate_on_the_way(graph, settings, contents)
+        run_load(settings, address, contents)
         with open_store(address) as graph:
             recommender = Recommender(graph, settings)
-            train_missing(recommender)
+            train_once(recommender)
             user = _typical_user(city)
             terminal.print_text(f"\nRecommended for {user}:")
             print_recommendations(recommender.recommend(user, RecommendationOptions()))

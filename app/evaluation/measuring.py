@@ -66,7 +66,8 @@ def score_lists(
 def _errors(ground: Ground, options: RecommendationOptions, user: str) -> list[float]:
     """`als` predicts 1 for a visit, and 0 where it has no score. A mean of neighbours' weights predicts
     the visit's weight, and nothing where no neighbour has been."""
-    truth, scores = ground.truth[user], {}
+    truth = ground.truth[user]
+    scores: dict[str, float] = {}
     for venues in chunked(truth, MAX_LIST):
         asked = options.model_copy(update={"candidate": venues, "n": len(venues)})
         items = ground.recommender.recommend(user, asked, reasons=False)["items"]

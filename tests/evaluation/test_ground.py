@@ -4,19 +4,24 @@ import math
 
 import pytest
 
+from app.demo import showcase
 from app.evaluation.contenders import Contender, choose_contenders
 from app.evaluation.design import Design
 from app.evaluation.exchange import measure_predictions, read_predictions, save_split
 from app.evaluation.material import Material, copy_graph
 from app.evaluation.measuring import measure
+from app.evaluation.report import latest_report
 from app.evaluation.splitting import given_split, split_material
 from app.evaluation.summary import summarise
 from app.evaluation.tuning import tune_strategy
+from app.recommend.recommender import Recommender
 from app.settings import Settings
 from cypher.errors import InputError
+from cypher.reset import reset_store
 from cypher.venues import change_rules
 from loaders.reading.dataset import read_dataset
 from loaders.reading.options import DEFAULTS
+from loaders.writing.load import load_dataset
 from tests.evaluation.histories import HEADER, ground_for, material, row, two_crowds
 from tests.support import dump, load_text
 
@@ -121,3 +126,19 @@ def test_tuning_escapes_a_bad_setting_and_repeats_itself(graph):
     assert tuning.best.settings["min_common"] <= 3
     assert tuning.best.gain.value == pytest.approx(tuning.best.score.value - tuning.current.score.value)
     assert tuning.best.gain.value > 0
+
+
+def test_the_demo_is_evaluated_on_its_way_in_and_trained_once(graph, driver, tmp_path):
+    settings, city = Settings(models=tmp_path), material(two_crowds(range(1, 11))).dataset
+    load_dataset(graph, city)
+    loaded_at_once = dump(driver)
+    reset_store(graph)
+    showcase.evaluate_on_the_way(graph, settings, city)
+    load_dataset(graph, city)
+    assert dump(driver) == loaded_at_once
+    recommender = Recommender(graph, settings)
+    showcase.train_once(recommender)
+    showcase.train_once(recommender)
+    folder = recommender.shelf.folder
+    assert [(release.version, release.users) for release in folder.releases()] == [(1, 24)] * 4
+    assert [result.strategy for result in latest_report(folder).results] == showcase.COMPARED
