@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from more_itertools import constrained_batches
 
+from cypher.errors import UnavailableError
 from cypher.graph import Graph, Row, Transaction
 from cypher.locks import stripe_of
 from cypher.tombstones import fingerprint
@@ -65,9 +66,12 @@ def attribute_types(graph: Graph) -> dict[str, set[str]]:
 def _read_settled(graph: Graph, ids: list[str]) -> list[StoredUser]:
     # Reading under the locks would stall every writer, so only those who changed meanwhile are read so.
     before = _lock(graph.run_on_leader, ids)
-    found = _read(graph.run_on_leader, ids)
+    try:
+        found = _read(graph.run_on_leader, ids)
+    except UnavailableError:  # Neo4j may give up on records that change under it
+        found = {}
     after = _lock(graph.run_on_leader, ids)
-    changed = [user for user in ids if after.get(user) != before.get(user) or user not in after]
+    changed = [user for user in ids if after.get(user) != before.get(user) or user not in found]
 
     def read_locked(transaction: Transaction) -> dict[str, StoredUser]:
         _lock(transaction.run, changed)
