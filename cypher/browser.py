@@ -1,10 +1,14 @@
 """A query for a link to Neo4j Browser. A link carries one command, so the parameter has to be written in."""
 
 import json
+import re
 
 from cypher.graph import query_text
 
+_SPECIAL_IN_LINKS = re.compile(r"[&#%+]")  # Browser decodes a link before it splits it, and so would cut here
+
 
 def visits_query(user: str) -> str:
-    # A JSON string is also a Cypher string.
-    return query_text("users/visits_graph").replace("$user", json.dumps(user, ensure_ascii=False)).strip()
+    literal = json.dumps(user, ensure_ascii=False)  # a JSON string is also a Cypher string
+    literal = _SPECIAL_IN_LINKS.sub(lambda match: f"\\u{ord(match[0]):04x}", literal)
+    return query_text("users/visits_graph").replace("$user", literal).strip()

@@ -5,10 +5,9 @@ from fastapi.responses import HTMLResponse
 
 from app.api.service import service_of
 from app.web.assets import MEDIA_TYPES, assets, compressed, edition, page
+from app.web.policy import content_security_policy
 from app.web.tiles import tile_origin
 
-# Plotly adds an empty style element and fills it through the CSS object model; this is the hash of nothing.
-_EMPTY = "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
 router = APIRouter(include_in_schema=False)
@@ -40,12 +39,8 @@ def asset(request: Request, wanted_edition: str, name: str) -> Response:
 
 
 def _page(name: str, images: str = "", **markup: str) -> Response:
-    policy = (
-        f"default-src 'none'; script-src 'self'; style-src 'self' {_EMPTY}; img-src 'self' data: {images}; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
-    )
     headers = {
-        "Content-Security-Policy": policy,
+        "Content-Security-Policy": content_security_policy(images),
         "Referrer-Policy": "strict-origin",
         "Cache-Control": "no-cache",
     }

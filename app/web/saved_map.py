@@ -50,7 +50,7 @@ def save_map(path: Path, graph: Graph, settings: Settings, user: str, answer: Re
 
 
 def _with_imports(name: str, modules: dict[str, str]) -> dict[str, str]:
-    """An import map. A module in a data URL has no folder, so its relative imports become names in the map."""
+    """An import map. A module in a data URL has no folder, so relative imports become names in the map."""
 
     def resolved(relative: re.Match[str]) -> str:
         imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative[0]))

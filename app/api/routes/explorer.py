@@ -36,5 +36,5 @@ async def get_explorer(request: Request) -> Explorer:
 
 @router.get(USER + "/browser")
 def get_browser_link(request: Request, user_id: PathId) -> Link:
-    """Opens the user's visits in Neo4j Browser, which asks for the password. Null if its address is unknown."""
+    """Opens the user's visits in Neo4j Browser, which asks for the password. Null with no address."""
     return Link(url=browser_link(service_of(request).settings, user_id))

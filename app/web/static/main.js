@@ -63,7 +63,6 @@ function enter(view) {
   shown = {};
   for (const element of main.querySelectorAll(".map, .chart")) element.dispatchEvent(new Event("dispose"));
   for (const [each, link] of links) link.ariaCurrent = each === view ? "page" : null;
-  links.get(view).scrollIntoView({ block: "nearest", inline: "center" });
   document.title = `${view.title} · venuerec`;
   fill(problem);
   fill(main, h("header.intro", h("h1", view.title), h("p", view.purpose)), problem);

@@ -4,7 +4,11 @@ import { h } from "./parts/dom.js";
 import { createBoard, historySummary } from "./views/recommendations/board.js";
 
 const { answer, visits, others, tiles } = JSON.parse(document.getElementById("data").textContent);
-const board = createBoard({ tiles, venuesIn: async () => others, onChoose: (venue) => board.select(venue.venue_id) });
+const board = createBoard({
+  tiles,
+  venuesIn: async () => others,
+  onChoose: (venue) => board.select(venue.venue_id),
+});
 
 document.title = `Recommendations for ${answer.user_id}`;
 document

@@ -1,7 +1,7 @@
 // A view's state lives in the address, after the #, so it can be shared but reaches no server's log.
 
 export function currentView() {
-  return location.hash.slice(2).split("?")[0];
+  return location.hash.slice(2).split("?")[0] || "recommendations";
 }
 
 export function params() {
@@ -24,8 +24,8 @@ export function linkTo(view, values) {
 
 /** The present address with some parameters changed. */
 export function linkWith(changes) {
-  const kept = params();
-  return linkTo(currentView(), { ...Object.fromEntries([...kept.keys()].map((n) => [n, kept.getAll(n)])), ...changes });
+  const kept = [...params().keys()].map((name) => [name, params().getAll(name)]);
+  return linkTo(currentView(), { ...Object.fromEntries(kept), ...changes });
 }
 
 export function go(changes) {
@@ -42,7 +42,7 @@ export function settle(changes) {
   history.replaceState(null, "", linkWith(changes));
 }
 
-/** The parameter's values, with `value` added or taken out. */
+/** The values, with `value` added or taken out. */
 export function toggled(values, value) {
   return values.includes(value) ? values.filter((each) => each !== value) : [...values, value];
 }

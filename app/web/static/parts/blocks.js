@@ -11,7 +11,14 @@ export function empty(title, ...advice) {
 }
 
 export function nothingLoaded() {
-  return empty("Nothing is loaded yet", "Run ", h("code", "venuerec load FILE"), ", or try ", h("code", "venuerec demo"), ".");
+  return empty(
+    "Nothing is loaded yet",
+    "Run ",
+    h("code", "venuerec load FILE"),
+    ", or try ",
+    h("code", "venuerec demo"),
+    ".",
+  );
 }
 
 /** Columns are `[heading, cell(row, index)]`, with "number" as a third item for those aligned right. */
@@ -21,7 +28,14 @@ export function table(label, columns, rows) {
   return h(
     "div.scroller",
     { tabindex: 0, role: "group", "aria-label": label },
-    h("table.data", h("thead", h("tr", head)), h("tbody", rows.map((row, index) => h("tr", cells(row, index))))),
+    h(
+      "table.data",
+      h("thead", h("tr", head)),
+      h(
+        "tbody",
+        rows.map((row, index) => h("tr", cells(row, index))),
+      ),
+    ),
   );
 }
 

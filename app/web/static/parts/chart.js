@@ -12,7 +12,9 @@ export function loadCharts() {
       loading = null;
       reject(new Error("The chart library could not be fetched."));
     };
-    document.head.append(h("script", { src: new URL("../lib/plotly.js", import.meta.url), onload: resolve, onerror }));
+    document.head.append(
+      h("script", { src: new URL("../lib/plotly.js", import.meta.url), onload: resolve, onerror }),
+    );
   }));
 }
 
@@ -26,7 +28,8 @@ export function createChart(label, { describe, onChoose } = {}) {
   const element = h("div.chart", { role: "img", "aria-label": label, onmouseleave: hideTip });
   const resizes = new ResizeObserver(() => {
     const { clientWidth: width, clientHeight: height, layout } = element;
-    if (layout && width && (width !== layout.width || height !== layout.height)) Plotly.relayout(element, { width, height });
+    if (layout && width && (width !== layout.width || height !== layout.height))
+      Plotly.relayout(element, { width, height });
   });
   element.addEventListener("dispose", () => {
     resizes.disconnect();
@@ -37,7 +40,10 @@ export function createChart(label, { describe, onChoose } = {}) {
     resizes.observe(element);
     element.on("plotly_hover", ({ event, points }) => describe && showTip(event, describe(points[0])));
     element.on("plotly_unhover", hideTip);
-    const choose = ({ points }) => (onChoose?.(points[0]), false); // false keeps a treemap from zooming
+    const choose = ({ points }) => {
+      onChoose?.(points[0]);
+      return false; // keeps a treemap from zooming
+    };
     element.on(element.data[0]?.type === "treemap" ? "plotly_treemapclick" : "plotly_click", choose);
   }
 
@@ -52,19 +58,26 @@ export function createChart(label, { describe, onChoose } = {}) {
 }
 
 function themed(element, { xaxis, yaxis, ...layout }) {
-  const line = themeColour("line");
-  const axis = { gridcolor: line, zeroline: false, automargin: true, fixedrange: true };
+  const axis = ({ title, ...rest } = {}) => ({
+    gridcolor: themeColour("line"),
+    zeroline: false,
+    automargin: true,
+    fixedrange: true,
+    ticklabelstandoff: 6,
+    title: { text: title ?? "", standoff: 10, font: { size: 12 } },
+    ...rest,
+  });
   return {
     width: element.clientWidth,
     height: element.clientHeight,
-    margin: { t: 12, r: 16, b: 12, l: 16 },
+    margin: { t: 12, r: 16, b: xaxis?.title ? 56 : 12, l: yaxis?.title ? 72 : 16 },
     paper_bgcolor: "rgba(0,0,0,0)",
     plot_bgcolor: "rgba(0,0,0,0)",
     font: { family: getComputedStyle(element).fontFamily, size: 12, color: themeColour("muted") },
     hovermode: "closest",
     showlegend: false,
-    xaxis: { ...axis, ...xaxis },
-    yaxis: { ...axis, ...yaxis },
+    xaxis: axis(xaxis),
+    yaxis: axis(yaxis),
     ...layout,
   };
 }

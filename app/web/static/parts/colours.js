@@ -25,3 +25,9 @@ export function shade(share) {
   const [from, to] = colours.slice(step).map((hex) => hex.match(/\w\w/g).map((pair) => parseInt(pair, 16)));
   return `rgb(${from.map((value, channel) => Math.round(value + (to[channel] - value) * (position - step)))})`;
 }
+
+/** Black or white, whichever reads better on a shade. */
+export function inkOn(colour) {
+  const [red, green, blue] = colour.match(/\d+/g).map(Number);
+  return 0.3 * red + 0.59 * green + 0.11 * blue > 118 ? "#0c1526" : "#ffffff";
+}

@@ -25,7 +25,9 @@ export function refill(element, ...children) {
   fill(element, children);
   if (!focused) return;
   element.tabIndex = -1;
-  const twin = [...element.querySelectorAll("[data-key]")].find((each) => each.dataset.key === focused.dataset.key);
+  const twin = [...element.querySelectorAll("[data-key]")].find(
+    (each) => each.dataset.key === focused.dataset.key,
+  );
   (twin ?? element).focus({ preventScroll: true });
 }
 

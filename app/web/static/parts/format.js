@@ -1,13 +1,12 @@
 // Values as people read them.
 
 const MISSING = "–";
-const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
-const PRECISE = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
 const UNITS = { day: 86400, hour: 3600, minute: 60, second: 1 };
 
 export function number(value) {
   if (value === null || value === undefined) return MISSING;
-  return (Number.isInteger(value) || Math.abs(value) >= 100 ? WHOLE : PRECISE).format(value);
+  const digits = Number.isInteger(value) ? 0 : Math.abs(value) < 10 ? 3 : 1;
+  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
 }
 
 export function counted(value, noun) {

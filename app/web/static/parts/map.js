@@ -9,12 +9,21 @@ export const positionOf = (place) => [place.latitude, place.longitude];
 
 /** `venuesIn(bbox)` supplies the backdrop, and `onBackdrop(venue)` hears clicks on it. */
 export function createMap(label, { tiles, venuesIn, onBackdrop }) {
-  const canvas = h("div.canvas", { role: "application", "aria-label": `${label}. Arrow keys pan; plus and minus zoom.` });
+  const canvas = h("div.canvas", {
+    role: "application",
+    "aria-label": `${label}. Arrow keys pan; plus and minus zoom.`,
+  });
   const legend = h("ul.legend");
   const tools = h("div.tools", h("button", { onclick: () => fit() }, "Fit"));
   const element = h("div.map", canvas, tools, legend, tiles && h("p.credit", tiles.credit));
   // Leaflet's zoom animation outlives a map that is removed in the middle of it.
-  const options = { attributionControl: false, zoomAnimation: false, zoomSnap: 0.25, minZoom: 1, maxZoom: 19 };
+  const options = {
+    attributionControl: false,
+    zoomAnimation: false,
+    zoomSnap: 0.25,
+    minZoom: 1,
+    maxZoom: 19,
+  };
   const map = L.map(canvas, { ...options, renderer: L.canvas({ tolerance: 5 }) }).setView([20, 0], 1);
   const [backdrop, pins, lines] = [0, 1, 2].map(() => L.layerGroup().addTo(map));
   let subjects = [];
@@ -23,15 +32,27 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
   L.control.scale({ imperial: false, position: "bottomright" }).addTo(map);
   const resizes = new ResizeObserver(() => canvas.clientWidth && map.invalidateSize());
   resizes.observe(canvas);
-  element.addEventListener("dispose", () => (resizes.disconnect(), map.remove()));
+  element.addEventListener("dispose", () => {
+    resizes.disconnect();
+    map.remove();
+  });
   map.on("movestart", hideTip).on("moveend", debounced(drawBackdrop));
+  map.on(
+    "zoomend",
+    debounced(() => hideCrowdedLabels(element), 0),
+  );
 
   async function drawBackdrop() {
     if (!element.isConnected) return;
     const area = bbox();
     const venues = await venuesIn(area).catch(() => []); // the view reports an outage; this is only scenery
     if (!element.isConnected || area !== bbox()) return;
-    const style = { radius: 2.5, stroke: false, fillColor: themeColour("backdrop"), fillOpacity: 0.55 };
+    const style = {
+      radius: canvas.clientWidth < 500 ? 1.8 : 2.5,
+      stroke: false,
+      fillColor: themeColour("backdrop"),
+      fillOpacity: 0.55,
+    };
     backdrop.clearLayers();
     for (const venue of venues.filter(isLocated)) {
       const dot = L.circleMarker(positionOf(venue), style).addTo(backdrop);
@@ -44,8 +65,11 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
   function bbox() {
     const bounds = map.getBounds();
     const edges = [bounds.getWest(), bounds.getEast()];
-    const [west, east] = edges[1] - edges[0] < 360 ? edges.map((x) => L.Util.wrapNum(x, [-180, 180], true)) : [-180, 180];
-    return [west, Math.max(bounds.getSouth(), -90), east, Math.min(bounds.getNorth(), 90)].map((x) => x.toFixed(5)).join();
+    const [west, east] =
+      edges[1] - edges[0] < 360 ? edges.map((x) => L.Util.wrapNum(x, [-180, 180], true)) : [-180, 180];
+    return [west, Math.max(bounds.getSouth(), -90), east, Math.min(bounds.getNorth(), 90)]
+      .map((x) => x.toFixed(5))
+      .join();
   }
 
   /** A pin is `{place, icon, tip, layer, onChoose}`; a higher layer lies on top. Lists serve the keyboard. */
@@ -60,7 +84,11 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
     }
     const unplaced = newPins.length - located.length;
     const key = ([symbol, ...text]) => h("li", symbol, text);
-    fill(legend, [...keys, [h("i.pin.other"), "Other venues"]].map(key), unplaced > 0 && h("li", `${unplaced} with no location`));
+    fill(
+      legend,
+      [...keys, [h("i.pin.other"), "Other venues"]].map(key),
+      unplaced > 0 && h("li", `${unplaced} with no location`),
+    );
   }
 
   function connect(from, others) {
@@ -69,21 +97,29 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
     for (const other of from && isLocated(from) ? others.filter(isLocated) : []) {
       L.polyline([positionOf(from), positionOf(other)], style).addTo(lines);
     }
+    hideCrowdedLabels(element);
   }
 
-  function fit(points = withoutOutliers(subjects), padding = 44) {
+  function fit(points = withoutOutliers(subjects), padding = 56) {
     map.invalidateSize();
     if (points.length) map.fitBounds(points, { padding: [padding, padding], maxZoom: 17, animate: false });
   }
 
   function fitBox(box) {
     const [west, south, east, north] = box.split(",").map(Number);
-    if (box !== bbox()) fit([[south, west], [north, east < west ? east + 360 : east]], 0);
+    if (box !== bbox())
+      fit(
+        [
+          [south, west],
+          [north, east < west ? east + 360 : east],
+        ],
+        0,
+      );
   }
 
-  const frame = (places) => fit(withoutOutliers(places.filter(isLocated).map((place) => L.latLng(positionOf(place)))));
-  const reveal = (place) => isLocated(place) && map.panInside(positionOf(place), { padding: [44, 44], animate: false });
-  return { element, tools, show, connect, bbox, fit: () => fit(), fitBox, frame, reveal };
+  const frame = (places) =>
+    fit(withoutOutliers(places.filter(isLocated).map((place) => L.latLng(positionOf(place)))));
+  return { element, tools, show, connect, bbox, fit: () => fit(), fitBox, frame };
 }
 
 function explain(layer, tip, onChoose) {
@@ -91,11 +127,36 @@ function explain(layer, tip, onChoose) {
   layer.on("click", () => onChoose?.());
 }
 
+function hideCrowdedLabels(element) {
+  const taken = [...element.querySelectorAll(".pin.lit")].map((pin) => pin.getBoundingClientRect());
+  const labels = [
+    ...element.querySelectorAll(".lit:not(.visited) + .label"),
+    ...element.querySelectorAll(".lit.visited + .label"),
+  ];
+  for (const label of labels) {
+    const box = label.getBoundingClientRect();
+    const overlaps = (other) =>
+      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
+    if (!label.classList.toggle("crowded", taken.some(overlaps))) taken.push(box);
+  }
+}
+
 /** One trip abroad must not shrink a whole city to a dot. */
 function withoutOutliers(points) {
   if (points.length < 5) return points;
-  const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
-  const centre = ["lat", "lng"].map((axis) => quantile(points.map((point) => point[axis]), 0.5));
-  const reach = 4 * quantile(points.map((point) => point.distanceTo(centre)), 0.8);
+  const quantile = (values, share) =>
+    values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+  const centre = ["lat", "lng"].map((axis) =>
+    quantile(
+      points.map((point) => point[axis]),
+      0.5,
+    ),
+  );
+  const reach =
+    4 *
+    quantile(
+      points.map((point) => point.distanceTo(centre)),
+      0.8,
+    );
   return points.filter((point) => point.distanceTo(centre) <= reach);
 }

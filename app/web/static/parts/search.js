@@ -23,7 +23,9 @@ export function venueSearch(label, onPick) {
     (await list("venues", { q, n: SUGGESTIONS })).map((venue) => ({
       id: venue.venue_id,
       title: nameOf(venue),
-      detail: [venue.category, counted(venue.visitors, "visitor"), venue.venue_id].filter(Boolean).join(" · "),
+      detail: [venue.category, counted(venue.visitors, "visitor"), venue.venue_id]
+        .filter(Boolean)
+        .join(" · "),
     }));
   return search(label, "Name or id", find, onPick);
 }
@@ -59,11 +61,19 @@ function search(label, placeholder, find, onPick) {
   async function suggest(text) {
     asked = text;
     let nothing = "Nothing matches.";
-    const matches = await find(text).catch((error) => ((nothing = error.message), []));
+    const matches = await find(text).catch((error) => {
+      nothing = error.message;
+      return [];
+    });
     if (text !== asked || document.activeElement !== input) return false;
     found = matches;
     const option = (match, index) =>
-      h("li", { id: `${id}-${index}`, role: "option", onclick: () => pick(match) }, match.title, h("small", match.detail));
+      h(
+        "li",
+        { id: `${id}-${index}`, role: "option", onclick: () => pick(match) },
+        match.title,
+        h("small", match.detail),
+      );
     fill(options, found.length ? found.map(option) : h("li.note", nothing));
     open(true);
     return true;
@@ -81,8 +91,11 @@ function search(label, placeholder, find, onPick) {
     }
   }
 
-  const suggestSoon = debounced((text) => text === input.value && suggest(text), 150);
-  input.addEventListener("input", () => (activate(-1), suggestSoon(input.value)));
+  const suggestSoon = debounced((text) => text === input.value && text !== asked && suggest(text), 150);
+  input.addEventListener("input", () => {
+    activate(-1);
+    suggestSoon(input.value);
+  });
   input.addEventListener("click", () => suggest(input.value));
   input.addEventListener("keydown", onKey);
   input.addEventListener("blur", () => open(false));

@@ -12,7 +12,11 @@ addEventListener("wheel", hideTip, { passive: true });
 export function showTip(anchor, [title, ...lines]) {
   const { clientX: x, clientY: y } = anchor;
   const box = anchor instanceof Element ? anchor.getBoundingClientRect() : { right: x, top: y, bottom: y };
-  fill(tip, h("strong", title), lines.filter(Boolean).map((line) => h("span", line)));
+  fill(
+    tip,
+    h("strong", title),
+    lines.filter(Boolean).map((line) => h("span", line)),
+  );
   tip.hidden = false;
   const left = Math.min(box.right + GAP, document.documentElement.clientWidth - tip.offsetWidth - GAP);
   const fitsBelow = box.bottom + GAP + tip.offsetHeight < innerHeight;

@@ -24,26 +24,36 @@ export function createHeatmap(onChoose) {
   function show(answer, positions) {
     [matrix, order] = [answer, positions];
     // The diagonal would take the whole colour scale for itself, and says nothing.
-    const z = order.map((row) => order.map((column) => (row === column ? null : matrix.similarity[row][column])));
+    const z = order.map((row) =>
+      order.map((column) => (row === column ? null : matrix.similarity[row][column])),
+    );
     const signed = matrix.measure === "pearson";
-    const colours = signed ? ["#b35806", themeColour("surface"), ramp().at(-2)] : [themeColour("surface"), ...ramp()];
+    // Most pairs are barely similar, so the low values get most of the colours.
+    const colorscale = signed
+      ? colourScale(["#d9730d", themeColour("page"), ramp().at(-2)])
+      : colourScale([themeColour("page"), ...ramp()]).map(([at, colour]) => [at ** 2, colour]);
     const colorbar = { orientation: "h", thickness: 8, len: 0.6, y: -0.01, yanchor: "top", outlinewidth: 0 };
-    const trace = { type: "heatmap", z, colorscale: colourScale(colours), zmid: signed ? 0 : undefined, colorbar };
+    // With no gap at all, Plotly takes a shortcut that needs an inline style, which the page's policy forbids.
+    const gap = order.length <= 50 ? 1 : 0.001;
+    const scale = { colorscale, zmid: signed ? 0 : undefined, colorbar };
+    const trace = { type: "heatmap", z, xgap: gap, ygap: gap, ...scale };
 
     const { clientWidth: width, clientHeight: height } = chart.element;
-    const ticktext = order.map((index) => plain(shortened(nameOf(matrix.venues[index]), width < 600 ? 12 : 22)));
+    const ticktext = order.map((index) =>
+      plain(shortened(nameOf(matrix.venues[index]), width < 600 ? 12 : 22)),
+    );
     const axis = (room) => ({
       showgrid: false,
       ticks: "",
+      ticklabelstandoff: 4,
       showticklabels: room / order.length >= LABEL_PIXELS,
       tickvals: [...order.keys()],
       ticktext,
       tickfont: { size: 10 },
     });
     return chart.draw([trace], {
-      xaxis: { ...axis(width - 130), side: "top", tickangle: -90 },
+      xaxis: { ...axis(width - 110), side: "top", tickangle: -90 },
       yaxis: { ...axis(height - 160), autorange: "reversed" },
-      plot_bgcolor: themeColour("line"),
     });
   }
 

@@ -6,6 +6,7 @@ import { counted, distance, number } from "../../parts/format.js";
 import { createMap } from "../../parts/map.js";
 import { venuesIn } from "../../parts/venues.js";
 
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 const COLUMNS = [
   ["Cluster", (_, index) => index + 1],
   ["Centre", (cluster) => `${cluster.latitude.toFixed(3)}, ${cluster.longitude.toFixed(3)}`],
@@ -24,15 +25,31 @@ export function createClusters(tiles) {
     shown = clusters;
     map.element.hidden = !clusters.length;
     if (!clusters.length) {
-      return fill(figures, empty("No clusters yet", "Run ", h("code", "venuerec train --strategy als-cluster"), " to group users by place."));
+      return fill(
+        figures,
+        empty(
+          "No clusters yet",
+          "Run ",
+          h("code", "venuerec train --strategy als-cluster"),
+          " to group users by place.",
+        ),
+      );
     }
     fill(figures, h("details", h("summary", "Table of clusters"), table("Clusters", COLUMNS, clusters)));
     const pin = (cluster, index) => {
-      const size = `${20 + 28 * Math.sqrt(cluster.users / clusters[0].users)}px`;
-      const tip = [`Cluster ${index + 1}`, counted(cluster.users, "user"), `Half of them within ${distance(cluster.radius_km)}`];
-      return { place: cluster, icon: h("i.pin.first", { style: { width: size, height: size } }, index + 1), tip };
+      const size = `${24 + 24 * Math.sqrt(cluster.users / clusters[0].users)}px`;
+      const tip = [
+        `Cluster ${index + 1}`,
+        counted(cluster.users, "user"),
+        `Half of them within ${distance(cluster.radius_km)}`,
+      ];
+      return {
+        place: cluster,
+        icon: h("i.pin.first", { style: { width: size, height: size } }, COMPACT.format(cluster.users)),
+        tip,
+      };
     };
-    map.show(clusters.map(pin), [[h("i.pin.first"), "Users, by number"]]);
+    map.show(clusters.map(pin), [[h("i.pin.first"), "Users in a cluster"]]);
     map.frame(clusters.length > 2 ? clusters : [...clusters, ...venues]);
   }
 

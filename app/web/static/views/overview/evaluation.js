@@ -23,39 +23,76 @@ export function createEvaluation() {
   const overall = createIntervalChart("The chosen metric for each strategy");
   const byHistory = createIntervalChart("Each strategy by the length of a user's history");
   const [summary, figures] = [h("div"), h("div")];
-  const charts = h("div", { hidden: true }, h("div.toolbar", metric.element), h("div.pair", overall.element, byHistory.element), figures);
+  const charts = h(
+    "div",
+    { hidden: true },
+    h("div.toolbar", metric.element),
+    h("div.pair", overall.element, byHistory.element),
+    figures,
+  );
   const element = card("Evaluation", null, summary, charts);
 
   async function show(report) {
     charts.hidden = !report;
-    if (!report) return fill(summary, empty("No evaluation yet", "Run ", h("code", "venuerec evaluate"), " to compare the strategies."));
+    if (!report)
+      return fill(
+        summary,
+        empty("No evaluation yet", "Run ", h("code", "venuerec evaluate"), " to compare the strategies."),
+      );
     const { results, k, sizes } = report;
-    const facts = [`Lists of ${k}`, counted(sizes.evaluated_users, "user"), `${report.split} split`, `${report.protocol} protocol`];
-    fill(summary, h("p.note.inset", [...facts, date(report.created_at), "whiskers are 95% intervals"].join(" · ")));
-    const measured = Object.entries(METRICS).filter(([name]) => results.some((result) => result.metrics[name]));
+    const facts = [
+      `Lists of ${k}`,
+      counted(sizes.evaluated_users, "user"),
+      report.split,
+      `${report.protocol} protocol`,
+    ];
+    fill(
+      summary,
+      h("p.note.inset", [...facts, date(report.created_at), "whiskers are 95% intervals"].join(" · ")),
+    );
+    const measured = Object.entries(METRICS).filter(([name]) =>
+      results.some((result) => result.metrics[name]),
+    );
     metric.offer(measured);
     const chosen = metric.value();
     const grouped = chosen === "ndcg" ? "ndcg" : "recall"; // the two that are reported by history
 
     const strategy = ["Strategy", (result) => result.strategy];
-    const cell = (name) => (result) => (name === chosen ? interval(result.metrics[name]) : number(result.metrics[name]?.value));
-    const lengths = [...new Set(results.flatMap((result) => result.by_history.map((group) => group.history)))];
-    const within = (length) => (result) => interval(result.by_history.find((group) => group.history === length)?.[grouped]);
+    const cell = (name) => (result) =>
+      name === chosen ? interval(result.metrics[name]) : number(result.metrics[name]?.value);
+    const lengths = [
+      ...new Set(results.flatMap((result) => result.by_history.map((group) => group.history))),
+    ];
+    const within = (length) => (result) =>
+      interval(result.by_history.find((group) => group.history === length)?.[grouped]);
     const byLength = [strategy, ...lengths.map((length) => [`${length} venues`, within(length), "number"])];
     fill(
       figures,
-      table("Evaluation results", [strategy, ...measured.map(([name, label]) => [label, cell(name), "number"])], results),
-      h("details", h("summary", `${METRICS[grouped]} by length of history`), table("By history", byLength, results)),
+      table(
+        "Evaluation results",
+        [strategy, ...measured.map(([name, label]) => [label, cell(name), "number"])],
+        results,
+      ),
+      h(
+        "details",
+        h("summary", `${METRICS[grouped]} by length of history`),
+        table("By history", byLength, results),
+      ),
     );
 
     const points = results.map((result) => ({ label: result.strategy, estimate: result.metrics[chosen] }));
     const series = results.map((result) => ({
       name: result.strategy,
-      points: result.by_history.map((group) => ({ label: `${group.history} venues`, estimate: group[grouped] })),
+      points: result.by_history.map((group) => ({
+        label: `${group.history} venues`,
+        estimate: group[grouped],
+      })),
     }));
     await Promise.all([
-      overall.show([{ name: METRICS[chosen], points: points.filter((point) => point.estimate) }], { title: { text: METRICS[chosen] } }),
-      byHistory.show(series, { title: { text: `${METRICS[grouped]} by length of history` } }),
+      overall.show([{ name: METRICS[chosen], points: points.filter((point) => point.estimate) }], {
+        title: METRICS[chosen],
+      }),
+      byHistory.show(series, { title: `${METRICS[grouped]} by length of history` }),
     ]);
   }
 

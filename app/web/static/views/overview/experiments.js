@@ -6,7 +6,7 @@ import { date, interval, number, percent } from "../../parts/format.js";
 import { createIntervalChart } from "./intervals.js";
 
 const COLUMNS = [
-  ["Variant", (variant) => twoLines(variant.name, variant.strategy)],
+  ["Variant", (variant) => twoLines(variant.name, variant.name !== variant.strategy && variant.strategy)],
   ["Users", (variant) => number(variant.users), "number"],
   ["Shown", (variant) => number(variant.shown), "number"],
   ["Visited", (variant) => interval(variant.rate, percent), "number"],
@@ -21,11 +21,23 @@ export function createExperiments() {
     if (experiments === shown) return;
     shown = experiments;
     const charts = experiments.map(({ name }) => createIntervalChart(`The variants of ${name}`, percent));
-    const none = empty("No experiments", "Start one with ", h("code", "venuerec experiment"), " to compare strategies on live traffic.");
-    fill(list, experiments.length ? experiments.map((experiment, index) => section(experiment, charts[index])) : none);
+    const none = empty(
+      "No experiments",
+      "Start one with ",
+      h("code", "venuerec experiment"),
+      " to compare strategies on live traffic.",
+    );
+    fill(
+      list,
+      experiments.length ? experiments.map((experiment, index) => section(experiment, charts[index])) : none,
+    );
     const draw = ({ name, variants }, index) => {
       const points = variants.map((variant) => ({ label: variant.name, estimate: variant.rate }));
-      return charts[index].show([{ name, points }], { title: { text: "Shown venues that were visited" }, tickformat: ".1%", rangemode: "nonnegative" });
+      return charts[index].show([{ name, points }], {
+        title: "Shown venues that were visited",
+        tickformat: ".1%",
+        rangemode: "nonnegative",
+      });
     };
     await Promise.all(experiments.map(draw));
   }

@@ -11,7 +11,13 @@ import { createExperiments } from "./experiments.js";
 export const title = "Overview";
 export const purpose = "What is loaded, what is trained, and how well it works.";
 
-const TOTALS = { users: "Users", venues: "Venues", checkins: "Check-ins", visits: "User–venue pairs", travel_venues: "Travel venues" };
+const TOTALS = {
+  users: "Users",
+  venues: "Venues",
+  checkins: "Check-ins",
+  visits: "User–venue pairs",
+  travel_venues: "Travel venues",
+};
 const STRATEGY_COLUMNS = [
   ["Strategy", (strategy) => [strategy.name, strategy.default && h("span.tag", "default")]],
   ["Answers from", describeModel],
@@ -20,17 +26,26 @@ const STRATEGY_COLUMNS = [
 
 export function mount(root, { tiles, evaluated }) {
   const [totals, strategies] = [h("div"), h("div")];
-  const [clusters, evaluation, experiments] = [createClusters(tiles), createEvaluation(), createExperiments()];
+  const [clusters, evaluation, experiments] = [
+    createClusters(tiles),
+    createEvaluation(),
+    createExperiments(),
+  ];
   const models = h("div.pair", card("Strategies and models", null, strategies), clusters.element);
   root.append(h("div.overview.result", totals, models, evaluation.element, experiments.element));
 
-  const loadState = remembering(() => Promise.all([get("stats"), list("strategies"), list("clusters"), venuesIn()]));
+  const loadState = remembering(() =>
+    Promise.all([get("stats"), list("strategies"), list("clusters"), venuesIn()]),
+  );
   const loadResults = remembering(() => Promise.all([evaluated && get("evaluation"), list("experiments")]));
 
   return async function update(wait) {
     const [[stats, statuses, groups, venues]] = await wait(loadState());
     const total = ([name, label]) => h("div.card", h("dt", label), h("dd", number(stats[name])));
-    fill(totals, stats.users || stats.venues ? h("dl.totals", Object.entries(TOTALS).map(total)) : nothingLoaded());
+    fill(
+      totals,
+      stats.users || stats.venues ? h("dl.totals", Object.entries(TOTALS).map(total)) : nothingLoaded(),
+    );
     fill(strategies, table("Strategies", STRATEGY_COLUMNS, statuses));
     clusters.show(groups, venues);
 
@@ -40,9 +55,12 @@ export function mount(root, { tiles, evaluated }) {
   };
 }
 
-function describeModel({ name, trainable, model }) {
+function describeModel({ trainable, model }) {
   if (!trainable) return "The live graph";
-  if (!model) return twoLines("Not trained", h("code", `venuerec train --strategy ${name}`));
+  if (!model) return twoLines("Not trained", h("code", "venuerec train"));
   const size = `${counted(model.users, "user")}, ${counted(model.venues, "venue")}`;
-  return twoLines(`Model version ${model.version}`, model.holds_erased_data ? "Holds erased data: train it again." : size);
+  return twoLines(
+    `Model version ${model.version}`,
+    model.holds_erased_data ? "Holds erased data: train it again." : size,
+  );
 }

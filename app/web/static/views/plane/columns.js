@@ -7,7 +7,15 @@ import { h } from "../../parts/dom.js";
 const TYPES = ["number", "ordered", "tags", "label", "name", "ignore"];
 
 export function columnsTable(columns) {
-  return table("Columns", [["Column", (column) => column.name], ["Read as", typeOf], ["Weight", weightOf]], columns);
+  return table(
+    "Columns",
+    [
+      ["Column", (column) => column.name],
+      ["Read as", typeOf],
+      ["Weight", weightOf],
+    ],
+    columns,
+  );
 }
 
 function typeOf({ name, type }) {
@@ -17,13 +25,22 @@ function typeOf({ name, type }) {
 
 function weightOf({ name, type, weight }) {
   const disabled = ["name", "ignore"].includes(type);
-  return h("input", { type: "number", min: 0, step: "any", value: disabled ? null : weight, disabled, ...bound("weight", name) });
+  return h("input", {
+    type: "number",
+    min: 0,
+    step: "any",
+    value: disabled ? null : weight,
+    disabled,
+    ...bound("weight", name),
+  });
 }
 
 /** The address holds these as the API takes them: `weight=column=2`. */
 function bound(parameter, column) {
   const onchange = ({ target }) => {
-    const others = params().getAll(parameter).filter((entry) => entry.slice(0, entry.lastIndexOf("=")) !== column);
+    const others = params()
+      .getAll(parameter)
+      .filter((entry) => entry.slice(0, entry.lastIndexOf("=")) !== column);
     go({ [parameter]: target.value ? [...others, `${column}=${target.value}`] : others });
   };
   return { "aria-label": `The ${parameter} of ${column}`, "data-key": `${parameter} ${column}`, onchange };

@@ -3,13 +3,13 @@
 import { createChart, plain } from "../../parts/chart.js";
 import { KINDS, colourScale } from "../../parts/colours.js";
 import { h, themeColour } from "../../parts/dom.js";
-import { number, shortened } from "../../parts/format.js";
+import { shortened } from "../../parts/format.js";
 
 const NAMED_POINTS = 30;
 const GLYPHS = ["●", "■", "◆", "▲", "✚", "▼", "✖", "★"]; // the shapes of KINDS
 
 export function valueText(value) {
-  return typeof value === "number" ? number(value) : [value ?? "–"].flat().join(", ");
+  return [value ?? "–"].flat().join(", ");
 }
 
 export function createPlot(onChoose) {
@@ -17,8 +17,13 @@ export function createPlot(onChoose) {
   const chart = createChart("Similarity map. The table of points gives the same information.", {
     describe: ({ customdata: row }) => {
       const { answer, column } = shown;
-      const told = answer.columns.filter((each) => each === column || (each.weight && !["name", "ignore"].includes(each.type)));
-      return [answer.names[row], ...told.slice(0, 8).map((each) => `${each.name}: ${valueText(each.values[row])}`)];
+      const told = answer.columns.filter(
+        (each) => each === column || (each.weight && !["name", "ignore"].includes(each.type)),
+      );
+      return [
+        answer.names[row],
+        ...told.slice(0, 8).map((each) => `${each.name}: ${valueText(each.values[row])}`),
+      ];
     },
     onChoose: ({ customdata: row }) => shown.answer.venues && onChoose(shown.answer.venues[row]),
   });
@@ -34,11 +39,19 @@ export function createPlot(onChoose) {
       textposition: "top center",
       cliponaxis: false,
       customdata: rows,
-      marker: { size: small ? 7 : 10, opacity: 0.9, line: { color: themeColour("surface"), width: 0.5 }, ...marker },
+      marker: {
+        size: small ? 7 : 10,
+        opacity: 0.9,
+        line: { color: themeColour("surface"), width: 0.5 },
+        ...marker,
+      },
     });
     // Only distances mean anything, so the axes carry no numbers and share one scale.
     const axis = { showticklabels: false, fixedrange: small };
-    return chart.draw(groups(answer, column).map(trace).reverse(), { xaxis: axis, yaxis: { ...axis, scaleanchor: "x" } });
+    return chart.draw(groups(answer, column).map(trace).reverse(), {
+      xaxis: axis,
+      yaxis: { ...axis, scaleanchor: "x" },
+    });
   }
 
   return { element: chart.element, show };
@@ -46,10 +59,15 @@ export function createPlot(onChoose) {
 
 export function legendOf(answer, column) {
   const key = ({ label, marker }, index) =>
-    h("li", h("i.glyph", { style: { color: marker.color } }, marker.symbol === "circle-open" ? "○" : GLYPHS[index]), label);
-  const scale = ({ marker: { color } }) =>
-    h("li", number(Math.min(...color)), h("i.ramp"), number(Math.max(...color)));
-  return groups(answer, column).map((group, index) => group.label !== null && (group.scaled ? scale : key)(group, index));
+    h(
+      "li",
+      h("i.glyph", { style: { color: marker.color } }, marker.symbol === "circle-open" ? "○" : GLYPHS[index]),
+      label,
+    );
+  const scale = ({ marker: { color } }) => h("li", Math.min(...color), h("i.ramp"), Math.max(...color));
+  return groups(answer, column).map(
+    (group, index) => group.label !== null && (group.scaled ? scale : key)(group, index),
+  );
 }
 
 /** Numbers get a scale. Anything else gets a colour and a shape for each of its commonest values. */
@@ -58,10 +76,25 @@ function groups({ points }, column) {
   if (!column) return [{ label: null, rows: all, marker: KINDS[0] }];
   const { values } = column;
   const filled = all.filter((row) => values[row] !== null);
-  const rest = (label, rows) => (rows.length ? [{ label, rows, marker: { color: themeColour("backdrop"), symbol: "circle-open", line: { width: 1.2 } } }] : []);
+  const rest = (label, rows) =>
+    rows.length
+      ? [
+          {
+            label,
+            rows,
+            marker: { color: themeColour("backdrop"), symbol: "circle-open", line: { width: 1.2 } },
+          },
+        ]
+      : [];
   if (column.type === "number" && filled.length) {
     const marker = { color: filled.map((row) => values[row]), colorscale: colourScale() };
-    return [{ scaled: true, rows: filled, marker }, ...rest("No value", all.filter((row) => values[row] === null))];
+    return [
+      { scaled: true, rows: filled, marker },
+      ...rest(
+        "No value",
+        all.filter((row) => values[row] === null),
+      ),
+    ];
   }
   const commonest = [...Map.groupBy(filled, (row) => valueText(values[row]))]
     .sort(([, a], [, b]) => b.length - a.length)
@@ -70,6 +103,9 @@ function groups({ points }, column) {
   const taken = new Set(commonest.flatMap(([, rows]) => rows));
   return [
     ...commonest.map(([label, rows], index) => ({ label, rows, marker: KINDS[index] })),
-    ...rest("Other", all.filter((row) => !taken.has(row))),
+    ...rest(
+      "Other",
+      all.filter((row) => !taken.has(row)),
+    ),
   ];
 }

@@ -1,6 +1,6 @@
 import { go, linkTo, param, params } from "../../parts/address.js";
-import { get, remembering, upload } from "../../parts/api.js";
-import { empty, table } from "../../parts/blocks.js";
+import { get, list, remembering, upload, venuePath } from "../../parts/api.js";
+import { empty, nothingLoaded, table } from "../../parts/blocks.js";
 import { loadCharts } from "../../parts/chart.js";
 import { MEASURES, checkbox, choice, field, segments } from "../../parts/controls.js";
 import { fill, h, refill } from "../../parts/dom.js";
@@ -12,7 +12,15 @@ import { createPlot, legendOf, valueText } from "./plot.js";
 export const title = "Similarity map";
 export const purpose = "Venues, or the rows of any table, placed so that similar ones lie close together.";
 
-const LABEL_MEASURES = { overlap: "Overlap", eskin: "Eskin", iof: "IOF", goodall: "Goodall", goodall1: "Goodall 1", lin: "Lin" };
+const LABEL_MEASURES = {
+  overlap: "Overlap",
+  eskin: "Eskin",
+  iof: "IOF",
+  goodall: "Goodall",
+  goodall1: "Goodall 1",
+  lin: "Lin",
+};
+const MAX_BYTES = 2 << 20;
 const NO_COLUMNS = { colour: null, weight: null, type: null };
 
 export function mount(root) {
@@ -26,31 +34,57 @@ export function mount(root) {
   const size = choice("Venues", "n", [["200"], ["30"], ["100"], ["500"]], NO_COLUMNS);
   const measure = choice("Measure", "measure");
   const colour = choice("Colour by", "colour");
-  const source = segments("What to map", "source", [["", "Venues"], ["table", "Your table"]], { ...NO_COLUMNS, measure: null });
+  const source = segments(
+    "What to map",
+    "source",
+    [
+      ["", "Venues"],
+      ["table", "Your table"],
+    ],
+    { ...NO_COLUMNS, measure: null },
+  );
   const panes = Object.keys(LABEL_MEASURES).map(createPane);
-  const plots = h("div.plots", panes.map((pane) => pane.element));
+  const plots = h(
+    "div.plots",
+    panes.map((pane) => pane.element),
+  );
   const [legend, points, side, nothing] = [h("ul.legend"), h("div"), h("section.card.side"), h("div.result")];
-  const picture = h("section.card", plots, legend, h("details", h("summary", "Table of points"), points));
-  const results = h("div.with-side.result", picture, side);
+  const picture = h(
+    "section.card.result",
+    plots,
+    legend,
+    h("details", h("summary", "Table of points"), points),
+  );
+  const results = h("div.with-side", picture, side);
   const fields = [size, measure, colour].map((control) => control.element);
-  root.append(h("div.toolbar", source, picker, fields, checkbox("Label measures side by side", "compare")), nothing, results);
+  root.append(
+    h("div.toolbar", source, picker, fields, checkbox("Label measures side by side", "compare")),
+    nothing,
+    results,
+  );
 
+  const loadVenueMeasures = remembering(venueMeasures);
   const load = remembering((ofTable, options, measures) => {
-    const request = (query) => (ofTable ? upload("similarity/map", { ...query, name: file.name }, file) : get("similarity/map", query));
+    const request = (query) =>
+      ofTable ? upload("similarity/map", { ...query, name: file.name }, file) : get("similarity/map", query);
     return Promise.all(measures.map((name) => request({ ...options, measure: name })));
   });
 
   return async function update(wait) {
     const [ofTable, comparing] = [param("source") === "table", Boolean(param("compare"))];
-    const labelled = (measures, basis) => Object.entries(measures).map(([name, label]) => [name, `${label}, by ${basis}`]);
-    measure.offer(ofTable ? Object.entries(LABEL_MEASURES) : [...labelled(LABEL_MEASURES, "features"), ...labelled(MEASURES, "visitors")]);
+    const [measuresOffered] = await wait(ofTable ? Object.entries(LABEL_MEASURES) : loadVenueMeasures());
+    measure.offer(measuresOffered);
     picker.hidden = !ofTable;
     size.element.hidden = ofTable;
     measure.element.hidden = comparing;
-    results.hidden = colour.element.hidden = ofTable && !file;
-    const advice = "A CSV, Excel, JSON or Parquet file of up to 2,000 rows and 2 MB. It is not stored, nor part of a link.";
-    fill(nothing, results.hidden && empty("Choose a table", advice));
+    results.hidden = colour.element.hidden = ofTable ? !file : !measuresOffered.length;
+    const advice =
+      "A CSV, Excel, JSON or Parquet file of up to 2,000 rows and 2 MB. It is not stored, nor part of a link.";
+    fill(nothing, results.hidden && (ofTable ? empty("Choose a table", advice) : nothingLoaded()));
     if (results.hidden) return;
+    if (ofTable && file.size > MAX_BYTES) {
+      throw new Error(`${file.name} is larger than 2 MB. Map it with \`venuerec similarity-map\`.`);
+    }
 
     const overrides = { weight: params().getAll("weight"), type: params().getAll("type") };
     const options = ofTable ? overrides : { ...overrides, n: size.value(), include_travel: false };
@@ -63,12 +97,31 @@ export function mount(root) {
 
     fill(legend, legendOf(first, column));
     fill(points, pointsTable(answers, column));
-    const byVisitors = empty("Placed by shared visitors", "Choose a measure by features to weigh the columns.");
-    refill(side, h("header", h("h2", "Columns")), first.source === "visitors" ? byVisitors : columnsTable(first.columns));
+    const byVisitors = empty(
+      "Placed by shared visitors",
+      "Choose a measure by features to weigh the columns.",
+    );
+    refill(
+      side,
+      h("header", h("h2", "Columns")),
+      first.source === "visitors" ? byVisitors : columnsTable(first.columns),
+    );
     plots.classList.toggle("comparing", comparing);
     panes.forEach((pane, index) => (pane.element.hidden = !answers[index]));
     await Promise.all(answers.map((answer, index) => panes[index].show(answer, column, comparing)));
   };
+}
+
+/** The first is the default: by features if venues have attributes, since a category alone makes a poor map. */
+async function venueMeasures() {
+  const [busiest] = await list("venues", { n: 1, include_travel: false });
+  if (!busiest) return [];
+  const { attributes } = await get(venuePath(busiest.venue_id));
+  const by = (basis, measures) =>
+    Object.entries(measures).map(([name, label]) => [name, `${label}, by ${basis}`]);
+  const { tanimoto, ...others } = MEASURES;
+  const kinds = [by("features", LABEL_MEASURES), by("visitors", { tanimoto, ...others })];
+  return (Object.keys(attributes).length > 1 ? kinds : kinds.reverse()).flat();
 }
 
 function createPane() {
@@ -77,7 +130,11 @@ function createPane() {
   const show = (answer, column, small) => {
     const fit = `The plane keeps ${percent(answer.fit)} of the differences.`;
     const name = LABEL_MEASURES[answer.measure] ?? MEASURES[answer.measure];
-    fill(header, h("h2", name), h("p.note", small ? `Fit ${percent(answer.fit)}` : `${fit} Drag to zoom; double-click to return.`));
+    fill(
+      header,
+      h("h2", name),
+      h("p.note", small ? `Fit ${percent(answer.fit)}` : `${fit} Drag to zoom; double-click to return.`),
+    );
     return plot.show(answer, column, small);
   };
   return { element: h("section", { hidden: true }, header, plot.element), show };
@@ -85,7 +142,11 @@ function createPane() {
 
 function pointsTable(answers, column) {
   const [{ names, venues }] = answers;
-  const position = ({ measure, points }) => [`${measure} x, y`, (row) => points[row].map((x) => x.toFixed(3)).join(", "), "number"];
+  const position = ({ measure, points }) => [
+    `${measure} x, y`,
+    (row) => points[row].map((x) => x.toFixed(3)).join(", "),
+    "number",
+  ];
   const columns = [
     ["Name", (row) => (venues ? venueCell(venues[row]) : names[row])],
     ...(column ? [[column.name, (row) => valueText(column.values[row])]] : []),

@@ -2,7 +2,7 @@
 
 import { empty, table, twoLines } from "../../parts/blocks.js";
 import { fill, h, refill } from "../../parts/dom.js";
-import { counted, nameOf, number } from "../../parts/format.js";
+import { counted, nameOf, number, shortened } from "../../parts/format.js";
 import { createMap } from "../../parts/map.js";
 
 const SIDES = ["first", "second"];
@@ -30,50 +30,80 @@ export function createBoard({ onChoose, onPin = onChoose, ...mapOptions }) {
   let selected = null;
 
   function light(id) {
+    const [item, ...reasons] = withReasons(id);
+    const lit = [id, ...reasons.map((reason) => reason.venue_id)];
+    for (const each of element.querySelectorAll("[data-venue]"))
+      each.classList.toggle("lit", lit.includes(each.dataset.venue));
+    map.connect(item, reasons);
+  }
+
+  function withReasons(id) {
     const item = recommended.find((each) => each.venue_id === id);
-    const reasons = item?.because.map((reason) => reason.venue_id) ?? [];
-    for (const each of element.querySelectorAll("[data-venue]")) {
-      each.classList.toggle("lit", each.dataset.venue === id || reasons.includes(each.dataset.venue));
-    }
-    map.connect(item, visited.filter((visit) => reasons.includes(visit.venue_id)));
+    const isReason = (visit) => item.because.some((reason) => reason.venue_id === visit.venue_id);
+    return item ? [item, ...visited.filter(isReason)] : [];
   }
 
   function select(id) {
+    if (id !== selected && withReasons(id).length) {
+      map.frame(withReasons(id));
+      map.element.scrollIntoView({ block: "nearest" }); // on a phone it is above the list
+    }
     selected = id;
     light(id);
-    for (const entry of lists.querySelectorAll(".entry")) entry.ariaPressed = String(entry.dataset.venue === id);
-    const item = recommended.find((each) => each.venue_id === id);
-    if (item) map.reveal(item);
+    for (const entry of lists.querySelectorAll(".entry"))
+      entry.ariaPressed = String(entry.dataset.venue === id);
   }
 
   function entry(item, rank, side, shared) {
     const id = item.venue_id;
     const [enter, leave] = [() => light(id), () => light(selected)];
-    const events = { onclick: () => onChoose(item), onmouseenter: enter, onfocus: enter, onmouseleave: leave, onblur: leave };
+    const events = {
+      onclick: () => onChoose(item),
+      onmouseenter: enter,
+      onfocus: enter,
+      onmouseleave: leave,
+      onblur: leave,
+    };
     return h(
       "button.entry",
       { "data-venue": id, "data-key": side + id, ...events },
       h(`i.pin.${side}`, rank),
-      h("span.name", nameOf(item)),
+      h(
+        "span.name",
+        h("strong", nameOf(item)),
+        " ",
+        h("small", item.category),
+        shared && h("span.tag", "in both"),
+      ),
       h("span.score", { title: `Score from ${item.source}` }, number(item.score)),
-      h("small", item.category, shared && h("span.tag", "in both")),
       h("small.reason", reasonFor(item)),
     );
   }
 
   function ranking({ strategy, items }, index) {
     const inBoth = (item) => recommended.filter((each) => each.venue_id === item.venue_id).length > 1;
-    const entries = items.map((item, position) => h("li", entry(item, position + 1, SIDES[index], inBoth(item))));
+    const entries = items.map((item, position) =>
+      h("li", entry(item, position + 1, SIDES[index], inBoth(item))),
+    );
     return h(
       "section",
       h("h2", "Recommended by ", h("span.strategy", strategy)),
-      items.length ? h("ol", entries) : empty("Nothing to recommend", "Loosen the filters, or load more check-ins."),
+      items.length
+        ? h("ol", entries)
+        : empty("Nothing to recommend", "Loosen the filters, or load more check-ins."),
     );
   }
 
   function pin(venue, shape, text, layer, ...lines) {
-    const icon = h(`i.pin.${shape}`, { "data-venue": venue.venue_id }, text);
-    return { place: venue, icon, layer, tip: [nameOf(venue), venue.category, ...lines], onChoose: () => onPin(venue) };
+    const label = h("span.label", shortened(nameOf(venue), 28));
+    const icon = h("div", h(`i.pin.${shape}`, { "data-venue": venue.venue_id }, text), label);
+    return {
+      place: venue,
+      icon,
+      layer,
+      tip: [nameOf(venue), venue.category, ...lines],
+      onChoose: () => onPin(venue),
+    };
   }
 
   function show(visits, answers) {
@@ -88,12 +118,17 @@ export function createBoard({ onChoose, onPin = onChoose, ...mapOptions }) {
     ];
     fill(visitsTable, table("Visited venues", columns, visits));
     const pins = answers.flatMap(({ items }, index) =>
-      items.map((item, position) => pin(item, SIDES[index], position + 1, 2 - index, reasonFor(item))),
+      items.map((item, position) =>
+        pin(item, SIDES[index], position + 1, 2 - index - position / items.length, reasonFor(item)),
+      ),
     );
     const label = (answer) => (answers.length > 1 ? answer.strategy : "Recommended");
     map.show(
       [...visits.map((visit) => pin(visit, "visited", null, 0, counted(visit.count, "check-in"))), ...pins],
-      [[h("i.pin.visited"), "Visited"], ...answers.map((answer, index) => [h(`i.pin.${SIDES[index]}`), label(answer)])],
+      [
+        [h("i.pin.visited"), "Visited"],
+        ...answers.map((answer, index) => [h(`i.pin.${SIDES[index]}`), label(answer)]),
+      ],
     );
     light(selected);
   }

@@ -21,7 +21,9 @@ export function togglePick(id) {
 export async function loadUser(user, requests) {
   const path = userPath(user);
   const answers = await Promise.all(requests.map((options) => get(`${path}/recommendations`, options)));
-  const [visits, link] = answers[0].known_user ? await Promise.all([list(`${path}/visits`), get(`${path}/browser`)]) : [[], {}];
+  const [visits, link] = answers[0].known_user
+    ? await Promise.all([list(`${path}/visits`), get(`${path}/browser`)])
+    : [[], {}];
   const heading = [
     h("h2", `User ${user}`),
     h("p.note", historySummary(answers[0], visits)),
@@ -38,7 +40,11 @@ export async function loadOwnHistory(picks, requests) {
   ]);
   const chip = (venue) => {
     const [id, name] = [venue.venue_id, nameOf(venue)];
-    return h("button.chip", { "aria-label": `Remove ${name}`, "data-key": id, onclick: () => togglePick(id) }, name);
+    return h(
+      "button.chip",
+      { "aria-label": `Remove ${name}`, "data-key": id, onclick: () => togglePick(id) },
+      name,
+    );
   };
   const advice = "Click two or more venues on the map, or search for them. Nothing is stored.";
   const heading = [h("h2", "Your history"), venues.map(chip), venues.length < 2 && h("p.note", advice)];

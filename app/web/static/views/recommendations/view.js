@@ -23,17 +23,34 @@ export function mount(root, { tiles }) {
     onBackdrop: (venue) => isOwn() && togglePick(venue.venue_id),
   });
   const users = userSearch((user) => go({ user, venue: null, bbox: null }));
-  const venues = venueSearch("Add a venue", (id) => go({ pick: [...new Set([...params().getAll("pick"), id])] }));
+  const venues = venueSearch("Add a venue", (id) =>
+    go({ pick: [...new Set([...params().getAll("pick"), id])] }),
+  );
   const strategy = choice("Strategy", "strategy");
   const rival = choice("Compare with", "compare");
   const length = choice("Length", "n", [["10"], ["20"], ["50"]]);
   const category = categoryFilter();
-  const anywhere = h("button.chip", { "aria-label": "Clear the area filter", onclick: () => go({ bbox: null }) }, "Area filter");
+  const anywhere = h(
+    "button.chip",
+    { "aria-label": "Clear the area filter", onclick: () => go({ bbox: null }) },
+    "Area filter",
+  );
   const subject = h("div.subject.result", { "aria-live": "polite" });
-  const whose = segments("Whose history", "history", [["", "A user"], ["own", "Your own"]], { venue: null });
+  const whose = segments(
+    "Whose history",
+    "history",
+    [
+      ["", "A user"],
+      ["own", "Your own"],
+    ],
+    { venue: null },
+  );
   const fields = [strategy, rival, category, length].map((control) => control.element);
   root.append(h("div.toolbar", whose, users, venues, fields), subject, board.element);
-  board.map.tools.prepend(anywhere, h("button", { onclick: () => go({ bbox: board.map.bbox() }) }, "Search this area"));
+  board.map.tools.prepend(
+    anywhere,
+    h("button", { onclick: () => go({ bbox: board.map.bbox() }) }, "Search this area"),
+  );
 
   const loadChoices = remembering(() => Promise.all([list("strategies"), venuesIn()]));
   const load = remembering((own, who, requests) => (own ? loadOwnHistory : loadUser)(who, requests));
@@ -56,7 +73,9 @@ export function mount(root, { tiles }) {
     if (!who) return refill(subject, nothingLoaded());
 
     const filters = { n: length.value(), category: params().getAll("category"), bbox };
-    const requests = [strategy.value(), rival.value()].filter(Boolean).map((name) => ({ ...filters, strategy: name }));
+    const requests = [strategy.value(), rival.value()]
+      .filter(Boolean)
+      .map((name) => ({ ...filters, strategy: name }));
     const [{ answers, visits, heading }] = await wait(load(own, who, requests));
     refill(subject, heading);
     board.show(visits, answers);

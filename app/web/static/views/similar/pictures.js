@@ -1,7 +1,7 @@
 // Three pictures of one list of similar venues: a map, a treemap, and similarity against distance.
 
 import { createChart, plain } from "../../parts/chart.js";
-import { shade } from "../../parts/colours.js";
+import { inkOn, shade } from "../../parts/colours.js";
 import { h, themeColour } from "../../parts/dom.js";
 import { counted, distance, nameOf, number, shortened } from "../../parts/format.js";
 import { createMap } from "../../parts/map.js";
@@ -10,7 +10,8 @@ import { venuesIn } from "../../parts/venues.js";
 export function createPictures(tiles, onChoose) {
   let shown = [];
   const events = {
-    describe: (point) => (shown[point.customdata] ? describe(shown[point.customdata]) : [point.customdata.category]),
+    describe: (point) =>
+      shown[point.customdata] ? describe(shown[point.customdata]) : [point.customdata.category],
     onChoose: (point) => shown[point.customdata] && onChoose(shown[point.customdata]),
   };
   const map = createMap("Map of similar venues", { tiles, venuesIn, onBackdrop: onChoose });
@@ -21,12 +22,20 @@ export function createPictures(tiles, onChoose) {
   function showMap(reference, venues, most) {
     const pins = venues.map((venue) => {
       const share = venue.similarity / most;
-      const size = `${Math.max(28 * share, 8)}px`;
+      const size = `${8 + 22 * share}px`;
       const icon = h("i.pin.scaled", { style: { width: size, height: size, background: shade(share) } });
       return { place: venue, icon, tip: describe(venue), onChoose: () => onChoose(venue) };
     });
-    const centre = { place: reference, icon: h("i.pin.reference"), layer: 1, tip: [nameOf(reference), "The reference"] };
-    const keys = [[h("i.pin.visited"), "Reference"], ["Similarity 0", h("i.ramp"), number(most)]];
+    const centre = {
+      place: reference,
+      icon: h("i.pin.reference"),
+      layer: 1,
+      tip: [nameOf(reference), "The reference"],
+    };
+    const keys = [
+      [h("i.pin.visited"), "Reference"],
+      ["Similarity 0", h("i.ramp"), number(most)],
+    ];
     map.show([centre, ...pins], keys);
   }
 
@@ -34,11 +43,14 @@ export function createPictures(tiles, onChoose) {
     shown = venues;
     const colours = venues.map((venue) => shade(venue.similarity / most));
     const axes = {
-      xaxis: { title: { text: "Distance (km)" }, rangemode: "tozero" },
-      yaxis: { title: { text: "Similarity" }, rangemode: "tozero" },
+      xaxis: { title: "Distance (km)", rangemode: "tozero" },
+      yaxis: { title: "Similarity", rangemode: "tozero" },
     };
     return Promise.all([
-      treemap.draw([tiling(venues, colours)], { margin: { t: 0, r: 8, b: 8, l: 8 }, uniformtext: { minsize: 10, mode: "hide" } }),
+      treemap.draw([tiling(venues, colours)], {
+        margin: { t: 0, r: 8, b: 8, l: 8 },
+        uniformtext: { minsize: 9, mode: "hide" },
+      }),
       scatter.draw([cloud(venues, colours)], axes),
     ]);
   }
@@ -48,7 +60,12 @@ export function createPictures(tiles, onChoose) {
 
 function describe(venue) {
   const figures = `Similarity ${number(venue.similarity)} · ${counted(venue.common, "shared visitor")}`;
-  return [nameOf(venue), venue.category, figures, venue.distance_km !== null && `${distance(venue.distance_km)} away`];
+  return [
+    nameOf(venue),
+    venue.category,
+    figures,
+    venue.distance_km !== null && `${distance(venue.distance_km)} away`,
+  ];
 }
 
 function tiling(venues, colours) {
@@ -58,7 +75,10 @@ function tiling(venues, colours) {
   return {
     type: "treemap",
     ids: [...venues.map((_, index) => `v${index}`), ...categories.map((_, index) => `c${index}`)],
-    parents: [...venues.map((venue) => `c${categories.indexOf(categoryOf(venue))}`), ...categories.map(() => "")],
+    parents: [
+      ...venues.map((venue) => `c${categories.indexOf(categoryOf(venue))}`),
+      ...categories.map(() => ""),
+    ],
     labels: [...venues.map((venue) => words(venue).map(plain).join("<br>")), ...categories.map(plain)],
     values: [...venues.map((venue) => venue.similarity), ...categories.map(() => 0)],
     customdata: [...venues.keys(), ...categories.map((category) => ({ category }))],
@@ -68,8 +88,9 @@ function tiling(venues, colours) {
       pad: { t: 18, r: 1, b: 1, l: 1 },
       cornerradius: 3,
     },
-    textfont: { size: 11 },
+    textfont: { size: 11, color: [...colours.map(inkOn), ...categories.map(() => themeColour("muted"))] },
     textinfo: "label",
+    tiling: { pad: 2 },
     pathbar: { visible: false },
   };
 }

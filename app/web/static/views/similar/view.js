@@ -25,7 +25,14 @@ export function mount(root, { tiles }) {
   const measure = choice("Measure", "measure", Object.entries(MEASURES), { min: null });
   const length = choice("At most", "n", [["40"], ["100"], ["300"]]);
   const onchange = ({ target }) => adjust({ min: target.value });
-  const threshold = h("input", { type: "number", min: 0, step: 0.01, placeholder: "0", "data-param": "min", onchange });
+  const threshold = h("input", {
+    type: "number",
+    min: 0,
+    step: 0.01,
+    placeholder: "0",
+    "data-param": "min",
+    onchange,
+  });
   const subject = h("div.subject.result", { "aria-live": "polite" });
   const ranking = h("div.card.ranking");
   const board = h("div.board.result.short", ranking, pictures.map.element);
@@ -36,7 +43,12 @@ export function mount(root, { tiles }) {
   );
   const fields = [measure.element, field("Similarity from", threshold), length.element];
   const search = venueSearch("Reference venue", moveTo);
-  root.append(h("div.toolbar", search, fields, checkbox("Include rarely visited", "rare")), subject, board, charts);
+  root.append(
+    h("div.toolbar", search, fields, checkbox("Include rarely visited", "rare")),
+    subject,
+    board,
+    charts,
+  );
 
   const load = remembering((path, options) => Promise.all([get(path), get(`${path}/similar`, options)]));
   let framed = null;
@@ -50,7 +62,11 @@ export function mount(root, { tiles }) {
     charts.hidden ||= board.hidden;
     if (board.hidden) return fill(subject, nothingLoaded());
 
-    const options = { measure: measure.value(), n: length.value(), ...(param("rare") && { min_checkins: 0, min_users: 0 }) };
+    const options = {
+      measure: measure.value(),
+      n: length.value(),
+      ...(param("rare") && { min_checkins: 0, min_users: 0 }),
+    };
     const [[reference, answer]] = await wait(load(venuePath(param("venue")), options));
     const venues = answer.items.filter((venue) => venue.similarity >= (Number(param("min")) || 0));
     const most = answer.items[0]?.similarity ?? 1;
@@ -59,8 +75,13 @@ export function mount(root, { tiles }) {
     const facts = [reference.category, counted(reference.visitors, "visitor"), `id ${reference.venue_id}`];
     const remark = answer.items.length > 0 && answer.message;
     fill(subject, h("h2", nameOf(reference)), h("p.note", [...facts, remark].filter(Boolean).join(" · ")));
-    const advice = answer.items.length ? `The most similar reaches ${number(most)}. Lower the threshold.` : answer.message;
-    refill(ranking, venues.length ? table("Similar venues", COLUMNS, venues) : empty("No similar venues", advice));
+    const advice = answer.items.length
+      ? `The most similar reaches ${number(most)}. Lower the threshold.`
+      : answer.message;
+    refill(
+      ranking,
+      venues.length ? table("Similar venues", COLUMNS, venues) : empty("No similar venues", advice),
+    );
     pictures.showMap(reference, venues, most);
     if (framed !== answer) pictures.map.fit();
     framed = answer;

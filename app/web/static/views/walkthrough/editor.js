@@ -7,16 +7,25 @@ export function createEditor({ onEdit, onPoint }) {
   const copy = h("div.copy", { "aria-hidden": "true" });
   const area = h("textarea", { "aria-label": "Raw lines of user,item", wrap: "off", spellcheck: "false" });
   const element = h("div.editor", h("div", copy, area));
-  const mirror = () => fill(copy, area.value.split("\n").map((line) => h("div", line)));
+  const mirror = () =>
+    fill(
+      copy,
+      area.value.split("\n").map((line) => h("div", line)),
+    );
   const pointAtCaret = () => onPoint(area.value.slice(0, area.selectionStart).split("\n").length);
   const editSoon = debounced(() => area.isConnected && onEdit(area.value), 300);
   let given = null;
 
-  area.addEventListener("input", () => (mirror(), editSoon()));
-  area.addEventListener("mousemove", ({ offsetY }) => onPoint(Math.floor(offsetY / copy.firstChild.offsetHeight) + 1));
+  area.addEventListener("input", () => {
+    given = null;
+    mirror();
+    editSoon();
+  });
+  area.addEventListener("mousemove", ({ offsetY }) =>
+    onPoint(Math.floor(offsetY / copy.firstChild.offsetHeight) + 1),
+  );
   for (const name of ["keyup", "click"]) area.addEventListener(name, pointAtCaret);
   for (const name of ["mouseleave", "blur"]) area.addEventListener(name, () => onPoint(null));
-  area.addEventListener("input", () => (given = null));
 
   return {
     element,

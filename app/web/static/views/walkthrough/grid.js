@@ -11,10 +11,17 @@ export function short(value) {
 /** `onPoint(row, column, cell)` and `onLeave()` follow the pointer and the focus. */
 export function createGrid(caption, { rows, columns, values, onPoint, onLeave }) {
   const cells = values.map((row) =>
-    row.map((value) => h(value ? "td" : "td.zero", { tabindex: -1, "aria-describedby": "tip" }, value instanceof Node ? value : short(value))),
+    row.map((value) =>
+      h(
+        value ? "td" : "td.zero",
+        { tabindex: -1, "aria-describedby": "tip" },
+        value instanceof Node ? value : short(value),
+      ),
+    ),
   );
-  const positionOf = (cell) => [cell.parentElement.sectionRowIndex, cell.cellIndex - (rows ? 1 : 0)];
-  const point = ({ target }) => (target.matches("tbody td") ? onPoint?.(...positionOf(target), target) : onLeave());
+  const positionOf = (cell) => [cell.parentElement.sectionRowIndex, cell.cellIndex - 1];
+  const point = ({ target }) =>
+    target.matches("tbody td[tabindex]") ? onPoint?.(...positionOf(target), target) : onLeave();
   const move = (event) => {
     if (!STEPS[event.key] || !event.target.matches("td")) return;
     event.preventDefault();
@@ -30,10 +37,27 @@ export function createGrid(caption, { rows, columns, values, onPoint, onLeave })
   const heading = (scope, text) => h("th", { scope, title: text }, h("span", text));
   const element = h(
     "table.grid",
-    { role: onPoint && "grid", onmouseover: point, onfocusin: point, onmouseleave: onLeave, onfocusout: onLeave, onkeydown: move },
+    {
+      role: onPoint && "grid",
+      onmouseover: point,
+      onfocusin: point,
+      onmouseleave: onLeave,
+      onfocusout: onLeave,
+      onkeydown: move,
+    },
     h("caption", caption),
-    h("thead", h("tr", rows && h("td"), columns.map((name) => heading("col", name)))),
-    h("tbody", cells.map((row, index) => h("tr", rows && heading("row", rows[index]), row))),
+    h(
+      "thead",
+      h(
+        "tr",
+        h("td"),
+        columns.map((name) => heading("col", name)),
+      ),
+    ),
+    h(
+      "tbody",
+      cells.map((row, index) => h("tr", heading("row", rows[index]), row)),
+    ),
   );
   return { element, cells, column: (index) => cells.map((row) => row[index]) };
 }
