@@ -1,6 +1,7 @@
 """Files for comparing a model of one's own: the split out, its predictions in, and each user's scores."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pyarrow as pa
 from app import terminal
 from app.evaluation.ground import Ground
 from app.evaluation.measuring import Lists, Measured, score_lists
+from app.models.arrays import Floats
 from cypher.errors import InputError
 from loaders.exporting.contents import checkins_table, venues_table
 from loaders.exporting.tables import write_table
@@ -40,11 +42,13 @@ def save_per_user(everyone: Sequence[Measured], path: Path) -> None:
 
 def read_predictions(path: Path, options: ReadOptions) -> Lists:
     """Each user's venues, best first: by `rank`, else by falling `score`, else in the order of the file."""
-    table = read_table(path, ReadOptions(encoding=options.encoding, decimal=options.decimal))
+    table = read_table(path, replace(options, layout=None, header=None))
     headings = {heading.lower(): heading for heading in table.header}
     order = np.arange(len(table))
     if heading := headings.get("rank") or headings.get("score"):
         order = np.argsort(_numbers(table, heading) * (1 if "rank" in headings else -1), kind="stable")
+    else:
+        terminal.note(f"{table.name} has no rank or score column, so the order of its rows is the ranking.")
     users, venues = (_ids(table, role) for role in (Role.USER, Role.VENUE))
     lists: Lists = {}
     for row in order.tolist():
@@ -80,8 +84,10 @@ def _ids(table: Table, role: Role) -> list[str]:
     return cells
 
 
-def _numbers(table: Table, heading: str) -> "np.ndarray[tuple[int], np.dtype[np.float64]]":
+def _numbers(table: Table, heading: str) -> Floats:
     values = table.values(heading)
     if not all(isinstance(value, int | float) for value in values):
-        raise InputError(f"{table.name}: not every {heading} is a number.", "Give one in each row.")
+        plain = pd.to_numeric(pd.Series(table.cells(heading)).str.replace(",", "."), errors="coerce")
+        line = table.lines[np.isfinite(plain.to_numpy()).argmin()]
+        raise InputError(f"{table.name}, line {line}: the {heading} is not a number.", "Correct that line.")
     return np.array(values, dtype=np.float64)

@@ -38,18 +38,21 @@ def scratch_ground(settings: Settings, split: Split, design: Design) -> Iterator
     with (
         scratch_server(settings) as server,
         open_store(server.address) as graph,
-        open_ground(graph, settings, split, design) as ground,
+        open_ground(graph, settings, split, design, within=server.home) as ground,
     ):
         yield ground
 
 
 @contextmanager
-def open_ground(empty: Graph, settings: Settings, split: Split, design: Design) -> Iterator["Ground"]:
-    """Loads the training part into an empty graph. Models go to a temporary folder."""
+def open_ground(
+    empty: Graph, settings: Settings, split: Split, design: Design, within: Path | None = None
+) -> Iterator["Ground"]:
+    """Loads the training part into an empty graph. Models go to a temporary folder `within` another;
+    a scratch server's is cleared away even if we are killed."""
     research = design.protocol == "research"
     _load(empty, _without_travel(split.train) if research else split.train)
     lifted = {"exclude_categories": [], "named_only": False} if research else {}
-    with TemporaryDirectory(prefix="venuerec-models-") as folder:
+    with TemporaryDirectory(prefix="venuerec-models-", dir=within) as folder:
         settings = settings.model_copy(update={"models": Path(folder), **lifted})
         yield Ground(Recommender(empty, settings, include_private=research), split, design)
 

@@ -3,6 +3,7 @@
 import json
 import tomllib
 from contextlib import nullcontext
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -18,7 +19,8 @@ ROWS = two_crowds(range(1, 11))
 @pytest.fixture
 def borrowing(cli, graph, monkeypatch, tmp_path):
     (tmp_path / "all.csv").write_text("\n".join([HEADER, *ROWS]))
-    monkeypatch.setattr(ground, "scratch_server", lambda _: nullcontext(graph))
+    server = SimpleNamespace(address=graph.address, home=tmp_path)
+    monkeypatch.setattr(ground, "scratch_server", lambda _: nullcontext(server))
     return lambda line, **others: cli(*line.split(), **others)
 
 

@@ -113,6 +113,8 @@ def test_a_saved_split_gives_the_same_scores_and_takes_predictions(graph, tmp_pa
         assert set(predicted("\n".join(rows).replace("score", "rank")).by_user["ndcg"]) == {0}
         with pytest.raises(InputError, match="none of the evaluated users"):
             predicted("user_id,venue_id\nnobody,jazz0")
+        with pytest.raises(InputError, match="line 3: the score is not a number"):
+            predicted("user_id,venue_id,score\na,x,0.5\na,y,nan")
 
 
 def test_tuning_escapes_a_bad_setting_and_repeats_itself(graph):
