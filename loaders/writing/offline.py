@@ -78,7 +78,7 @@ def prepare_import(
     files.add_by_wholeness("nodes=Venue", table, "checkins", {":ID(Venue)": visited})
 
     # With its marker the graph is ours even if we are killed before its indexes are made.
-    files.add_node("Venuerec", id="store", format=FORMAT, catalogue=str(uuid4()))
+    files.add_node("Venuerec", id="store", format=FORMAT, identity=str(uuid4()), catalogue=str(uuid4()))
     files.add_node("VenuerecRules", text=rules.to_json(), token=str(uuid4()))
     if part.tallied:
         files.add_node("VenuerecFile", id=part.pairs.digest, adds=part.source is Source.LOG, done=True)
