@@ -60,7 +60,7 @@ def recommend(
         else:
             answer = recommender.recommend(checked_id(user), options)
             if map_file:
-                save_map(map_file, graph, settings, checked_id(user), answer)
+                save_map(map_file, graph, settings, answer, options.offset)
                 terminal.note(f"Saved {map_file}.")
             if as_json or options.format == "geojson":
                 terminal.print_json(in_format(answer, options))

@@ -12,7 +12,7 @@ from app.recommend.answers import Recommendations
 from app.settings import Settings
 from app.web.assets import asset_text, page
 from app.web.tiles import tile_origin, tiles_of
-from cypher.eligibility import most_visited
+from cypher.eligibility import Listed, most_visited
 from cypher.graph import Graph
 from cypher.users import read_profile
 from loaders.atomic import replacing
@@ -20,19 +20,19 @@ from loaders.atomic import replacing
 ENTRY = "saved.js"
 STYLES = ("lib/leaflet.css", "styles/base.css", "styles/parts.css", "styles/maps.css")
 BACKDROP_VENUES = 1000
+BACKDROP_KM = 25
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 
-def save_map(path: Path, graph: Graph, settings: Settings, user: str, answer: Recommendations) -> None:
-    history = [venue for venue in read_profile(graph, user).history if not venue.hidden]
-    others = most_visited(graph, VenueOptions(include_travel=True).filters(settings), BACKDROP_VENUES)
+def save_map(path: Path, graph: Graph, settings: Settings, answer: Recommendations, offset: int) -> None:
+    history = [venue for venue in read_profile(graph, answer["user_id"] or "").history if not venue.hidden]
     data = {
-        "answer": answer,
+        "answer": {**answer, "offset": offset},
         "visits": [
             {**fields, "count": venue.checkins}
             for fields, venue in zip(venue_fields(history), history, strict=True)
         ],
-        "others": venue_fields(others),
+        "others": venue_fields(_backdrop(graph, settings, answer)),
         "tiles": tiles_of(settings),
     }
     html = page(
@@ -47,6 +47,18 @@ def save_map(path: Path, graph: Graph, settings: Settings, user: str, answer: Re
     )
     with replacing(path) as file:
         file.write(html.encode())
+
+
+def _backdrop(graph: Graph, settings: Settings, answer: Recommendations) -> list[Listed]:
+    """The most visited venues around the first recommendation that has a place."""
+    places = (
+        f"{item['latitude']:f},{item['longitude']:f}"
+        for item in answer["items"]
+        if item["latitude"] is not None
+    )
+    near = next(places, None)
+    around = VenueOptions(near=near, radius_km=BACKDROP_KM if near else None, include_travel=True)
+    return most_visited(graph, around.filters(settings), BACKDROP_VENUES)
 
 
 def _with_imports(name: str, modules: dict[str, str]) -> dict[str, str]:

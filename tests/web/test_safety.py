@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from app.settings import load_settings
 from cypher.errors import InputError
-from tests.support import load_text, path_of, served
+from tests.support import load_text, path_of, served, totals
 from tests.web.driving import VIEWS, click_here, enter, point_at, switch_to, visit
 
 NAMES = ["<img src=x onerror=f()>", '<a href="/x">y</a>', "%{x}", "</script><b>", "&lt; $a$"]
@@ -151,3 +151,15 @@ def test_an_empty_database_says_what_to_do(page, api):
             expect(page.locator("main")).to_contain_text(
                 re.compile("venuerec load|[Ll]oad (venues|check-ins)")
             )
+
+
+def test_venues_need_no_name_category_or_location(page, api, graph):
+    load_text(graph, totals({"a": ["1", "2"], "b": ["1", "2", "3"], "c": ["2", "3"]}))
+    visit(page, api, "recommendations", user="a")
+    expect(page.locator(".entry strong")).to_have_text(["3"])
+    expect(page.locator(".legend")).to_contain_text("3 with no location")
+    visit(page, api, "similar", rare="true")
+    expect(page.locator(".ranking a")).to_have_text(["1", "3"])
+    for view in VIEWS:
+        switch_to(page, view)
+        expect(page.get_by_role("alert")).to_be_hidden()

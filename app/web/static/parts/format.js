@@ -6,7 +6,11 @@ const UNITS = { day: 86400, hour: 3600, minute: 60, second: 1 };
 export function number(value) {
   if (value === null || value === undefined) return MISSING;
   const digits = Number.isInteger(value) ? 0 : Math.abs(value) < 10 ? 3 : 1;
-  return value.toLocaleString("en", { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  return value.toLocaleString("en", {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    signDisplay: "negative",
+  });
 }
 
 export function counted(value, noun) {

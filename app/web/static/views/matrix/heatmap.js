@@ -30,7 +30,7 @@ export function createHeatmap(onChoose) {
     const signed = matrix.measure === "pearson";
     // Most pairs are barely similar, so the low values get most of the colours.
     const colorscale = signed
-      ? colourScale(["#d9730d", themeColour("page"), ramp().at(-2)])
+      ? colourScale(["#d9730d", themeColour("page"), themeColour("blue")])
       : colourScale([themeColour("page"), ...ramp()]).map(([at, colour]) => [at ** 2, colour]);
     const colorbar = { orientation: "h", thickness: 8, len: 0.6, y: -0.01, yanchor: "top", outlinewidth: 0 };
     // With no gap at all, Plotly takes a shortcut that needs an inline style, which the page's policy forbids.

@@ -6,6 +6,7 @@ import { counted, nameOf, number, shortened } from "../../parts/format.js";
 import { createMap } from "../../parts/map.js";
 
 const SIDES = ["first", "second"];
+const FEW_VISITS = 10; // so few lie on top of the recommendations, lest they be lost under them
 const SOURCES = {
   popular: "Popular with everyone",
   trending: "Busy lately",
@@ -75,15 +76,15 @@ export function createBoard({ onChoose, onPin = onChoose, ...mapOptions }) {
         h("small", item.category),
         shared && h("span.tag", "in both"),
       ),
-      h("span.score", { title: `Score from ${item.source}` }, number(item.score)),
+      h("span.score", { title: `Score from ${item.source}` }, item.score ? number(item.score) : null),
       h("small.reason", reasonFor(item)),
     );
   }
 
-  function ranking({ strategy, items }, index) {
+  function ranking({ strategy, items, offset = 0 }, index) {
     const inBoth = (item) => recommended.filter((each) => each.venue_id === item.venue_id).length > 1;
     const entries = items.map((item, position) =>
-      h("li", entry(item, position + 1, SIDES[index], inBoth(item))),
+      h("li", entry(item, offset + position + 1, SIDES[index], inBoth(item))),
     );
     return h(
       "section",
@@ -107,6 +108,7 @@ export function createBoard({ onChoose, onPin = onChoose, ...mapOptions }) {
   }
 
   function show(visits, answers) {
+    const visitLayer = visits.length <= FEW_VISITS ? 3 : 0;
     visited = visits;
     recommended = answers.flatMap((answer) => answer.items);
     element.classList.toggle("comparing", answers.length > 1);
@@ -117,14 +119,17 @@ export function createBoard({ onChoose, onPin = onChoose, ...mapOptions }) {
       ["Check-ins", (visit) => number(visit.count), "number"],
     ];
     fill(visitsTable, table("Visited venues", columns, visits));
-    const pins = answers.flatMap(({ items }, index) =>
+    const pins = answers.flatMap(({ items, offset = 0 }, index) =>
       items.map((item, position) =>
-        pin(item, SIDES[index], position + 1, 2 - index - position / items.length, reasonFor(item)),
+        pin(item, SIDES[index], offset + position + 1, 2 - index - position / items.length, reasonFor(item)),
       ),
     );
     const label = (answer) => (answers.length > 1 ? answer.strategy : "Recommended");
     map.show(
-      [...visits.map((visit) => pin(visit, "visited", null, 0, counted(visit.count, "check-in"))), ...pins],
+      [
+        ...visits.map((visit) => pin(visit, "visited", null, visitLayer, counted(visit.count, "check-in"))),
+        ...pins,
+      ],
       [
         [h("i.pin.visited"), "Visited"],
         ...answers.map((answer, index) => [h(`i.pin.${SIDES[index]}`), label(answer)]),

@@ -7,6 +7,13 @@ import { counted, distance, nameOf, number, shortened } from "../../parts/format
 import { createMap } from "../../parts/map.js";
 import { venuesIn } from "../../parts/venues.js";
 
+/** Sizes and colours span the list's own range: by log-likelihood, the best venues are all close to 1. */
+export function scaleOf(ranked) {
+  const [most, least] = [0, -1].map((end) => ranked.at(end)?.similarity ?? 0);
+  const share = (venue) => (most > least ? (venue.similarity - least) / (most - least) : 1);
+  return { least, most, share };
+}
+
 export function createPictures(tiles, onChoose) {
   let shown = [];
   const events = {
@@ -18,11 +25,10 @@ export function createPictures(tiles, onChoose) {
   const treemap = createChart("Treemap of the listed venues, by category", events);
   const scatter = createChart("The listed venues' similarity against their distance", events);
 
-  /** `most` is the similarity that gets the largest size and the strongest colour. */
-  function showMap(reference, venues, most) {
+  function showMap(reference, venues, scale) {
     const pins = venues.map((venue) => {
-      const share = venue.similarity / most;
-      const size = `${8 + 22 * share}px`;
+      const share = scale.share(venue);
+      const size = `${11 + 19 * share}px`;
       const icon = h("i.pin.scaled", { style: { width: size, height: size, background: shade(share) } });
       return { place: venue, icon, tip: describe(venue), onChoose: () => onChoose(venue) };
     });
@@ -34,17 +40,17 @@ export function createPictures(tiles, onChoose) {
     };
     const keys = [
       [h("i.pin.visited"), "Reference"],
-      ["Similarity 0", h("i.ramp"), number(most)],
+      [`Similarity ${number(scale.least)}`, h("i.ramp"), number(scale.most)],
     ];
     map.show([centre, ...pins], keys);
   }
 
-  function showCharts(venues, most) {
+  function showCharts(venues, scale) {
     shown = venues;
-    const colours = venues.map((venue) => shade(venue.similarity / most));
+    const colours = venues.map((venue) => shade(scale.share(venue)));
     const axes = {
       xaxis: { title: "Distance (km)", rangemode: "tozero" },
-      yaxis: { title: "Similarity", rangemode: "tozero" },
+      yaxis: { title: "Similarity" },
     };
     return Promise.all([
       treemap.draw([tiling(venues, colours)], {

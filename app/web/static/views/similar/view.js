@@ -7,7 +7,7 @@ import { fill, h, refill } from "../../parts/dom.js";
 import { counted, distance, nameOf, number } from "../../parts/format.js";
 import { venueSearch } from "../../parts/search.js";
 import { venueCell } from "../../parts/venues.js";
-import { createPictures } from "./pictures.js";
+import { createPictures, scaleOf } from "./pictures.js";
 
 export const title = "Similar venues";
 export const purpose = "Places that draw the same people. Click any of them to move on.";
@@ -69,26 +69,26 @@ export function mount(root, { tiles }) {
     };
     const [[reference, answer]] = await wait(load(venuePath(param("venue")), options));
     const venues = answer.items.filter((venue) => venue.similarity >= (Number(param("min")) || 0));
-    const most = answer.items[0]?.similarity ?? 1;
+    const scale = scaleOf(answer.items);
     threshold.step = answer.measure === "cooccurrence" ? 1 : 0.01;
 
     const facts = [reference.category, counted(reference.visitors, "visitor"), `id ${reference.venue_id}`];
     const remark = answer.items.length > 0 && answer.message;
     fill(subject, h("h2", nameOf(reference)), h("p.note", [...facts, remark].filter(Boolean).join(" · ")));
     const advice = answer.items.length
-      ? `The most similar reaches ${number(most)}. Lower the threshold.`
+      ? `The most similar reaches ${number(scale.most)}. Lower the threshold.`
       : answer.message;
     refill(
       ranking,
       venues.length ? table("Similar venues", COLUMNS, venues) : empty("No similar venues", advice),
     );
-    pictures.showMap(reference, venues, most);
+    pictures.showMap(reference, venues, scale);
     if (framed !== answer) pictures.map.fit();
     framed = answer;
 
     charts.hidden = !venues.length;
     if (charts.hidden) return;
     await wait(loadCharts());
-    await pictures.showCharts(venues, most);
+    await pictures.showCharts(venues, scale);
   };
 }
