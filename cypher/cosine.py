@@ -1,7 +1,7 @@
 """User-user cosine: runs the query, and splits its scores among the user's own venues."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -32,6 +32,7 @@ class Wanted:
     reasons: bool = False
     include_visited: bool = False
     include_travel: bool = False
+    among: Sequence[str] | None = None  # only these venues
     been_to: Circle | None = None
 
 
@@ -78,9 +79,10 @@ def cosine(
     neighbours = EVERYTHING if rule.neighbours == "all" else rule.neighbours
     # A visitor's few neighbours could be missed by any bounded search.
     crowd = None if wanted.been_to or rule.neighbours == "all" else rule.crowd
+    been_to = wanted.been_to and wanted.been_to.parameter()
     (found,) = graph.read(
         "recommend/cosine",
-        ask=history_parameters(user, counts) | {"been_to": wanted.been_to and wanted.been_to.parameter()},
+        ask=history_parameters(user, counts) | {"among": wanted.among, "been_to": been_to},
         log=rule.weighting == "log",
         raw=rule.weighting == "raw",
         mean=rule.aggregate == "mean",

@@ -12,7 +12,8 @@ from cypher.venue_properties import ATTRIBUTE_PREFIX
 
 PRIVATE_CHECKINS = 10  # by a venue's only visitor
 EVERYTHING = 2**31 - 1  # as a limit
-MOST_VISITED = 500  # how far down the popular venues to look before turning to the index of places
+MOST_VISITED = 500  # how far down the popular venues to look before searching another way
+FEW = 1000
 LARGEST_INDEXED_KM = 5000  # the point index has failed on circles that cover much of the globe
 
 Objection = Literal["filtered", "visited", "travel", "private", "hidden", "dismissed"]
@@ -70,23 +71,37 @@ def judge(graph: Graph, filters: Filters, ids: Sequence[str]) -> list[Listed]:
 def most_visited(graph: Graph, filters: Filters, limit: int = EVERYTHING) -> list[Listed]:
     """The `limit` venues that pass and have the most visitors; ties go by id."""
     if filters.candidates is not None:
-        passed = eligible(graph, filters, list(dict.fromkeys(filters.candidates)))
-        return sorted(passed, key=lambda venue: (-venue.visitors, venue.venue_id))[:limit]
+        return _by_visitors(eligible(graph, filters, list(dict.fromkeys(filters.candidates))))[:limit]
+    if not filters.narrow:
+        return _judge(graph, filters, most_visited=EVERYTHING, limit=limit)
+    # If many venues pass they are slow to sort, but then enough of them are among the most visited.
+    found = _judge(graph, filters, most_visited=MOST_VISITED, limit=limit) if limit < MOST_VISITED else []
+    if len(found) == limit:
+        return found
     smallest = min(filters.circles, key=lambda circle: circle.km, default=None)
     if smallest and smallest.km <= LARGEST_INDEXED_KM:
-        area = {"in_circle": [smallest.parameter()]}
-    elif filters.box:
-        area = {"in_box": [filters.box.parameter()]}
-    else:
-        return _judge(graph, filters, most_visited=EVERYTHING, limit=limit)
-    # An area that holds most venues is slow to sort, but then enough of them are among the most visited.
-    found = _judge(graph, filters, most_visited=MOST_VISITED, limit=limit) if limit < MOST_VISITED else []
-    return found if len(found) == limit else _judge(graph, filters, **area, limit=limit)
+        return _judge(graph, filters, in_circle=[smallest.parameter()], limit=limit)
+    if filters.box:
+        return _judge(graph, filters, in_box=[filters.box.parameter()], limit=limit)
+    if (few := if_few(graph, filters)) is not None:
+        return _by_visitors(few)[:limit]
+    return _judge(graph, filters, most_visited=EVERYTHING, limit=limit)
+
+
+def if_few(graph: Graph, filters: Filters) -> list[Listed] | None:
+    """All the venues that pass, in no order; None if they are many."""
+    found = _judge(graph, filters, in_any_order=EVERYTHING, limit=FEW + 1)
+    return found if len(found) <= FEW else None
+
+
+def _by_visitors(venues: list[Listed]) -> list[Listed]:
+    return sorted(venues, key=lambda venue: (-venue.visitors, venue.venue_id))
 
 
 def _judge(graph: Graph, filters: Filters, **source: Any) -> list[Listed]:
     ask = {
         "most_visited": 0,
+        "in_any_order": 0,
         "limit": EVERYTHING,
         "categories": list(map(category_key, filters.categories)) or None,
         "exclude_categories": list(map(category_key, filters.exclude_categories)),

@@ -10,8 +10,17 @@ NARROW_DEPTH = 3000  # a deep list costs less than asking twice
 
 class Cosine(Strategy):
     def rank(self, ask: Ask, depth: int) -> Ranking:
-        depth = max(depth, NARROW_DEPTH) if ask.filters.narrow else depth
-        wanted = Wanted(depth, ask.reasons, ask.options.include_visited, ask.filters.include_travel, ask.away)
+        filters = ask.filters
+        if filters.narrow and filters.candidates is None:
+            depth = max(depth, NARROW_DEPTH)
+        wanted = Wanted(
+            depth,
+            ask.reasons,
+            ask.options.include_visited,
+            filters.include_travel,
+            filters.candidates,
+            ask.away,
+        )
         found = _run(ask, ask.options.cosine_rule(ask.settings), wanted)
         return Ranking(
             found.venues,

@@ -14,6 +14,7 @@ from app.recommend.crowd import Popular, Trending
 from app.recommend.explanation import Explanation, explain
 from app.recommend.item import Item
 from app.recommend.options import RecommendationOptions
+from app.recommend.pools import Pools
 from app.recommend.selection import select
 from app.recommend.strategy import Ask, SimilarUser, Strategy, Subject
 from app.recommend.trained import Trained
@@ -38,6 +39,7 @@ class Recommender:
         self.graph = graph
         self.settings = settings
         self._include_private = include_private
+        self._pools = Pools(graph)
         self.shelf = Shelf(graph, settings)
         self.strategies: dict[str, Strategy] = {
             "cosine": Cosine(),
@@ -113,4 +115,5 @@ class Recommender:
         subject = Subject(self.graph, who) if isinstance(who, str) else Subject(self.graph, None, who)
         if options.ip:
             subject.ip_place = self._geoip.locate(options.ip)
-        return Ask(self.graph, self.settings, subject, options, self.filters(options), options.point, reasons)
+        filters = self._pools.narrowed(self.filters(options))
+        return Ask(self.graph, self.settings, subject, options, filters, options.point, reasons)

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.recommend import town
-from tests.support import ids, load_text, recommended
+from tests.support import check_in, ids, load_text, recommended, totals
 
 
 def test_every_answer_to_why(example, api):
@@ -52,6 +52,25 @@ def test_a_batch_is_its_users_lists(example, api):
     users = ["12", "nobody", "007"]
     batch = api.post("/v1/recommendations/batch", json={"user_ids": users, "n": 2}).json()["items"]
     assert batch == [api.get(f"/v1/users/{user}/recommendations?n=2").json() for user in users]
+
+
+def test_a_filter_follows_changes_of_category_and_privacy(example, api):
+    def outdoors(user):
+        return set(ids(recommended(api, user, category="Outdoors & Recreation")))
+
+    assert outdoors("first") == {"v10", "v11"}
+    api.patch("/v1/venues/v09", json={"category": "Outdoors & Recreation"})
+    api.patch("/v1/venues/v10", json={"category": "Bar"})
+    assert outdoors("first") == {"v11"}
+    check_in(api, "colleague", "v09")
+    assert outdoors("second") == {"v09", "v11"}
+
+
+def test_filters_that_many_little_visited_venues_pass(graph, api):
+    bars, shops = [f"bar{n}" for n in range(600)], [f"shop{n:04}" for n in range(1100)]
+    venues = ["venue_id,category", *(f"{id_},Bar" for id_ in bars), *(f"{id_},Shop" for id_ in shops)]
+    load_text(graph, totals({"a": bars + shops[-1:], "b": bars}), venues="\n".join(venues))
+    assert ids(recommended(api, "new", category="Shop", n=3)) == [shops[-1], *shops[:2]]
 
 
 def test_geojson(example, api):

@@ -74,6 +74,7 @@ CALL (others, neighbours, visited) {
   ORDER BY billionths DESC
   // The commonest objections, so that the shortlist seldom falls short. `venues/eligible` has the last word.
   WITH * WHERE ($include_visited OR NOT venue IN visited) AND ($include_travel OR NOT venue.travel)
+    AND ($ask.among IS NULL OR venue.id IN $ask.among)
   WITH venue.id AS id, billionths, votes ORDER BY billionths DESC, id LIMIT $depth
   RETURN collect(id) AS venues, collect(billionths / 1e9) AS scores, collect(votes) AS votes
 }

@@ -1,5 +1,5 @@
-// The one statement of which venues may be listed. Candidates come from one of four sources, best
-// first, and are judged one by one until $ask.limit have passed.
+// The one statement of which venues may be listed. Candidates come from one of five sources,
+// and are judged one by one until $ask.limit have passed.
 CALL () {
   UNWIND $ask.ids AS id
   MATCH (venue:Venue {id: id})
@@ -8,6 +8,9 @@ CALL () {
   MATCH (venue:Venue) USING INDEX venue:Venue(visitors)
   WHERE venue.visitors >= 0
   RETURN venue ORDER BY venue.visitors DESC, venue.id LIMIT $ask.most_visited
+  UNION ALL
+  MATCH (venue:Venue)
+  RETURN venue LIMIT $ask.in_any_order
   UNION ALL
   UNWIND $ask.in_circle AS circle
   MATCH (venue:Venue) USING POINT INDEX venue:Venue(location)
@@ -39,10 +42,12 @@ WITH venue, CASE
     OR venue.checkins < $ask.min_checkins THEN 'filtered'
   WHEN venue.id IN $ask.visited THEN 'visited'
   WHEN venue.travel AND NOT $ask.include_travel THEN 'travel'
-  // A venue whose visitors a load has yet to count may turn out to be private.
+  // Until a load ends, a venue's sums are missing or too low, so its visits are asked for their counts.
   WHEN NOT $ask.include_private AND (
     venue.residence OR venue.visitors IS NULL
-    OR (venue.visitors <= 1 AND (venue.checkins >= $ask.private_checkins OR venue.withheld))
+    OR (venue.visitors <= 1 AND (venue.withheld OR EXISTS {
+      (venue)<-[visit:VISITED WHERE visit.count >= $ask.private_checkins]-()
+    }))
   ) THEN 'private'
   WHEN venue.hidden THEN 'hidden'
   WHEN venue.id IN $ask.dismissed THEN 'dismissed'
