@@ -1,11 +1,15 @@
 """Runs the workers under uvicorn."""
 
+import multiprocessing
 import os
+import signal
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict
+from multiprocessing.process import BaseProcess
 from tempfile import TemporaryDirectory
+from threading import Thread
 
 import orjson
 import uvicorn
@@ -25,6 +29,7 @@ from cypher.store import open_store
 
 HANDOVER = "_VENUEREC_WORKER"  # workers are new processes, and get their settings through this variable
 SHUTDOWN_SECONDS = 10
+HUNG_SECONDS = 60  # uvicorn's own 5 would kill a worker that is only slow to start
 
 
 @contextmanager
@@ -67,6 +72,7 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
         ws="none",
         lifespan="on",
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+        timeout_worker_healthcheck=HUNG_SECONDS,
     )
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     terminal.note(
@@ -78,10 +84,27 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
         return
     with TemporaryDirectory(prefix="venuerec-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        Multiprocess(config, sockets=[listener]).run()
+        _supervisor(config, listener).run()
+
+
+def _supervisor(config: uvicorn.Config, listener: socket.socket) -> Multiprocess:
+    """uvicorn takes SIGHUP to mean "restart the workers", and would outlive a closed terminal."""
+    kept = {signal.SIGHUP: signal.getsignal(signal.SIGHUP)} if os.name == "posix" else {}
+    supervisor = Multiprocess(config, sockets=[listener])
+    for number, handler in kept.items():
+        signal.signal(number, handler)
+    return supervisor
+
+
+def _end_with(supervisor: BaseProcess) -> None:
+    """The workers of a killed command would keep its port."""
+    supervisor.join()
+    signal.raise_signal(signal.SIGTERM)
 
 
 def worker() -> ASGIApp:
+    if supervisor := multiprocessing.parent_process():
+        Thread(target=_end_with, args=[supervisor], daemon=True).start()
     handover = orjson.loads(os.environ[HANDOVER])
     return create_app(Address(**handover["address"]), Settings.model_validate(handover["settings"]))
 
