@@ -15,7 +15,8 @@ class GeoIP:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            self._reader = maxminddb.open_database(path)
+            # Mapped, as it is by default, a file that an update overwrites would crash the process.
+            self._reader = maxminddb.open_database(path, maxminddb.MODE_MEMORY)
         except (OSError, ValueError, maxminddb.InvalidDatabaseError) as error:
             raise self._unusable(getattr(error, "strerror", None) or "it is not an .mmdb file") from None
         self._ip_version = self._reader.metadata().ip_version
@@ -31,7 +32,7 @@ class GeoIP:
             return None
         try:
             record = self._reader.get(ip)
-        except maxminddb.InvalidDatabaseError:
+        except (ValueError, maxminddb.InvalidDatabaseError):
             raise self._unusable("it is damaged") from None
         place = record.get("location", record) if isinstance(record, dict) else None
         match place:

@@ -29,6 +29,12 @@ def test_locating_an_address(database):
             geoip.locate("example.org")
 
 
+def test_a_database_may_be_overwritten_while_in_use(database):
+    with GeoIP(database) as geoip:
+        database.write_bytes(b"")
+        assert geoip.locate("203.0.113.7") == (50.94, 6.96)
+
+
 def test_a_file_that_is_no_database(tmp_path):
     (tmp_path / "city.mmdb").write_text("Hello")
     with pytest.raises(InputError, match=r"not an \.mmdb file"):
