@@ -6,6 +6,8 @@ from dataclasses import replace
 from threading import Event, Thread
 from urllib.parse import urlsplit
 
+BOLT_COMMIT = b"\x00\x02\xb0\x12\x00\x00"
+
 
 class Proxy:
     def __init__(self, address):

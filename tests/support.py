@@ -131,12 +131,12 @@ def served(address, **settings):
 
 
 @contextmanager
-def serving_process(log, *arguments, env):
+def serving_process(log, *arguments, env, program=VENUEREC):
     """A command that serves, as a process of its own that writes to `log`. Yields it and its client."""
     variables = os.environ | {"VENUEREC_QUERY_SECONDS": "60"} | env
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [VENUEREC, *arguments, "--port", "0"], env=variables, stdout=output, stderr=output
+            [program, *arguments, "--port", "0"], env=variables, stdout=output, stderr=output
         )
     try:
 

@@ -2,12 +2,11 @@
 
 import pytest
 
-from tests.proxy import Proxy
+from tests.proxy import BOLT_COMMIT, Proxy
 from tests.support import served, wait_until
 
 LIST = "/v1/users/007/recommendations"
 CHECKIN = {"user_id": "007", "venue_id": "v10", "id": "sent-twice"}
-BOLT_COMMIT = b"\x00\x02\xb0\x12\x00\x00"
 
 
 @pytest.fixture
