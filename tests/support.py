@@ -16,6 +16,7 @@ import pytest
 import uvicorn
 
 from app.api.application import create_app
+from app.api.protocol import HttpWithProblems
 from app.api.server import listening
 from app.settings import Settings
 from app.training.choices import choose_settings
@@ -115,7 +116,9 @@ def served(address, **settings):
     """The service on a real socket, in a thread of this process. Yields its client."""
     # The generous limit keeps a busy test machine from looking like an overloaded database.
     settings = Settings(**{"port": 0, "access_log": False, "query_seconds": 60} | settings)
-    config = uvicorn.Config(create_app(address, settings), log_config=None, lifespan="on", ws="none")
+    config = uvicorn.Config(
+        create_app(address, settings), log_config=None, lifespan="on", http=HttpWithProblems
+    )
     server = uvicorn.Server(config)
     with listening(settings) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"

@@ -21,6 +21,7 @@ from app import terminal
 from app.api.application import create_app
 from app.api.guard import is_loopback
 from app.api.observation import LOGGING
+from app.api.protocol import HttpWithProblems
 from app.recommend.recommender import Recommender
 from app.settings import Settings
 from cypher.address import Address
@@ -69,6 +70,7 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
         access_log=False,
         server_header=False,
         proxy_headers=False,
+        http=HttpWithProblems,
         ws="none",
         lifespan="on",
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,

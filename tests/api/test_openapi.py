@@ -20,7 +20,9 @@ def schemathesis(api, folder, *arguments):
     program = Path(sys.executable).with_name("schemathesis")
     command = [program, "run", f"{api.base_url}/openapi.json", "--checks", CHECKS, "--seed", "1", *arguments]
     result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout[-8000:] + result.stderr
+    assert result.returncode == 0, "\n".join(
+        line[:300] for line in (result.stdout + result.stderr).splitlines()
+    )
 
 
 def test_generated_requests(example, api, tmp_path):

@@ -4,6 +4,8 @@ import json
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 
 import httpx
 import pytest
@@ -83,6 +85,13 @@ def test_limits(api):
     assert api.get(f"/v1/users/{'𝄞' * 512}/recommendations").status_code == 200
     for response in (api.get("/v1/nothing"), api.post(LIST)):
         assert response.json().keys() == {"type", "title", "status", "detail"}
+
+
+@pytest.mark.parametrize(("length", "status"), [(61_000, 414), (70_000, 400)])
+def test_an_overlong_url_gets_a_problem_too(client, length, status):
+    with closing(HTTPConnection(client.base_url.host, client.base_url.port)) as connection:
+        connection.request("GET", f"{LIST}?exclude={'x' * length}")
+        assert json.load(connection.getresponse())["status"] == status
 
 
 def test_two_workers_metrics_logs_and_shutdown(example, tmp_path, driver):
