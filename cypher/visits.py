@@ -40,6 +40,7 @@ def record(
     elif handles.catalogue != stored.venues.catalogue:
         handles = open_pairs(transaction, {}, _visited_venues(arrivals)).venues
     outcome, changes = Outcome(), Changes()
+    deserted = set()  # a venue that loses a visitor may turn private, which cannot wait for a load's end
 
     @cache  # most pairs in a file of totals are alike
     def first_visit(arrival: Arrival) -> tuple[int, float, int, int]:
@@ -63,6 +64,8 @@ def record(
                 after = visit.count
                 if visit.properties() != properties:
                     changes.replace(user, handle, visit)
+                if not after:
+                    deserted.add(venue)
             else:
                 before = 0
                 row, after, news, rows = first_visit(arrival)
@@ -77,6 +80,8 @@ def record(
             if not in_bulk and after != before:
                 changes.adjust_venue(venue, before, after, max(arrival.times))
     changes.save(transaction)
+    if deserted:
+        recount(transaction, list(deserted))
     if outcome.erased and not in_bulk:  # a venue may have been created for check-ins that were not kept
         recount(transaction, list(_visited_venues(arrivals)))
     return outcome
