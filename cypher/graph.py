@@ -28,6 +28,8 @@ SAME_ON_NEWER_SERVERS = "CYPHER 5\n"
 
 # With no handler, Python would print each deadlock that the driver retries to the terminal.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+# The driver calls these the client's errors, but they come of a server that stops or was replaced.
+_NOT_OUR_FAULT = (".Terminated", ".LockClientStopped", ".InvalidBookmark")
 _BOLT_URI = re.compile(r"(bolt|neo4j)(\+ss?c?)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?.*)?", re.IGNORECASE)
 
 
@@ -74,8 +76,11 @@ class Graph:
             )
         except (driver_errors.ConfigurationError, ValueError):
             raise _bad_uri() from None
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
         # Bookmarks make a cluster's readers wait for what this process last saw on the leader.
-        routed = address.uri.lower().startswith("neo4j")
+        routed = self.address.uri.lower().startswith("neo4j")
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
         self._idle_sessions: dict[str, SimpleQueue[neo4j.Session]] = {
             neo4j.READ_ACCESS: SimpleQueue(),
@@ -164,6 +169,8 @@ class Graph:
         try:
             yield
         except (driver_errors.Neo4jError, driver_errors.DriverError) as error:
+            if "Bookmark" in _code_of(error):  # the database was put back to before what we last saw
+                self._start_afresh()
             if explanation := _explain(error, self.address):
                 raise explanation from error
             raise
@@ -172,7 +179,7 @@ class Graph:
 def _explain(error: Exception, address: Address) -> VenuerecError | None:
     """None for a fault in one of our own queries, which deserves its traceback."""
     server = server_of(address.uri)
-    code = getattr(error, "code", None) or ""
+    code = _code_of(error)
     if code.startswith("Neo.ClientError.Security."):
         return UnavailableError(
             f"Neo4j at {server} refused the user {address.username!r} ({code.rpartition('.')[2]}).",
@@ -184,10 +191,17 @@ def _explain(error: Exception, address: Address) -> VenuerecError | None:
         )
     if "TransactionTimedOut" in code:
         return UnavailableError("The query ran out of time.", "Ask for less, or try again later.")
-    if isinstance(error, driver_errors.TransientError | driver_errors.DatabaseError):
+    if isinstance(error, driver_errors.IncompleteCommit):
+        return UnavailableError(
+            f"The connection to Neo4j at {server} was lost during a commit, which may have taken effect.",
+            "Try again: a file, or a check-in with an id or a time, is never counted twice.",
+        )
+    if code.endswith(_NOT_OUR_FAULT) or isinstance(
+        error, driver_errors.TransientError | driver_errors.DatabaseError
+    ):
         return UnavailableError(
             f"Neo4j at {server} could not finish the work ({code.rpartition('.')[2]}).",
-            "Try again; if it goes on, check the server's memory, disk and log.",
+            "Try again; if it goes on, check the server's memory, disk and log, and restart it.",
         )
     if isinstance(
         error,
@@ -200,6 +214,10 @@ def _explain(error: Exception, address: Address) -> VenuerecError | None:
             "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
         )
     return None
+
+
+def _code_of(error: Exception) -> str:
+    return getattr(error, "code", None) or ""
 
 
 def _bad_uri() -> InputError:
