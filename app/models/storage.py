@@ -6,6 +6,7 @@ from types import NoneType, UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel
 from scipy.sparse import csr_array
 
@@ -33,7 +34,7 @@ def encode(value: Any, folder: Path, name: str) -> Any:
 
 
 def decode(kind: Any, value: Any, folder: Path, name: str) -> Any:
-    """Undoes `encode`, led by type hints alone. Arrays are memory-mapped, so that workers share one copy."""
+    """Undoes `encode`, led by type hints alone."""
     origin = get_origin(kind) or kind
     if origin is UnionType:
         (present,) = set(get_args(kind)) - {NoneType}
@@ -45,8 +46,8 @@ def decode(kind: Any, value: Any, folder: Path, name: str) -> Any:
         if item is str:
             return tuple(value)
         return tuple(decode(item, part, folder, f"{name}.{index}") for index, part in enumerate(value))
-    if origin is np.ndarray:
-        return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")).reshape(value["shape"])
+    if origin in (np.ndarray, NDArray):  # newer NumPy makes NDArray a `type` alias, which is its own origin
+        return np.load(folder / f"{name}.npy").reshape(value["shape"])
     if origin is csr_array:
         data, indices, indptr = (
             decode(np.ndarray, value[part], folder, f"{name}.{part}") for part in SPARSE_PARTS
