@@ -13,6 +13,7 @@ from pydantic import (
     ValidationError,
 )
 
+from app.validation import complaint
 from cypher.areas import Box, Place
 from cypher.errors import InputError
 from cypher.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
@@ -82,7 +83,7 @@ def checked(model: type[Model], values: dict[str, Any]) -> Model:
     except ValidationError as error:
         fault = error.errors()[0]
         option = "".join(f"--{name}: " for name in fault["loc"][:1]).replace("_", "-")
-        raise InputError(f"{option}{fault['msg'].removeprefix('Value error, ')}.", "See --help.") from None
+        raise InputError(f"{option}{complaint(fault)}.", "See --help.") from None
 
 
 def checked_id(text: str) -> str:

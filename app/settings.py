@@ -14,6 +14,7 @@ from pydantic_settings import (
     TomlConfigSettingsSource,
 )
 
+from app.validation import describe_faults
 from cypher.errors import InputError
 
 
@@ -101,12 +102,15 @@ class Settings(BaseSettings):
 
 def load_settings(**options: Any) -> Settings:
     """Options left as None fall through to the environment and the file."""
+    if os.environ.get("VENUEREC_CONFIG") and not settings_file().is_file():
+        raise InputError(
+            f"VENUEREC_CONFIG names {settings_file()}, which is not a file.", "Correct the path."
+        )
     try:
         return Settings(**{name: value for name, value in options.items() if value is not None})
     except ValidationError as error:
-        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
         raise InputError(
-            f"A setting is wrong ({faults}).",
+            f"A setting is wrong ({describe_faults(error)}).",
             f"Correct the option, the VENUEREC_ variable or {settings_file()}.",
         ) from None
     except ValueError as error:

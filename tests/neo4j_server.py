@@ -28,6 +28,7 @@ def neo4j_image():
 def isolated_environment(tmp_path_factory):
     """No test, nor a command that it runs, can reach the user's server, data or settings file."""
     folder = tmp_path_factory.mktemp("user")
+    (folder / "config.toml").touch()
     with pytest.MonkeyPatch.context() as patch:
         for name in set(os.environ) - KEPT_VARIABLES:
             if name.upper().startswith(("NEO4J_", "VENUEREC_")):

@@ -10,6 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
+from app.validation import complaint
 from cypher.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
 
 PROBLEM = "application/problem+json"
@@ -69,7 +70,7 @@ def answer_errors_with_problems(api: FastAPI) -> None:
         faults = [
             Fault(
                 location=_sound(".".join(map(str, fault["loc"]))[:200]),
-                message=_sound(fault["msg"].removeprefix("Value error, ")),
+                message=_sound(complaint(fault)),
             )
             for fault in error.errors()[:MOST_FAULTS]
         ]

@@ -9,6 +9,7 @@ from app.database import open_graph
 from app.experiments.definition import Definition, Name, start_experiment
 from app.experiments.report import ExperimentReport, report_on
 from app.recommend.recommender import Recommender
+from app.validation import complaint
 from cypher.errors import InputError
 from cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
 
@@ -99,7 +100,7 @@ def _definition(texts: tuple[str, ...]) -> Definition:
         fault = error.errors()[0]
         subject = "".join(f"{part}: " for part in fault["loc"][-1:])
         raise InputError(
-            f"{subject}{fault['msg'].removeprefix('Value error, ')}.",
+            f"{subject}{complaint(fault)}.",
             "Give two to ten variants, as in `cosine blend` or `a=cosine:9 b=cosine:1`.",
         ) from None
 

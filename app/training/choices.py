@@ -8,6 +8,7 @@ from pydantic import BaseModel, ValidationError
 from app.models import settings_class
 from app.settings import Settings
 from app.training import TRAINED
+from app.validation import describe_faults
 from cypher.errors import InputError
 
 Choices = dict[str, dict[str, Any]]  # by strategy
@@ -56,8 +57,7 @@ def _checked(strategy: str, kind: type[BaseModel], values: dict[str, Any]) -> di
     try:
         return kind.model_validate(values).model_dump()
     except ValidationError as error:
-        fault = error.errors()[0]
-        raise InputError(f"{strategy}.{fault['loc'][0]}: {fault['msg']}.", _offer(strategy, kind)) from None
+        raise InputError(f"{strategy}.{describe_faults(error)}.", _offer(strategy, kind)) from None
 
 
 def _offer(strategy: str, kind: type[BaseModel]) -> str:
