@@ -27,6 +27,7 @@ TOP = 20
 
 
 @click.group()
+@dataset_option
 def export() -> None:
     """Write a table to FILE, or as CSV to standard output."""
 

@@ -6,9 +6,15 @@ import click
 
 from app.settings import Settings, load_settings
 
+
+def _note_dataset(context: click.Context, _parameter: click.Parameter, name: str | None) -> None:
+    if name is not None:  # a subcommand without the option keeps its group's
+        context.meta["dataset"] = name
+
+
 dataset_option = click.option(
     "--dataset", metavar="NAME", help="Use a separate local database.", expose_value=False,
-    callback=lambda context, _, name: context.meta.update(dataset=name),
+    callback=_note_dataset,
 )  # fmt: skip
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 host_option = click.option("--host", help="Any but loopback needs VENUEREC_API_KEY.  [default: 127.0.0.1]")
@@ -18,5 +24,7 @@ port_option = click.option("--port", type=int, help="0 takes any free one.  [def
 def current_settings(**options: Any) -> Settings:
     """The settings of the running command. `--dataset` may stand before or after the command's name."""
     context = click.get_current_context()
-    dataset = context.meta.get("dataset") or context.find_root().params.get("dataset")
-    return load_settings(**{"dataset": dataset, **options})
+    dataset = context.meta.get("dataset", context.find_root().params.get("dataset"))
+    settings = load_settings(**{"dataset": dataset, **options})
+    # The option names a local database, and an option wins over NEO4J_URI.
+    return settings if dataset is None else settings.model_copy(update={"neo4j_uri": None})

@@ -1,0 +1,36 @@
+"""What all commands share: the choice of database, the settings, and slips of the finger."""
+
+import json
+
+import click
+import pytest
+from click.testing import CliRunner
+
+from app.cli import main
+from app.cli.options import current_settings, dataset_option
+from app.database import describe_target
+
+
+@pytest.mark.parametrize(
+    "line", ["--dataset other db status", "db --dataset other status", "db status --dataset other"]
+)
+def test_the_dataset_may_be_named_anywhere(line):
+    status = json.loads(CliRunner().invoke(main, f"{line} --json").stdout)
+    assert "other" in status["folder"]
+
+
+def test_a_named_dataset_wins_over_the_server_in_the_environment(monkeypatch):
+    monkeypatch.setenv("NEO4J_URI", "bolt://127.0.0.1:1")
+    target = click.command("target")(dataset_option(lambda: describe_target(current_settings())))
+    assert target.main(["--dataset", "trial"], standalone_mode=False) == "the local dataset 'trial'"
+    assert "127.0.0.1:1" in target.main([], standalone_mode=False)
+
+
+def test_a_named_settings_file_must_exist(tmp_path):
+    result = CliRunner().invoke(main, "db status", env={"VENUEREC_CONFIG": str(tmp_path / "confg.toml")})
+    assert result.exit_code == 1
+    assert "confg.toml, which is not a file" in result.stderr
+
+
+def test_a_mistyped_command_gets_a_suggestion():
+    assert "Did you mean 'recommend'?" in CliRunner().invoke(main, "recomend").stderr
