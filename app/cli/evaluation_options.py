@@ -9,7 +9,8 @@ import click
 
 from app import terminal
 from app.cli.model_options import options_from
-from app.cli.read_options import read_options
+from app.cli.options import current_settings
+from app.cli.read_options import read_options, with_settings
 from app.database import describe_target, open_graph
 from app.evaluation.design import Design
 from app.evaluation.material import Material, copy_graph
@@ -62,7 +63,7 @@ class Data:
             return copy_graph(graph, advance)
 
     def _read(self, files: Names, **described: Names) -> Material:
-        reading = read_dataset(files, **described, options=self.options)
+        reading = read_dataset(files, **described, options=with_settings(self.options, current_settings()))
         for line in reading.notes:
             terminal.note(line)
         return Material(reading.dataset)

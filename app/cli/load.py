@@ -8,7 +8,7 @@ import click
 
 from app import terminal
 from app.cli.options import current_settings, dataset_option, json_option
-from app.cli.read_options import read_options
+from app.cli.read_options import read_options, with_settings
 from app.database import describe_target, reach_database
 from app.loading import LoadReport, run_load
 from cypher.errors import InputError
@@ -53,6 +53,7 @@ def load(
     if replace and add:
         raise click.UsageError("Give --replace or --add, not both.")
     settings = current_settings()
+    options = with_settings(options, settings)
     with terminal.progress("Reading"):
         reading = read_dataset(files, venues=venues, users=users, categories=categories, options=options)
     _describe(reading)

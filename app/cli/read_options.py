@@ -4,7 +4,7 @@ import codecs
 import csv
 import math
 from collections.abc import Callable
-from dataclasses import fields
+from dataclasses import fields, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, get_args
@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
+from app.settings import Settings
 from loaders.reading.options import LayoutName, ReadOptions
 from loaders.reading.roles import Role, role_named
 
@@ -122,3 +123,8 @@ def read_options(command: Callable[..., Any]) -> Callable[..., Any]:
     for option in reversed(_OPTIONS):
         decorated = option(decorated)
     return decorated
+
+
+def with_settings(options: ReadOptions, settings: Settings) -> ReadOptions:
+    """What the command line left open and a setting states."""
+    return replace(options, geoip=options.geoip or (settings.geoip and settings.geoip.expanduser()))

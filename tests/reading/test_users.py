@@ -1,7 +1,9 @@
 import pytest
+from click.testing import CliRunner
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
+from app.cli import main
 from cypher.errors import InputError
 from cypher.records import UserFacts
 from loaders.geoip import GeoIP
@@ -59,3 +61,10 @@ def test_addresses_need_a_database():
 
 def test_a_user_file_is_recognised():
     assert read("user_id,home_lat,home_lon\na,48.1,11.6\n").dataset.users == [UserFacts("a", (48.1, 11.6))]
+
+
+def test_a_load_takes_the_database_from_the_settings(database, tmp_path):
+    (tmp_path / "users.csv").write_text("user_id,ip\na,203.0.113.7\n")
+    arguments = ["load", "--users", str(tmp_path / "users.csv"), "--dry-run"]
+    result = CliRunner().invoke(main, arguments, env={"VENUEREC_GEOIP": str(database)})
+    assert "located by IP address, which is not kept: 1" in result.stderr
