@@ -14,9 +14,12 @@ from app.models.base import Model, ModelSettings, Progress
 from app.models.blend.model import Blend
 from app.models.snapshot import Snapshot
 from app.models.storage import decode, encode
+from app.validation import describe_faults
 from cypher.errors import ConflictError, InputError
 
-MODELS: dict[str, type[Model]] = {"als": Als, "als-geo": AlsGeo, "als-cluster": AlsCluster, "blend": Blend}
+# Each has a class method `fit`, for settings of the class that its `settings` field names.
+Trainable = type[Als | AlsGeo | AlsCluster | Blend]
+MODELS: dict[str, Trainable] = {"als": Als, "als-geo": AlsGeo, "als-cluster": AlsCluster, "blend": Blend}
 
 # Raise this whenever saved arrays change in layout or meaning, as when blend gains a feature.
 FORMAT = 1
@@ -37,11 +40,10 @@ def fit(
     """Settings left out take their defaults."""
     kind = settings_class(strategy)
     try:
-        checked = kind.model_validate(settings or {})
+        checked: Any = kind.model_validate(settings or {})
     except ValidationError as error:
-        faults = "; ".join(f"{fault['loc'][0]}: {fault['msg']}" for fault in error.errors())
         raise InputError(
-            f"A setting of {strategy} is wrong ({faults}).",
+            f"A setting of {strategy} is wrong ({describe_faults(error)}).",
             f"Its settings are {', '.join(kind.model_fields)}.",
         ) from None
     # The products are small, and threads that wait on each other only slow them. ALS runs threads of its own.
@@ -52,7 +54,7 @@ def fit(
 
 
 def save(model: Model, folder: Path) -> None:
-    """Into a new folder: writing over files that workers have mapped would crash them."""
+    """Into a new folder, lest a worker read parts of two models."""
     folder.mkdir(parents=True, exist_ok=True)
     if (folder / MANIFEST).exists():
         raise ConflictError(f"{folder} already holds a model.", "Save to a new folder.")

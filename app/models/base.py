@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.models.arrays import Floats, Ints, Mask, best
-from app.models.snapshot import Catalogue, History, Snapshot
+from app.models.snapshot import Catalogue, History
 
 # Told what training is doing, and the share of the whole that is done, from 0 to 1.
 Progress = Callable[[str, float], None]
@@ -32,11 +32,6 @@ class Model(ABC):
 
     catalogue: Catalogue
     settings: ModelSettings
-
-    @classmethod
-    @abstractmethod
-    def fit(cls, snapshot: Snapshot, settings: Any, progress: Progress) -> Self:
-        """`settings` is of the class that the model's own `settings` field names."""
 
     def rank(self, history: History, allowed: Mask | None = None, limit: int = 100) -> Ranking:
         """The best of the allowed venues, which by default are those not visited.

@@ -3,16 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NoReturn
 
 import numpy as np
 
 from app.geo import EARTH_RADIUS_KM, distance_km
 from app.models.als import Als
 from app.models.arrays import Floats, Ints, Mask
-from app.models.base import Model, Progress
+from app.models.base import Model
 from app.models.neighbours import NeighbourModel
-from app.models.snapshot import History, Snapshot
+from app.models.snapshot import History
 from app.recommend.strategy import Ask, Ranking, SimilarUser
 from app.training.folder import Release
 from cypher.cosine import Contribution
@@ -112,10 +111,6 @@ class _Among(NeighbourModel):
 
     whole: NeighbourModel
     reach: Floats
-
-    @classmethod
-    def fit(cls, snapshot: Snapshot, settings: Any, progress: Progress) -> NoReturn:
-        raise TypeError("Only a whole model can be fitted.")
 
     def distances(self, history: History) -> Floats:
         return self.reach

@@ -1,7 +1,6 @@
 """The models that one worker holds, each replaced as soon as a newer one is published."""
 
 import logging
-from copy import deepcopy
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import TYPE_CHECKING
@@ -90,8 +89,7 @@ class Shelf:
         files = self.folder.files_of(release)
         if not self.folder.is_intact(release):
             raise ConflictError(f"The model in {files} is damaged.")
-        # Copied out of its mapped files, since a file that is cut short or overwritten would crash us.
-        return ServedModel(release, deepcopy(load(files)))
+        return ServedModel(release, load(files))
 
     def _remedy(self, strategy: str) -> str:
         settings = self._settings
