@@ -8,6 +8,7 @@ from typing import ParamSpec, TypeVar
 
 from fastapi import Request
 
+from app.recommend.options import RecommendationOptions
 from app.recommend.recommender import Recommender
 from app.settings import Settings
 from cypher.errors import UnavailableError
@@ -53,6 +54,14 @@ class Service:
                 running.cancel()
 
         return await _within(LONGEST_SECONDS, watch(self._start(partial(work, *args, **kwargs))))
+
+    async def run_strategy(
+        self, work: Callable[[RecommendationOptions], Result], options: RecommendationOptions
+    ) -> Result:
+        """With as much time as the strategy in `options` may need."""
+        _, strategy = self.recommender.strategy(options.strategy)
+        slow = strategy.slow_at_first or options.experiment  # which may assign any strategy
+        return await (self.run_long if slow else self.run)(work, options)
 
     async def check(self, work: Callable[[], Result], seconds: float | None = None) -> Result:
         """For a quick look at the leader."""

@@ -1,11 +1,13 @@
 """What trained strategies do beyond the contract of all strategies."""
 
 import logging
+import time
 
 import pytest
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
+from app import models
 from app.training import NEIGHBOURLY, served
 from tests import support
 from tests.recommend.town import AWAY_BARS, AWAY_CAFES, BARS, HOME, VISITS
@@ -97,3 +99,15 @@ def test_an_address_locates_an_unknown_user_and_is_not_kept(town, trainer, tmp_p
 def test_an_address_without_a_geoip_database_says_what_to_set(api):
     answer = api.get(f"/v1/users/stranger/recommendations?ip={ADDRESS}")
     assert (answer.status_code, "VENUEREC_GEOIP" in answer.text) == (409, True)
+
+
+@pytest.mark.parametrize("asked", ["similar?strategy=als-geo", "recommendations?experiment=trial"])
+def test_a_model_may_take_longer_to_load_than_a_query(town, trainer, tmp_path, monkeypatch, asked):
+    trainer("als-geo")
+    load = models.load
+    with support.served(town.address, models=tmp_path, query_seconds=3) as client:
+        variants = [{"name": name, "strategy": "als-geo"} for name in "ab"]
+        assert client.put("/v1/experiments/trial", json={"variants": variants}).is_success
+        monkeypatch.setattr(models, "load", lambda folder: time.sleep(3.2) or load(folder))
+        trainer("als-geo")
+        assert client.get(f"/v1/users/{next(iter(VISITS))}/{asked}").json()["items"]

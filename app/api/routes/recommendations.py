@@ -1,7 +1,6 @@
 """Lists for a user, for a history, and for many users; and the reasons for one venue."""
 
 from collections import Counter
-from collections.abc import Callable
 from functools import partial
 from typing import Annotated
 
@@ -12,7 +11,7 @@ from typing_extensions import TypedDict
 from app.api.openapi import or_geojson
 from app.api.paths import USER
 from app.api.responses import json_response
-from app.api.service import Result, Service, service_of
+from app.api.service import service_of
 from app.fields import MAX_HISTORY, Id, PathId, checked
 from app.listing import in_format
 from app.recommend.answers import Recommendations
@@ -57,7 +56,7 @@ async def recommend(request: Request, user_id: PathId, options: Options) -> Resp
     """Venues that the user has not been to, best first. An unknown user gets the popular ones."""
     service, cache = service_of(request), request.app.state.cache
     stamp = cache.freshness.stamp(user_id)
-    answer = await _run(service, options, partial(service.recommender.recommend, user_id))
+    answer = await service.run_strategy(partial(service.recommender.recommend, user_id), options)
     response = json_response(in_format(answer, options))
     if service.recommender.repeatable(options):
         cache.keep(request, user_id, stamp, response)
@@ -69,7 +68,7 @@ async def explain(request: Request, user_id: PathId, venue_id: PathId, options: 
     """Why the venue is, or is not, in the list that the same options give."""
     service = service_of(request)
     work = partial(service.recommender.explain, user_id, venue_id)
-    return json_response(await _run(service, options, work))
+    return json_response(await service.run_strategy(work, options))
 
 
 @router.post("/v1/recommendations", responses=or_geojson(Recommendations))
@@ -79,7 +78,7 @@ async def recommend_for_history(request: Request, history: History, query: Optio
     counts: Counter[str] = Counter()
     for visit in history.visits:
         counts.update({visit.venue_id: visit.count})
-    answer = await _run(service, options, partial(service.recommender.recommend, +counts))
+    answer = await service.run_strategy(partial(service.recommender.recommend, +counts), options)
     return json_response(in_format(answer, options))
 
 
@@ -93,13 +92,6 @@ async def recommend_for_many(request: Request, batch: Batch, query: Options) -> 
         lambda: list(service.recommender.recommend_each(batch.user_ids, options))
     )
     return json_response(Batched(items=answers))
-
-
-async def _run(
-    service: Service, options: RecommendationOptions, work: Callable[[RecommendationOptions], Result]
-) -> Result:
-    _, strategy = service.recommender.strategy(options.strategy)
-    return await (service.run_long if strategy.slow_at_first else service.run)(work, options)
 
 
 def _combined(query: RecommendationOptions, body: RecommendationOptions) -> RecommendationOptions:

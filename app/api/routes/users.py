@@ -1,6 +1,7 @@
 """Users: finding, editing and erasing them; their visits, neighbours and dismissals."""
 
 from datetime import datetime
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
@@ -140,7 +141,7 @@ async def get_similar_users(
 ) -> Response:
     """The most similar users, with the number of non-travel venues in common."""
     service, options = service_of(request), RecommendationOptions(**asked.model_dump())
-    found = await service.run(service.recommender.similar_users, user_id, options)
+    found = await service.run_strategy(partial(service.recommender.similar_users, user_id), options)
     return json_response({"items": [user._asdict() for user in found]})
 
 
