@@ -1,10 +1,12 @@
-"""How text is written into a CSV cell, and the exact inverse for reading it back."""
+"""The ways of spreadsheets: how text is written into a cell and read back, and how sums are labelled."""
 
 import re
 from collections.abc import Iterable
 
 import pyarrow as pa
 import pyarrow.compute as pc
+
+TOTALS_LABEL = r"(?i:(grand )?(totals?|sum):?)"  # what people write beside the sums under a table
 
 # Text that already has apostrophes before such a character gains one too, so that the escape can be undone.
 _FORMULA = r"('*[=+\-@\t\r])"

@@ -12,9 +12,9 @@ from app.similarity.inference import Overrides
 from cypher.errors import InputError
 from loaders.reading.numbers import Mark, NumberColumn, missing
 from loaders.reading.table import Table
+from loaders.spreadsheet import TOTALS_LABEL
 
 MAX_STRAY_TEXT = 0.2  # a column with no more text than this is taken for numbers with mistakes in it
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 _UNITS = "$€£¥% \u00a0"
 
 
@@ -29,7 +29,7 @@ def _refuse_totals(table: Table) -> None:
     """A sum under a column would squeeze all of its real values into one end of the range."""
     last = [table.cells(heading)[-1] for heading in table.header]
     words = [cell for cell in last if any(map(str.isalpha, cell))]
-    if len(words) == 1 and _TOTAL.fullmatch(words[0]) and any(map(str.isdigit, "".join(last))):
+    if len(words) == 1 and re.fullmatch(TOTALS_LABEL, words[0]) and any(map(str.isdigit, "".join(last))):
         raise InputError(f"{table.name}, line {table.lines[-1]}: this is a row of totals.", "Remove it.")
 
 

@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from cypher.errors import InputError
 from cypher.records import Category, UserFacts, VenueFacts
+from cypher.venue_properties import merged
 from loaders.reading.activity import read_activity
 from loaders.reading.checking import FileCheck
 from loaders.reading.columns import find_columns
@@ -19,7 +20,7 @@ from loaders.reading.sources import File, Source, files_in
 from loaders.reading.table import open_table
 from loaders.reading.taxonomy import read_taxonomy
 from loaders.reading.users import better_located, read_users
-from loaders.reading.venues import overlay, read_catalogue
+from loaders.reading.venues import read_catalogue
 from loaders.tables import Activity, Dataset
 
 _LAYOUT_NAMES = {"tsmc": "TSMC2014", "snap": "SNAP", "mahout": "Mahout", "lightgcn": "LightGCN"}
@@ -104,13 +105,13 @@ class _Reader:
             raise InputError(
                 f"--columns {role}={heading} fits none of the files.", "Check the role and the column."
             )
-        venues = _merged(self._visited + self._catalogued, overlay)
-        users = _merged(self._users, better_located)
+        venues = _one_by_id(self._visited + self._catalogued, merged)
+        users = _one_by_id(self._users, better_located)
         taxonomy = list(dict.fromkeys(self._taxonomy))
         return Reading(Dataset(self._activities, venues, users, taxonomy), self._notes, self._rejects)
 
 
-def _merged(facts: Iterable[Facts], combine: Callable[[Facts, Facts], Facts]) -> list[Facts]:
+def _one_by_id(facts: Iterable[Facts], combine: Callable[[Facts, Facts], Facts]) -> list[Facts]:
     by_id: dict[str, Facts] = {}
     for newer in facts:
         by_id[newer.id] = combine(by_id[newer.id], newer) if newer.id in by_id else newer

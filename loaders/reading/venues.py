@@ -19,7 +19,8 @@ from loaders.reading.coordinates import as_pair, has_locations, parse_locations
 from loaders.reading.numbers import missing
 from loaders.reading.roles import ATTRIBUTE_HEADING, Kind, Role
 from loaders.reading.storage import NumberStore, TextStore
-from loaders.reading.stream import mask
+from loaders.reading.stream import filled, mask, matching
+from loaders.spreadsheet import TOTALS_LABEL
 
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
     ["false", "f", "no", "n", "0", "0.0"], False
@@ -30,12 +31,25 @@ _TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, Role.TRAVEL, Role.HIDD
 def read_catalogue(check: FileCheck) -> list[VenueFacts]:
     ids, collector = TextStore(), VenueCollector(check)
     for rows in check.rows():
+        _skip_footers(rows)
         collector.take(rows)
         ids.add(rows.cells[Role.VENUE].filter(rows.good))
     codes, texts = ids.finish()
     if repeats := len(codes) - len(texts):
         check.notes.append(f"rows merged with another of the same venue: {repeats:,}")
     return collector.finish(codes, texts)
+
+
+def _skip_footers(rows: Rows) -> None:
+    """A row of totals or a code fence stands where an id would, but has no name, category or place."""
+    footers = matching(rows.cells[Role.VENUE], f"{TOTALS_LABEL}|```")
+    if not footers.any():
+        return
+    for role in rows.cells.keys() & _TEXT_ROLES:
+        footers &= ~filled(rows.cells[role])
+    if has_locations(rows.cells):
+        footers &= parse_locations(rows.cells)[0] == 0
+    rows.skip(footers, "is a footer, not a venue")
 
 
 class VenueCollector:
@@ -154,20 +168,4 @@ def _flags(_: Role, cells: list[str]) -> Iterator[bool | None]:
 def _says_something(venue: VenueFacts) -> bool:
     return any([venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes]) or (
         venue.travel is not None or venue.hidden is not None
-    )
-
-
-def overlay(older: VenueFacts, newer: VenueFacts) -> VenueFacts:
-    """Whatever `newer` states, and the rest from `older`."""
-    # The id of a category that has been replaced could still mark the venue as travel.
-    replaced = newer.categories and older.categories and newer.categories != older.categories
-    return VenueFacts(
-        newer.id,
-        newer.name or older.name,
-        newer.categories or older.categories,
-        newer.category_ids or (() if replaced else older.category_ids),
-        newer.location or older.location,
-        older.travel if newer.travel is None else newer.travel,
-        older.hidden if newer.hidden is None else newer.hidden,
-        older.attributes | newer.attributes,
     )

@@ -121,3 +121,10 @@ def test_taxonomies(content):
 def test_a_taxonomy_with_a_cycle_is_refused():
     with pytest.raises(InputError, match="line 2: the parents of 'A' never reach a root"):
         read(categories="name,parent\nA,B\nB,A\n")
+
+
+@pytest.mark.parametrize("footer", ["Total,,,,55", "GRAND TOTAL:,,101.9,13.9,55", "```"])
+def test_a_footer_is_no_venue(footer):
+    catalogue = f"venue_id,name,lat,lon,seats\nsum,Dim Sum,,,40\ntotal,,50.9,6.9,15\n{footer}\n"
+    assert list(venues(venues=catalogue)) == ["sum", "total"]
+    assert "  skipped, is a footer, not a venue: 1" in read(venues=catalogue).notes
