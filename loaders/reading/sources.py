@@ -35,6 +35,7 @@ class File:
     stream: IO[bytes]
     max_bytes: int  # how large its content may be once unpacked
     packing: tuple[str, ...] = ()
+    from_stranger: bool = False  # if so, formats whose size cannot be told beforehand are refused
 
     @contextmanager
     def rewound(self) -> Iterator[IO[bytes]]:
@@ -74,10 +75,10 @@ _DAMAGE = (EOFError, OSError, RuntimeError, ValueError, zlib.error, lzma.LZMAErr
 def files_in(source: Source) -> Generator[File, None, None]:
     """The file itself, or each one in an archive. A file is open until the next is asked for."""
     with _opened(source) as (name, stream):
-        limit = max_unpacked_bytes(stream.seek(0, io.SEEK_END))
+        file = File(name, stream, max_unpacked_bytes(stream.seek(0, io.SEEK_END)))
         if isinstance(source, Upload) and source.max_bytes:
-            limit = source.max_bytes
-        yield from _unpacked(File(name, stream, limit))
+            file = replace(file, max_bytes=source.max_bytes, from_stranger=True)
+        yield from _unpacked(file)
 
 
 @contextmanager

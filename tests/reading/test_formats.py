@@ -14,8 +14,8 @@ import pytest
 from cypher.errors import InputError
 from loaders.reading.dataset import read_dataset
 from loaders.reading.options import ReadOptions
-from loaders.reading.table import read_table
-from tests.reading.files import EXAMPLE, file, parquet, read, rows, venues, xlsx, zipped
+from loaders.reading.table import Upload, read_table
+from tests.reading.files import EXAMPLE, file, ods, parquet, read, rows, venues, xlsx, zipped
 
 TEXT = EXAMPLE.read_text("utf-8")
 FRAME = pd.read_csv(EXAMPLE, sep=";", decimal=",", dtype={"USERID": str}, parse_dates=["CHECKIN_DATE"])
@@ -207,3 +207,17 @@ def test_any_table():
     assert read_table(file("a,b\nc,d\n"), ReadOptions(header=False)).cells("1") == ["a", "c"]
     with pytest.raises(InputError, match="more than 1 rows"):
         read_table(file("a,b\n1,2\n3,4\n"), max_rows=1)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        EXAMPLE.with_name("totals.xls").read_bytes(),
+        ods([("user", "venue", "count"), ("007", "Köln 1", 2), (7, "v", 1.5)]),
+    ],
+    ids=["xls", "ods"],
+)
+def test_other_workbooks_are_read_unless_a_stranger_sends_them(content):
+    assert rows(content) == [("007", "Köln 1", None, 2), ("7", "v", None, 1.5)]
+    with pytest.raises(InputError, match="Save it as xlsx or CSV"):
+        read_table(Upload("sent", content, max_bytes=2**20))

@@ -1,6 +1,8 @@
 import gzip
+import io
 import subprocess
 import sys
+import zipfile
 
 import pyarrow as pa
 import pytest
@@ -39,7 +41,18 @@ def one_text_in_every_row():
     return pa.DictionaryArray.from_arrays(pa.repeat(0, 100_000).cast(pa.int32()), ["x" * 100_000])
 
 
+def one_shared_text_in_every_cell():
+    book = zipfile.ZipFile(io.BytesIO(xlsx(Sheet=[["user"]])))
+    row = "<row>" + '<c t="s"><v>0</v></c>' * 100 + "</row>"
+    parts = {
+        "xl/sharedStrings.xml": f"<sst><si><t>{'x' * 100_000}</t></si></sst>",
+        "xl/worksheets/sheet1.xml": f"<worksheet><sheetData>{row * 500}</sheetData></worksheet>",
+    }
+    return zipped({name: book.read(name) for name in book.namelist()} | parts)
+
+
 HOSTILE = {
+    "shared text": (lambda path: path.write_bytes(one_shared_text_in_every_cell()), "unpacks to more than"),
     "endless line": (lambda path: sparse(path, HEADER + b"u,v\n" * 2000, 2**31), "a line may have up to"),
     "gzip bomb": (
         lambda path: path.write_bytes(gzip.compress(b"u,v\n" * 2**22) * 500),

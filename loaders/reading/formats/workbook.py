@@ -1,7 +1,5 @@
 """Spreadsheets: xlsx, and also xls and ods. A row's line number is the one that the spreadsheet shows."""
 
-import re
-import zipfile
 from collections.abc import Iterator
 from datetime import date, datetime, time
 from functools import partial
@@ -10,17 +8,16 @@ from itertools import islice
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from cypher.errors import InputError
+from loaders.reading.formats.workbook_size import check_workbook_size
 from loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
-from loaders.reading.limits import MAX_SHEET_CELLS
-from loaders.reading.sources import File, reporting_damage
+from loaders.reading.sources import File
 from loaders.reading.stream import Block, Row, TableStream, blocks_of_rows
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def open_workbook(file: File, sheet_name: str | None, find_header: HeaderFinder) -> TableStream:
-    with reporting_damage(file):
-        _check_extents(file)
+    check_workbook_size(file)
     try:
         with file.rewound() as stream:
             sheet = _choose_sheet(file.name, CalamineWorkbook.from_filelike(stream), sheet_name)
@@ -33,32 +30,6 @@ def open_workbook(file: File, sheet_name: str | None, find_header: HeaderFinder)
 
     description = ", ".join([f"workbook, sheet {sheet.name!r}", *start.remarks])
     return TableStream(file.name, description, start.header, blocks, start.has_header, sample=start.sample)
-
-
-def _check_extents(file: File) -> None:
-    """A sheet is held as one rectangle, so a stray value in a far corner would take all memory."""
-    if not zipfile.is_zipfile(file.stream):
-        return
-    archive = zipfile.ZipFile(file.stream)
-    for name in filter(re.compile(r"xl/worksheets/[^/]+\.xml").fullmatch, archive.namelist()):
-        rows = columns = 0
-        with archive.open(name) as xml:
-            rest = b""
-            for chunk in iter(partial(xml.read, 2**22), b""):
-                if cells := re.findall(rb'c r="([A-Z]{1,3})(\d{1,9})"[^>]*(?<!/)>', rest + chunk):
-                    rows = max(rows, int(cells[-1][1]))
-                    columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
-                rest = chunk[-200:]
-        if rows * columns > MAX_SHEET_CELLS:
-            raise InputError(
-                f"{file.name} has a sheet of {rows:,} rows by {columns:,} columns, "
-                f"and the limit is {MAX_SHEET_CELLS:,} cells.",
-                "Delete any stray values outside the table, or save it as CSV.",
-            )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 def _choose_sheet(name: str, workbook: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
