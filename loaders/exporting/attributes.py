@@ -10,7 +10,7 @@ from cypher.graph import Graph
 from cypher.scan import attribute_types
 from cypher.values import Attribute
 from loaders.exporting.tables import TEXTS, Format
-from loaders.reading.roles import ATTRIBUTE_HEADING, plain
+from loaders.reading.roles import ATTRIBUTE_HEADING, USER_ID, plain
 from loaders.spreadsheet import join_list
 
 _FITTING: dict[pa.DataType, set[type]] = {pa.bool_(): {bool}, pa.int64(): {int}, pa.float64(): {int, float}}
@@ -23,6 +23,7 @@ class AttributeColumns:
         self._types = {key: _column_type(types) for key, types in attribute_types(graph).items()}
         self._as_text = format_ in ("csv", "semicolon")
         taken = set(map(plain, beside))
+        taken.update(filter(USER_ID.fullmatch, map(plain, self._types)))  # which a load would leave out
         self.columns = {
             ATTRIBUTE_HEADING * (plain(key) in taken) + key: type_ for key, type_ in self._types.items()
         }

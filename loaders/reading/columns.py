@@ -10,7 +10,7 @@ from cypher.errors import InputError
 from loaders.reading.coordinates import holds_points
 from loaders.reading.headerless import LAYOUTS, recognise_layout
 from loaders.reading.options import ReadOptions
-from loaders.reading.roles import HEADINGS, REQUIRED, VENUE_ATTRIBUTE, WEAK_COUNT, Kind, Role, plain
+from loaders.reading.roles import HEADINGS, REQUIRED, USER_ID, VENUE_ATTRIBUTE, WEAK_COUNT, Kind, Role, plain
 from loaders.reading.stream import TableStream, filled, matching
 
 NO_COLUMN = "none"
@@ -133,7 +133,8 @@ def _is_attribute(table: TableStream, kind: Kind, roles: dict[Role, int], index:
         return False
     if kind is Kind.ACTIVITY:
         return bool(VENUE_ATTRIBUTE.fullmatch(plain(heading))) and not _is_about_user(table, index, roles)
-    return kind is Kind.VENUES
+    # As a venue's attribute, a user's id would be shown to others and outlive an erasure.
+    return kind is Kind.VENUES and not USER_ID.fullmatch(plain(heading))
 
 
 def _kind_of(table: TableStream, chosen: dict[Role, int | None]) -> Kind:

@@ -38,6 +38,7 @@ _PLACE = "(venue|poi|place|business|item|spot|location|loc|restaurant|store|shop
 _VISIT = "(checkin|visit|event|review|interaction|created|creation)"
 _CATEGORY = f"{_PLACE}?(main|primary)?(cat|category|categories)"
 _WHEN = "(time|timestamp|datetime|ts)"
+USER_ID = re.compile(f"{_PERSON}(id|key|no|uuid)|user|uid")
 
 # For each role, patterns from the surest to the weakest. Two headings that fit the same one are a doubt.
 _PLACE_FACTS = {
@@ -54,7 +55,7 @@ _PLACE_FACTS = {
 }
 HEADINGS: dict[Kind, dict[Role, list[str]]] = {
     Kind.ACTIVITY: {
-        Role.USER: [f"{_PERSON}(id|key|no|uuid)|user|uid", f"{_PERSON}|accountid", "username|screenname"],
+        Role.USER: [USER_ID.pattern, f"{_PERSON}|accountid", "username|screenname"],
         Role.VENUE: [f"{_PLACE}(id|key|no|uuid)|vid|iid|lid", "venue|poi|place|business|item|spot", _PLACE],
         Role.CHECKIN_ID: ["checkin(id|uuid)", "(visit|review|interaction)id", "id|uuid"],
         Role.TIME: [
@@ -88,7 +89,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
         Role.CATEGORY: ["category", *_PLACE_FACTS[Role.CATEGORY], "types?|amenity"],
     },
     Kind.USERS: {
-        Role.USER: [f"{_PERSON}(id|key|no|uuid)|user|uid", "id", _PERSON, "username"],
+        Role.USER: [USER_ID.pattern, "id", _PERSON, "username"],
         Role.LATITUDE: ["home(location)?(lat|latitude)", "(user|location)?(lat|latitude)"],
         Role.LONGITUDE: [
             "home(location)?(lon|lng|long|longitude)",

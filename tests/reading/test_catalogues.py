@@ -128,3 +128,8 @@ def test_a_footer_is_no_venue(footer):
     catalogue = f"venue_id,name,lat,lon,seats\nsum,Dim Sum,,,40\ntotal,,50.9,6.9,15\n{footer}\n"
     assert list(venues(venues=catalogue)) == ["sum", "total"]
     assert "  skipped, is a footer, not a venue: 1" in read(venues=catalogue).notes
+
+
+def test_check_ins_given_as_a_catalogue_leave_no_user_on_a_venue():
+    found = venues(venues="User ID,venue_id,name,author\nann,a,Dom,Gerhard\n")
+    assert found["a"].attributes == {"author": "Gerhard"}
