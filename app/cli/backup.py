@@ -8,7 +8,7 @@ from app import terminal
 from app.cli.options import current_settings, dataset_option, json_option
 from app.database import describe_target, open_graph
 from cypher.store import count_nodes
-from loaders.backup.archive import Manifest, open_archive
+from loaders.backup.archive import Manifest, is_backup, open_archive
 from loaders.backup.restoring import restore_backup
 from loaders.backup.saving import save_backup
 
@@ -20,9 +20,12 @@ from loaders.backup.saving import save_backup
 def backup(file: Path, as_json: bool) -> None:
     """Save all that was loaded, posted, edited or erased in FILE. The service can keep running."""
     settings = current_settings()
+    replaces = file.is_file() and file.stat().st_size
+    if replaces and not is_backup(file):
+        raise click.ClickException(f"{file} is not a backup, so it was not replaced.\nName a new file.")
     with open_graph(settings) as graph:
         nodes = sum(count_nodes(graph))
-        if not nodes and file.is_file() and file.stat().st_size:
+        if replaces and not nodes:
             raise click.ClickException(
                 f"There are no users or venues in {describe_target(settings)}, so {file} was not replaced.\n"
                 "Did you mean `venuerec restore`?"

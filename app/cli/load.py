@@ -52,6 +52,10 @@ def load(
         raise click.UsageError("Name a file to load.")
     if replace and add:
         raise click.UsageError("Give --replace or --add, not both.")
+    if rejects and rejects.resolve() in {
+        Path(name).resolve() for name in files + venues + users + categories
+    }:
+        raise InputError(f"The bad rows would overwrite {rejects}.", "Give --rejects another name.")
     settings = current_settings()
     options = with_settings(options, settings)
     with terminal.progress("Reading"):

@@ -41,6 +41,15 @@ class Manifest(Versioned):
     parts: dict[str, Part]
 
 
+def is_backup(path: Path) -> bool:
+    """By its list of contents alone."""
+    try:
+        with ZipFile(path) as archive:
+            return MANIFEST in archive.namelist()
+    except BadZipFile:
+        return False
+
+
 def write_archive(path: Path, parts: Mapping[str, Iterable[Record]]) -> Manifest:
     """Goes through the parts in the order given. Only its owner can read a new file."""
     manifest = Manifest(venuerec_backup=FORMAT, created=datetime.now(UTC), parts={})

@@ -191,3 +191,11 @@ def test_a_log_added_during_a_backup_fails_it(graph, tmp_path):
     with pytest.raises(ConflictError, match="--add"):
         save_backup(graph, tmp_path / "saved", once(lambda: load_text(graph, LOG, choice="add")))
     assert not list(tmp_path.iterdir())
+
+
+def test_a_backup_replaces_only_a_backup(example, cli, tmp_path):
+    (tmp_path / "checkins.csv").write_text("precious")
+    assert "is not a backup" in cli("backup", "checkins.csv", ok=False).stderr
+    assert (tmp_path / "checkins.csv").read_text() == "precious"
+    for _ in range(2):
+        cli("backup", "nightly.zip")

@@ -122,6 +122,10 @@ def test_rows_are_all_accounted_for_and_rejects_are_saved(graph, cli):
     assert len(Path("rejects-2.csv").read_text().splitlines()) == 3
     assert Path("rejects.csv").read_text() == "precious"
 
+    Path("rows.csv").write_text(rows)
+    cli("load", "rows.csv", "--skip-bad-rows", "--rejects", "./rows.csv", ok=False)
+    assert Path("rows.csv").read_text() == rows
+
 
 def test_failures_give_cause_and_remedy_and_write_nothing(graph, cli):
     with socket.socket() as closed:
