@@ -76,13 +76,17 @@ def place(latitude: float | None, longitude: float | None) -> Place | None:
     raise InputError("A location needs both coordinates.", "Give latitude and longitude, or neither.")
 
 
+def option_name(field: str) -> str:
+    return f"-{field}" if len(field) == 1 else f"--{field.replace('_', '-')}"
+
+
 def checked(model: type[Model], values: dict[str, Any]) -> Model:
     """For values that come from a command line rather than through FastAPI."""
     try:
         return model.model_validate(values)
     except ValidationError as error:
         fault = error.errors()[0]
-        option = "".join(f"--{name}: " for name in fault["loc"][:1]).replace("_", "-")
+        option = "".join(f"{option_name(str(field))}: " for field in fault["loc"][:1])
         raise InputError(f"{option}{complaint(fault)}.", "See --help.") from None
 
 

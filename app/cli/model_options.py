@@ -7,7 +7,7 @@ from typing import Any, get_origin
 import click
 from pydantic import BaseModel
 
-from app.fields import checked
+from app.fields import checked, option_name
 
 Command = Callable[..., Any]
 
@@ -27,7 +27,7 @@ def options_from(model: type[BaseModel]) -> Callable[[Command], Command]:
             flag = field.annotation is bool
             default = f"  [default: {field.default}]" if field.default and not flag else ""
             decorated = click.option(
-                f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}",
+                option_name(name),
                 name,
                 is_flag=flag,
                 multiple=get_origin(field.annotation) is list,

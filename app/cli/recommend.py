@@ -19,7 +19,7 @@ from app.web.saved_map import save_map
 
 @click.command()
 @click.argument("user", required=False)
-@click.option("--why", metavar="VENUE", help="Say why this venue is, or is not, recommended.")
+@click.option("--why", metavar="ID", help="Say why this venue is, or is not, recommended.")
 @click.option("--all", "everyone", is_flag=True, help="Write every user's list, as CSV or Parquet.")
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The file for --all.")
 @click.option(
@@ -78,7 +78,8 @@ def print_recommendations(answer: Recommendations, offset: int = 0) -> None:
     rows = [
         [
             rank,
-            item["name"] or item["venue_id"],
+            item["venue_id"],
+            item["name"],
             item["category"],
             f"{item['score']:.3f}",
             *([item["distance_km"]] if measured else []),
@@ -86,7 +87,8 @@ def print_recommendations(answer: Recommendations, offset: int = 0) -> None:
         ]
         for rank, item in enumerate(answer["items"], offset + 1)
     ]
-    terminal.print_table(["#", "venue", "category", "score", *(["km"] if measured else []), "because"], rows)
+    headings = ["#", "id", "name", "category", "score", *(["km"] if measured else []), "because"]
+    terminal.print_table(headings, rows)
 
 
 def _print_explanation(explanation: Explanation) -> None:

@@ -30,7 +30,8 @@ def similar(venue: str, options: SimilarOptions, as_json: bool) -> None:
     rows = [
         (
             rank,
-            item["name"] or item["venue_id"],
+            item["venue_id"],
+            item["name"],
             item["category"],
             f"{item['similarity']:.3f}",
             item["common"],
@@ -39,4 +40,4 @@ def similar(venue: str, options: SimilarOptions, as_json: bool) -> None:
         for rank, item in enumerate(answer["items"], options.offset + 1)
     ]
     if rows:
-        terminal.print_table(["#", "venue", "category", answer["measure"], "in common", "km"], rows)
+        terminal.print_table(["#", "id", "name", "category", answer["measure"], "in common", "km"], rows)

@@ -74,7 +74,8 @@ def test_the_command_gives_the_route_s_answer(example, api, cli):
     printed = json.loads(cli("recommend", "007", *arguments, "--json").stdout)
     assert printed == api.get("/v1/users/007/recommendations", params=options).json()
     assert ids(printed["items"]) == ["v10", "v07"]
-    assert "Stadtgarten" in cli("recommend", "007").stdout
+    assert "v10  Stadtgarten" in cli("recommend", "007").stdout
+    assert "Error: -n: " in cli("recommend", "007", "-n", 0, ok=False).stderr
     assert "travel venue" in cli("recommend", "007", "--why", "v06").stdout
     assert "--near: write it as latitude,longitude" in cli("recommend", "7", "--near", "x", ok=False).stderr
 
