@@ -30,7 +30,8 @@ from cypher.store import open_store
 
 HANDOVER = "_VENUEREC_WORKER"  # workers are new processes, and get their settings through this variable
 SHUTDOWN_SECONDS = 10
-HUNG_SECONDS = 60  # uvicorn's own 5 would kill a worker that is only slow to start
+HUNG_SECONDS = 15  # uvicorn's own 5 would kill a worker that is only slow to start
+IDLE_SECONDS = 75  # longer than clients and proxies keep a connection, or one could be closed as they use it
 
 
 @contextmanager
@@ -75,6 +76,7 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
         lifespan="on",
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
         timeout_worker_healthcheck=HUNG_SECONDS,
+        timeout_keep_alive=IDLE_SECONDS,
     )
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     terminal.note(

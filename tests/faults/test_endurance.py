@@ -64,11 +64,9 @@ def test_ten_minutes_of_mixed_load(graph, driver, tmp_path):
 
     # A small cache is full early, after which any growth is a leak.
     variables = {"VENUEREC_MODELS": str(tmp_path), "VENUEREC_ANSWER_CACHE_MB": "1"}
+    variables |= environment(graph.address)
     with (
-        serving_process(tmp_path / "log", "serve", env=environment(graph.address) | variables) as (
-            api,
-            client,
-        ),
+        serving_process(tmp_path / "log", "serve", env=variables) as (api, client),
         traffic.flowing(client, clients=2, pause=0.4),
         repeating(act, clients=4, pause=0.2),
     ):

@@ -30,6 +30,13 @@ def test_a_killed_api_loses_nothing_that_it_acknowledged(graph, api, driver, tmp
     traffic.confirm(graph, driver)
 
 
+def is_worker(process):
+    try:
+        return "--multiprocessing-fork" in process.cmdline()
+    except psutil.NoSuchProcess:
+        return False
+
+
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP], ids=lambda ending: ending.name)
 def test_a_worker_is_replaced_but_none_outlives_the_command(graph, driver, tmp_path, ending):
     traffic = Traffic()
@@ -37,8 +44,7 @@ def test_a_worker_is_replaced_but_none_outlives_the_command(graph, driver, tmp_p
     with serving as (process, client), traffic.flowing(client):
 
         def workers():
-            children = filter(is_alive, psutil.Process(process.pid).children())
-            return {child for child in children if "--multiprocessing-fork" in child.cmdline()}
+            return set(filter(is_worker, psutil.Process(process.pid).children()))
 
         first = workers()
         for worker in first:

@@ -42,7 +42,8 @@ class Traffic:
     def _send(self, client, checkins):
         try:
             status = client.post("/v1/checkins", json=checkins).status_code
-        except httpx.TransportError:
+        except httpx.TransportError as error:
+            print(repr(error))
             status = None
         self.statuses.update([status])
         (self.acknowledged if status == 200 else self.in_doubt).append(checkins)
