@@ -6,7 +6,7 @@ map. Queries that must be quick therefore take their lists and optional values i
 
 import logging
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from importlib.resources import files
@@ -15,6 +15,7 @@ from typing import Any, Self, TypeVar
 
 import neo4j
 from neo4j import exceptions as driver_errors
+from neo4j.api import BookmarkManager
 
 from cypher.address import Address, server_of
 from cypher.errors import InputError, UnavailableError, VenuerecError
@@ -55,6 +56,16 @@ class Transaction:
             self._transaction.run(SAME_ON_NEWER_SERVERS + statement).consume()
 
 
+class _NoBookmarks(BookmarkManager):
+    """One server needs none, but a session with no manager would keep its own."""
+
+    def get_bookmarks(self) -> Collection[str]:
+        return ()
+
+    def update_bookmarks(self, previous_bookmarks: Collection[str], new_bookmarks: Collection[str]) -> None:
+        pass
+
+
 class Graph:
     """One database, shared by any number of threads. `query_seconds` limits each read, wait and retry."""
 
@@ -76,12 +87,12 @@ class Graph:
             )
         except (driver_errors.ConfigurationError, ValueError):
             raise _bad_uri() from None
+        self._routed = address.uri.lower().startswith("neo4j")
         self._start_afresh()
 
     def _start_afresh(self) -> None:
         # Bookmarks make a cluster's readers wait for what this process last saw on the leader.
-        routed = self.address.uri.lower().startswith("neo4j")
-        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if routed else None
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if self._routed else _NoBookmarks()
         self._idle_sessions: dict[str, SimpleQueue[neo4j.Session]] = {
             neo4j.READ_ACCESS: SimpleQueue(),
             neo4j.WRITE_ACCESS: SimpleQueue(),
@@ -103,7 +114,7 @@ class Graph:
 
     def catch_up(self) -> None:
         """Makes later reads see all that any process has written so far, even on a cluster's readers."""
-        if self._bookmarks is not None:
+        if self._routed:
             self.ping()
 
     def ping(self) -> None:

@@ -123,13 +123,15 @@ def test_an_earlier_copy_of_the_database_is_put_back(server, traffic, tmp_path):
         shutil.rmtree(data)
         shutil.move(tmp_path / "copy", data)
         server.start()
-        for graph in (direct, clustered):
-            wait_until(lambda graph=graph: takes_a_check_in(graph))
+        record_checkins(direct, [Checkin("ada", "inn")])
+        wait_until(lambda: answers(clustered), 300)  # once the server has given up waiting for them
+        record_checkins(clustered, [Checkin("ada", "inn")])
         assert read_stats(direct).checkins == 2
 
 
-def takes_a_check_in(graph):
+def answers(graph):
     try:
-        return record_checkins(graph, [Checkin("ada", "inn")])
+        graph.ping()
     except UnavailableError:
         return False
+    return True
