@@ -55,7 +55,7 @@ def test_the_demo_a_load_training_and_the_pages(venuerec, graph, browser, tmp_pa
         page.on("response", lambda response: response.ok or failures.append(response.url))
         for path in ("/", "/docs"):
             page.goto(str(client.base_url.join(path)), wait_until="networkidle", timeout=120_000)
-            assert "venuerec" in page.inner_text("body")
+            page.get_by_text("venuerec").first.wait_for(timeout=120_000)
         page.close()
         assert not failures
 
