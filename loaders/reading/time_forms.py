@@ -121,7 +121,7 @@ def written(form: str, pattern: str, cells: pa.Array) -> Parsed:
     minute, second, half = field("minute"), field("second"), field("half", lambda text: text[0] == "p", -1)
     offset = field("zone", _offset_minutes, _NO_ZONE)
     months = ((field("year", _year) - 1970) * 12 + month - 1).astype("datetime64[M]")
-    dates = months.astype("datetime64[D]") + (day - 1)
+    dates = months.astype("datetime64[D]") + (day - 1).astype("timedelta64[D]")
     valid = mask(parts.is_valid()) & (month >= 1) & (month <= 12) & (dates.astype("datetime64[M]") == months)
     valid &= np.where(half < 0, hour < 24, hour <= 12) & (minute < 60) & (second <= 60)
     zoned = offset != _NO_ZONE
