@@ -1,4 +1,4 @@
-"""The connection: runs the files in `queries` by name, and explains what goes wrong.
+"""The connection: runs the files in `queries` by name.
 
 Neo4j plans a query anew for each mix of its parameters' types and list sizes, but does not look inside a
 map. Queries that must be quick therefore take their lists and optional values in one map.
@@ -17,8 +17,8 @@ import neo4j
 from neo4j import exceptions as driver_errors
 from neo4j.api import BookmarkManager
 
-from cypher.address import Address, server_of
-from cypher.errors import InputError, UnavailableError, VenuerecError
+from cypher.address import Address
+from cypher.failures import bad_uri, code_of, explain
 
 Row = neo4j.Record
 Result = TypeVar("Result")
@@ -29,8 +29,6 @@ SAME_ON_NEWER_SERVERS = "CYPHER 5\n"
 
 # With no handler, Python would print each deadlock that the driver retries to the terminal.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
-# The driver calls these the client's errors, but they come of a server that stops or was replaced.
-_NOT_OUR_FAULT = (".Terminated", ".LockClientStopped", ".InvalidBookmark")
 _BOLT_URI = re.compile(r"(bolt|neo4j)(\+ss?c?)?://([\w.-]+|\[[\w:]+\])(:\d{1,5})?/?(\?.*)?", re.IGNORECASE)
 
 
@@ -73,7 +71,7 @@ class Graph:
         self.address = address
         self._query_seconds = query_seconds
         if not _BOLT_URI.fullmatch(address.uri):
-            raise _bad_uri()
+            raise bad_uri()
         try:
             self._driver = neo4j.GraphDatabase.driver(
                 address.uri,
@@ -86,7 +84,7 @@ class Graph:
                 telemetry_disabled=True,
             )
         except (driver_errors.ConfigurationError, ValueError):
-            raise _bad_uri() from None
+            raise bad_uri() from None
         self._routed = address.uri.lower().startswith("neo4j")
         self._start_afresh()
 
@@ -180,59 +178,8 @@ class Graph:
         try:
             yield
         except (driver_errors.Neo4jError, driver_errors.DriverError) as error:
-            if "Bookmark" in _code_of(error):  # the database was put back to before what we last saw
+            if "Bookmark" in code_of(error):  # the database was put back to before what we last saw
                 self._start_afresh()
-            if explanation := _explain(error, self.address):
+            if explanation := explain(error, self.address):
                 raise explanation from error
             raise
-
-
-def _explain(error: Exception, address: Address) -> VenuerecError | None:
-    """None for a fault in one of our own queries, which deserves its traceback."""
-    server = server_of(address.uri)
-    code = _code_of(error)
-    if code.startswith("Neo.ClientError.Security."):
-        return UnavailableError(
-            f"Neo4j at {server} refused the user {address.username!r} ({code.rpartition('.')[2]}).",
-            "Check NEO4J_USERNAME and NEO4J_PASSWORD.",
-        )
-    if code.endswith("DatabaseNotFound"):
-        return UnavailableError(
-            f"Neo4j at {server} has no database named {address.database!r}.", "Check NEO4J_DATABASE."
-        )
-    if "TransactionTimedOut" in code:
-        return UnavailableError("The query ran out of time.", "Ask for less, or try again later.")
-    if isinstance(error, driver_errors.IncompleteCommit):
-        return UnavailableError(
-            f"The connection to Neo4j at {server} was lost during a commit, which may have taken effect.",
-            "Try again: a file, or a check-in with an id or a time, is never counted twice.",
-        )
-    if code.endswith(_NOT_OUR_FAULT) or isinstance(
-        error, driver_errors.TransientError | driver_errors.DatabaseError
-    ):
-        return UnavailableError(
-            f"Neo4j at {server} could not finish the work ({code.rpartition('.')[2]}).",
-            "Try again; if it goes on, check the server's memory, disk and log, and restart it.",
-        )
-    if isinstance(
-        error,
-        driver_errors.ServiceUnavailable
-        | driver_errors.SessionExpired
-        | driver_errors.ConnectionAcquisitionTimeoutError,
-    ):
-        return UnavailableError(
-            f"Neo4j at {server} does not answer.",
-            "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
-        )
-    return None
-
-
-def _code_of(error: Exception) -> str:
-    return getattr(error, "code", None) or ""
-
-
-def _bad_uri() -> InputError:
-    return InputError(
-        "NEO4J_URI is not the address of a Neo4j server.",
-        "Write it like bolt://localhost:7687 or neo4j+s://example.org, with no user, password or path.",
-    )
