@@ -6,7 +6,8 @@ import selectors
 import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
@@ -66,13 +67,17 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - started
 
 
-def medians(*contenders: tuple[int, Sequence[bytes]], turn: int = 25) -> list[float]:
-    """The contenders take short turns, so that a drift in the machine's speed falls on all alike."""
+def in_turns(*contenders: tuple[Callable[[Any], list[float]], Sequence[Any]], turn: int = 25) -> list[float]:
+    """Each one's median. They take short turns, so that a drift in the machine's speed falls on all alike."""
     seconds: list[list[float]] = [[] for _ in contenders]
     for start in range(0, len(contenders[0][1]), turn):
-        for own, (port, requests) in zip(seconds, contenders, strict=True):
-            own += timings(port, requests[start : start + turn])
+        for own, (time_each, jobs) in zip(seconds, contenders, strict=True):
+            own += time_each(jobs[start : start + turn])
     return [float(np.median(own)) for own in seconds]
+
+
+def medians(*services: tuple[int, Sequence[bytes]]) -> list[float]:
+    return in_turns(*((partial(timings, port), requests) for port, requests in services))
 
 
 def throughput(port: int, requests: Iterator[bytes], seconds: float, connections: int = 8) -> float:

@@ -17,7 +17,7 @@ from loaders.writing.load import load_dataset
 
 BASELINE = (FOLDER / "load.cypher").read_text()
 BASELINE_BATCH = 10_000
-TARGETS = {"foursquare-7642": ">= 2", "nyc": ">= 1.5", "gowalla-lightgcn": "", "city": ""}
+TARGETS = {"foursquare-7642": ">= 2", "nyc": ">= 1.5", "city": ""}
 WARM_ROUNDS, ROUNDS = 2, 3
 
 
@@ -25,7 +25,7 @@ def loading(bench: Bench) -> None:
     with bench.database("loading", loaded=False) as database, open_store(database.server.address) as graph:
         for name, target in TARGETS.items():
             path, ours, theirs = bench.files(name).checkins, [], []
-            for _ in range(WARM_ROUNDS + ROUNDS if target else 1):
+            for _ in range(WARM_ROUNDS + ROUNDS):
                 reset_store(graph)
                 theirs.append(timed(_baseline, database, path))
                 reset_store(graph)

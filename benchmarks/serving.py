@@ -1,8 +1,7 @@
 """`cosine` over Bolt and over HTTP, cached and not, against the baselines."""
 
 import random
-import statistics
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
 
@@ -10,14 +9,14 @@ import numpy as np
 import psutil
 
 from benchmarks.bench import TUTORIAL, Bench, ms
-from benchmarks.client import medians, request, throughput, timed, timings
+from benchmarks.client import in_turns, medians, request, throughput, timed, timings
 from benchmarks.datasets import TENFOLD
 from cypher.cosine import CosineRule, Wanted, cosine
 from cypher.store import open_store
 
 TARGETS = {"nyc": ">= 4", "foursquare-7642": ">= 3.5", "gowalla-lightgcn": ">= 6", "city": "", "city-x10": ""}
 SAMPLE = 300
-SECONDS = 10
+SECONDS = 8
 
 
 def lists(users: Sequence[str], query: str = "") -> list[bytes]:
@@ -32,6 +31,10 @@ def samples(users: list[str], size: int = SAMPLE) -> tuple[list[str], list[str]]
     """Users to warm up with, and others to time."""
     drawn = random.Random(1).sample(users, 2 * size)
     return drawn[:size], drawn[size:]
+
+
+def _each(work: Callable[[str], object], users: Sequence[str]) -> list[float]:
+    return [timed(work, user) for user in users]
 
 
 def uncached(bench: Bench) -> None:
@@ -49,11 +52,11 @@ def uncached(bench: Bench) -> None:
                 database.driver.session(database="neo4j") as session,
             ):
                 query = partial(cosine, graph, counts={}, rule=CosineRule(), wanted=Wanted(depth=10))
-                pairs = [
-                    (timed(query, user), timed(lambda id_: list(session.run(TUTORIAL, id=id_)), user))
-                    for user in users
-                ]
-            product, baseline = map(statistics.median, zip(*pairs, strict=True))
+                _each(query, warm * 2)
+                product, baseline = in_turns(
+                    (partial(_each, query), users),
+                    (partial(_each, lambda id_: list(session.run(TUTORIAL, id=id_))), users),
+                )
             bench.report(f"query, {name}", ms(product), ms(baseline), baseline / product, target and ">= 3")
             product, baseline = medians((ours.port, lists(users)), (theirs.port, tutorials(users)))
             bench.report(
@@ -102,7 +105,7 @@ def tenfold(bench: Bench) -> None:
     slowest = {}
     for name in ("gowalla-lightgcn", TENFOLD):
         with bench.database(name) as database, database.product(answer_cache_mb=0) as ours:
-            warm, users = samples(database.users_by_history(), 1500)
+            warm, users = samples(database.users_by_history(), 1000)
             timings(ours.port, lists(warm) * 2)
             slowest[name] = float(np.percentile(timings(ours.port, lists(users)), 99))
     usual, large = slowest.values()

@@ -1,6 +1,7 @@
 """Puts one worker together."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
@@ -24,6 +25,7 @@ from app.web import routes as pages
 from cypher.address import Address
 from cypher.errors import UnavailableError
 from cypher.graph import Graph
+from loaders.garbage import rare_garbage_collection
 
 
 def create_app(address: Address, settings: Settings) -> ASGIApp:
@@ -37,7 +39,9 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
             await service.run_long(warm_up, service)
             await freshness.poll()
         polling = asyncio.create_task(freshness.keep_polling())
-        yield
+        gc.freeze()  # what is loaded by now stays, and need not be searched for cycles
+        with rare_garbage_collection():
+            yield
         polling.cancel()
         service.close()
 

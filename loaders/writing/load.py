@@ -18,6 +18,7 @@ from cypher.store import touch_catalogue
 from cypher.users import save_users
 from cypher.venues import BATCH, change_rules, create_venues, describe_venues, recount
 from cypher.visits import Arrivals, Outcome, record
+from loaders.garbage import rare_garbage_collection
 from loaders.tables import Dataset
 from loaders.writing.batches import LANES
 from loaders.writing.plan import Choice, Part, Plan, plan_load
@@ -32,7 +33,7 @@ def load_dataset(graph: Graph, dataset: Dataset, choice: Choice | None = None) -
 
 
 def write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) -> Outcome:
-    with running_job(graph):
+    with running_job(graph), rare_garbage_collection():
         return _write_load(graph, dataset, plan, advance)
 
 

@@ -64,14 +64,25 @@ CALL (user, history, norm, crowded) {
 
 // The scores. `votes` says which neighbours went to a venue, and with what weight.
 CALL (others, neighbours, visited) {
-  UNWIND CASE WHEN $depth > 0 THEN range(0, size(others) - 1) END AS i
-  WITH i, others[i] AS other, neighbours[i][1] AS similarity
-  MATCH (other)-[visit:VISITED]->(venue)
-  WITH venue, i, similarity, CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS weight
-  WITH venue, sum(similarity * weight) AS total, collect(CASE WHEN $reasons THEN [i, weight] END) AS votes
-  WITH venue, votes, round(1e9 * CASE WHEN $mean
-    THEN total / reduce(sum = 0.0, vote IN votes | sum + neighbours[vote[0]][1]) ELSE total END) AS billionths
-  ORDER BY billionths DESC
+  CALL (others, neighbours) {
+    UNWIND CASE WHEN $reasons THEN range(0, size(others) - 1) END AS i
+    WITH i, others[i] AS other, neighbours[i][1] AS similarity
+    MATCH (other)-[visit:VISITED]->(venue)
+    WITH venue, i, similarity, CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS weight
+    WITH venue, sum(similarity * weight) AS total, collect([i, weight]) AS votes
+    RETURN venue, votes, round(1e9 * CASE WHEN $mean
+      THEN total / reduce(sum = 0.0, vote IN votes | sum + neighbours[vote[0]][1]) ELSE total END) AS billionths
+
+    UNION ALL
+
+    // Without reasons. Even an empty list for each venue would cost an eighth of the query.
+    UNWIND CASE WHEN $depth > 0 AND NOT $reasons THEN range(0, size(others) - 1) END AS i
+    WITH others[i] AS other, neighbours[i][1] AS similarity
+    MATCH (other)-[visit:VISITED]->(venue)
+    WITH venue, sum(similarity * CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END) AS total
+    RETURN venue, null AS votes, round(1e9 * total) AS billionths
+  }
+  WITH * ORDER BY billionths DESC
   // The commonest objections, so that the shortlist seldom falls short. `venues/eligible` has the last word.
   WITH * WHERE ($include_visited OR NOT venue IN visited) AND ($include_travel OR NOT venue.travel)
     AND ($ask.among IS NULL OR venue.id IN $ask.among)

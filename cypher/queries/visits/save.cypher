@@ -19,12 +19,14 @@ CALL () {
     UNWIND range(0, size(row.venues) - 1) AS i
     MATCH (venue) WHERE elementId(venue) = row.venues[i]
     CREATE (user)-[visit:VISITED]->(venue)
-    SET visit = $batch.properties[row.visits[i]]
+    SET visit += $batch.properties[row.visits[i]]
   }
   // Norms are recomputed, not adjusted, so that they cannot drift.
   CALL (user) {
     MATCH (user)-[visit:VISITED]->(venue) WHERE NOT venue.travel
-    RETURN sqrt(sum(visit.weight ^ 2)) AS log, sqrt(sum(visit.count ^ 2)) AS raw, sqrt(count(*)) AS binary
+    WITH visit, visit.count AS count
+    WITH count, CASE count WHEN 1 THEN 1 ELSE visit.weight END AS weight  // spares most visits a second read
+    RETURN sqrt(sum(weight ^ 2)) AS log, sqrt(sum(count ^ 2)) AS raw, sqrt(count(*)) AS binary
   }
   SET user.norm_log = log, user.norm_raw = raw, user.norm_binary = binary,
       user.version = version, user.title = row.id
