@@ -7,7 +7,7 @@ from benchmarks.client import request, timings
 from benchmarks.serving import lists
 
 NAMES = ("nyc", "foursquare-7642", "city", "city-x10")
-REPEATS = 15
+REPEATS = 9
 
 
 def routes(bench: Bench) -> None:

@@ -1,6 +1,7 @@
 """`cosine` over Bolt and over HTTP, cached and not, against the baselines."""
 
 import random
+import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import cycle
@@ -8,6 +9,7 @@ from itertools import cycle
 import numpy as np
 import psutil
 
+from app.api.freshness import POLL_SECONDS
 from benchmarks.bench import TUTORIAL, Bench, ms
 from benchmarks.client import in_turns, medians, request, throughput, timed, timings
 from benchmarks.datasets import TENFOLD
@@ -86,18 +88,19 @@ def cached(bench: Bench) -> None:
         def bare() -> float:
             return throughput(theirs.port, cycle([request(f"/bare/{user}") for user in users]), SECONDS / 2)
 
-        throughput(ours.port, mix(1), SECONDS)
-        for what, writes, target, seconds in (
-            ("no writes", 0, ">= 0.35", SECONDS),
-            ("5% check-ins", 0.05, ">= 0.17", 60),
-        ):
-            timings(ours.port, everyone)
-            throughput(ours.port, mix(writes), SECONDS)
-            before, product, after = bare(), throughput(ours.port, mix(writes), seconds), bare()
-            baseline = (before + after) / 2
+        def measure(what: str, writes: float, seconds: float, target: str) -> None:
+            product, baseline = throughput(ours.port, mix(writes), seconds), bare()
             bench.report(
                 f"HTTP, cached, {what}", f"{product:,.0f}/s", f"{baseline:,.0f}/s", product / baseline, target
             )
+
+        bare()
+        throughput(ours.port, mix(1), SECONDS)
+        time.sleep(2 * POLL_SECONDS)
+        timings(ours.port, everyone)
+        measure("no writes", 0, SECONDS, ">= 0.35")
+        measure("5% check-ins, the first seconds", 0.05, SECONDS / 2, ">= 0.17")
+        measure("5% check-ins, over a minute", 0.05, 60, ">= 0.17")
         bench.report("one worker's memory", f"{psutil.Process(ours.pid).memory_info().rss / 2**20:.0f} MB")
 
 

@@ -14,7 +14,7 @@ Weighting = Literal["log", "raw", "binary"]
 Aggregate = Literal["sum", "mean"]
 Weighted = list[tuple[int, float]]  # positions in another list, each with a number
 
-COMPARED_PER_NEIGHBOUR = 5
+COMPARED_PER_NEIGHBOUR = 7
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,6 @@ def cosine(
         neighbours=neighbours,
         min_common=rule.min_common,
         crowd=crowd or 2**62,
-        sought=(crowd or 0) // 2,
         compared=min(COMPARED_PER_NEIGHBOUR * max(neighbours, 100), EVERYTHING),
         depth=min(wanted.depth, EVERYTHING),
         reasons=wanted.reasons or rule.aggregate == "mean",

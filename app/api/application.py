@@ -13,6 +13,7 @@ from starlette.types import ASGIApp
 from app.api.cache import AnswerCache
 from app.api.freshness import Freshness
 from app.api.guard import Guard
+from app.api.logs import AccessLog
 from app.api.observation import Observed
 from app.api.openapi import DESCRIPTION, PROBLEMS, complete_document
 from app.api.paths import PathAsSent
@@ -31,7 +32,7 @@ from loaders.garbage import rare_garbage_collection
 def create_app(address: Address, settings: Settings) -> ASGIApp:
     """For a database that `open_store` has accepted."""
     service = Service(Graph(address, settings.query_seconds), settings)
-    freshness = Freshness(service)
+    freshness, access_log = Freshness(service), AccessLog()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -44,6 +45,7 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
             yield
         polling.cancel()
         service.close()
+        access_log.flush()
 
     api = FastAPI(
         title="venuerec",
@@ -67,4 +69,4 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
     if settings.cors_origins:
         exposed = ["Retry-After", "X-Request-ID"]
         app = CORSMiddleware(app, settings.cors_origins, ["*"], ["*"], expose_headers=exposed)
-    return Observed(PathAsSent(app), settings.access_log)
+    return Observed(PathAsSent(app), access_log if settings.access_log else None)

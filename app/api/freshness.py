@@ -17,6 +17,7 @@ from cypher.locks import STRIPES, stripe_of
 from cypher.versions import read_user_versions, read_write_counts
 
 POLL_SECONDS = 1.0
+GATHERING_TURNS = 3  # of the event loop: what a request on its way from the socket needs to join a check
 OTHERS_SECONDS = 55.0  # how long other users' check-ins may go unseen; the promise is a minute
 
 
@@ -71,6 +72,8 @@ class Freshness:
     async def _check_for_all_waiting(self) -> None:
         """One query at a time serves all who arrived before it began, and nobody who arrived after."""
         while self._waiting:
+            for _ in range(GATHERING_TURNS):
+                await asyncio.sleep(0)
             waiting, self._waiting = self._waiting, {}
             try:
                 check = partial(read_user_versions, self._service.graph, list(waiting))

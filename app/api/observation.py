@@ -1,19 +1,19 @@
-"""Request ids, a JSON log line for each request, and Prometheus metrics."""
+"""Request ids, a log line for each request, and Prometheus metrics."""
 
 import logging
 import os
 import re
 import time
-from datetime import UTC, datetime
 from functools import cache
 from http import HTTPMethod
 from secrets import token_hex
 from typing import Any
 
-import orjson
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from app.api.logs import AccessLog
 
 _REQUESTS = Counter("venuerec_requests", "Requests answered.", ["method", "route", "status", "cache"])
 _SECONDS = Histogram(
@@ -27,29 +27,6 @@ _METHODS = frozenset(HTTPMethod)
 _log = logging.getLogger("venuerec")
 
 
-class JsonLines(logging.Formatter):
-    def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": datetime.fromtimestamp(record.created, UTC),
-            "level": record.levelname.lower(),
-            "message": record.getMessage(),
-            **getattr(record, "fields", {}),
-        }
-        if record.exc_info:
-            line["exception"] = self.formatException(record.exc_info).encode(errors="replace").decode()
-        return orjson.dumps(line, option=orjson.OPT_UTC_Z).decode()
-
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"json": {"()": f"{__name__}.JsonLines"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"venuerec": {"level": "INFO"}, "neo4j": {"level": "CRITICAL"}},
-}
-
-
 def metrics_text() -> bytes:
     if "PROMETHEUS_MULTIPROC_DIR" not in os.environ:
         return generate_latest(REGISTRY)
@@ -61,7 +38,7 @@ def metrics_text() -> bytes:
 class Observed:
     """Logs a request by its route alone: paths and queries hold users' ids, places and addresses."""
 
-    def __init__(self, app: ASGIApp, access_log: bool) -> None:
+    def __init__(self, app: ASGIApp, access_log: AccessLog | None) -> None:
         self._app = app
         self._access_log = access_log
 
@@ -99,10 +76,8 @@ class Observed:
         requests.inc()
         durations.observe(seconds)
         if self._access_log:
-            fields = {"request_id": request_id, "method": method, "route": route, "status": status}
-            _log.info(
-                "request", extra={"fields": fields | {"cached": cached, "ms": round(seconds * 1000, 2)}}
-            )
+            request = {"request_id": request_id, "method": method, "route": route, "status": status}
+            self._access_log.add(request | {"cached": cached, "ms": round(seconds * 1000, 2)})
 
 
 @cache

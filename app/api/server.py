@@ -20,7 +20,7 @@ from uvicorn.supervisors import Multiprocess
 from app import terminal
 from app.api.application import create_app
 from app.api.guard import is_loopback
-from app.api.observation import LOGGING
+from app.api.logs import LOGGING
 from app.api.protocol import HttpWithProblems
 from app.recommend.recommender import Recommender
 from app.settings import Settings

@@ -35,7 +35,7 @@ CALL (user, history, norm, crowded) {
     UNWIND CASE WHEN crowded THEN history END AS own
     WITH own[0] AS venue, own[1] AS weight ORDER BY venue.visitors, venue.id
     MATCH (venue)<-[:VISITED]-(other)
-    WITH other, weight LIMIT $sought
+    WITH other, weight LIMIT $crowd
     WITH other, sum(weight) AS overlap
     ORDER BY overlap / other.norm_binary DESC LIMIT $compared
     WITH collect(other) AS likely, [own IN history | own[0]] AS venues
