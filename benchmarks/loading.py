@@ -63,9 +63,7 @@ def _first_load(bench: Bench, path: Path) -> tuple[float, int, int]:
     with bench.database("first", loaded=False) as database:
         seconds, peak = database.watched_command("load", str(path))
         pairs = database.ask("MATCH ()-[visit]->() RETURN count(visit)")[0][0]
-    store = sum(
-        file.stat().st_size for file in (database.server.data / "databases").rglob("*") if file.is_file()
-    )
+    store = database.server.store.size()
     bench.report(f"store of {pairs:,} pairs", f"{store / 2**20:,.0f} MB")
     shutil.rmtree(database.server.home)
     return seconds, pairs, peak

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 from cypher.areas import Circle
@@ -15,6 +16,7 @@ Aggregate = Literal["sum", "mean"]
 Weighted = list[tuple[int, float]]  # positions in another list, each with a number
 
 COMPARED_PER_NEIGHBOUR = 7
+SHORT_LIST, CUT_AT_NEIGHBOUR = 50, 4
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,8 @@ def cosine(
     # A visitor's few neighbours could be missed by any bounded search.
     crowd = None if wanted.been_to or rule.neighbours == "all" else rule.crowd
     been_to = wanted.been_to and wanted.been_to.parameter()
-    (found,) = graph.read(
+    run = partial(
+        graph.read,
         "recommend/cosine",
         ask=history_parameters(user, counts) | {"among": wanted.among, "been_to": been_to},
         log=rule.weighting == "log",
@@ -95,4 +98,9 @@ def cosine(
         include_visited=wanted.include_visited,
         include_travel=wanted.include_travel,
     )
-    return CosineResult(rule, *found)
+    # A cut leaves the head of the ranking as it is, and seldom leaves it too short.
+    if wanted.depth <= SHORT_LIST and rule.aggregate == "sum" and wanted.among is None:
+        result = CosineResult(rule, *run(cut=CUT_AT_NEIGHBOUR)[0])
+        if len(result.venues) == wanted.depth or len(result.neighbours) <= CUT_AT_NEIGHBOUR:
+            return result
+    return CosineResult(rule, *run(cut=EVERYTHING)[0])

@@ -119,7 +119,7 @@ def test_in_a_crowd_the_search_is_bounded_and_says_so(graph):
     visits = {f"fan{n}": ["stadium", "arena", "kiosk"] for n in range(40)}
     visits |= {"me": {"stadium": 1, "arena": 2, "nook": 3}, "twin": {"stadium": 2, "nook": 1, "gem": 1}}
     load_text(graph, totals(visits))
-    recommender = Recommender(graph, Settings(exact_crowd=4))
+    recommender = Recommender(graph, Settings(exact_crowd=2))
     bounded, exact = (
         recommender.recommend("me", RecommendationOptions(exact=flag)) for flag in (False, True)
     )

@@ -1,6 +1,5 @@
 """What trained strategies do beyond the contract of all strategies."""
 
-import logging
 import time
 
 import pytest
@@ -72,13 +71,12 @@ def test_clusters_show_centres_and_sizes_but_not_a_lone_user(worker, trainer):
     assert worker.get("/v1/clusters").json() == {"items": []}
 
 
-def test_an_address_locates_an_unknown_user_and_is_not_kept(town, trainer, tmp_path, driver, caplog):
+def test_an_address_locates_an_unknown_user_and_is_not_kept(town, trainer, tmp_path, driver, capsys):
     writer = MMDBWriter()
     writer.insert_network(IPSet(["203.0.113.0/24"]), {"location": {"latitude": 35.0, "longitude": 139.0}})
     writer.to_db_file(str(tmp_path / "city.mmdb"))
     trainer("als-geo", "neighbours=5")
     before, there = dump(driver), {*AWAY_BARS, *AWAY_CAFES}
-    caplog.set_level(logging.INFO, "venuerec")
     with support.served(
         town.address, models=tmp_path, geoip=tmp_path / "city.mmdb", access_log=True
     ) as client:
@@ -91,9 +89,9 @@ def test_an_address_locates_an_unknown_user_and_is_not_kept(town, trainer, tmp_p
             assert "x-cache" not in client.get(f"/v1/users/stranger/recommendations?ip={ADDRESS}").headers
         assert client.get("/v1/users/stranger/recommendations?ip=nowhere").status_code == 422
     assert dump(driver) == before
-    logged = [vars(record) for record in caplog.records if record.name == "venuerec"]
-    assert logged
-    assert ADDRESS not in str(logged)
+    logged = capsys.readouterr().err
+    assert "recommendations" in logged
+    assert ADDRESS not in logged
 
 
 def test_an_address_without_a_geoip_database_says_what_to_set(api):

@@ -63,13 +63,16 @@ CALL (user, history, norm, crowded) {
 }
 
 // The scores. `votes` says which neighbours went to a venue, and with what weight.
+// Most venues have one faint vote, so those that score below the similarity of neighbour $cut are not sorted.
 CALL (others, neighbours, visited) {
-  CALL (others, neighbours) {
+  WITH coalesce((round(1e9 * neighbours[$cut][1]) - 0.5) / 1e9, 0) AS least
+  CALL (others, neighbours, least) {
     UNWIND CASE WHEN $reasons THEN range(0, size(others) - 1) END AS i
     WITH i, others[i] AS other, neighbours[i][1] AS similarity
     MATCH (other)-[visit:VISITED]->(venue)
     WITH venue, i, similarity, CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END AS weight
     WITH venue, sum(similarity * weight) AS total, collect([i, weight]) AS votes
+    WHERE total >= least
     RETURN venue, votes, round(1e9 * CASE WHEN $mean
       THEN total / reduce(sum = 0.0, vote IN votes | sum + neighbours[vote[0]][1]) ELSE total END) AS billionths
 
@@ -80,6 +83,7 @@ CALL (others, neighbours, visited) {
     WITH others[i] AS other, neighbours[i][1] AS similarity
     MATCH (other)-[visit:VISITED]->(venue)
     WITH venue, sum(similarity * CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END) AS total
+    WHERE total >= least
     RETURN venue, null AS votes, round(1e9 * total) AS billionths
   }
   WITH * ORDER BY billionths DESC
