@@ -41,12 +41,23 @@ def _source(name: str) -> str:
     return (files("cypher") / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
 
 
+class _Map(dict[str, Any]):
+    """The driver spells out all parameters for its debug log, even when that is off, which is slow."""
+
+    def __repr__(self) -> str:
+        return "{...}"
+
+
+def _quiet(parameters: dict[str, Any]) -> dict[str, Any]:
+    return {name: _Map(value) if isinstance(value, dict) else value for name, value in parameters.items()}
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         self._transaction = transaction
 
     def run(self, query: str, /, **parameters: Any) -> list[Row]:
-        return list(self._transaction.run(query_text(query), parameters))
+        return list(self._transaction.run(query_text(query), _quiet(parameters)))
 
     def run_script(self, script: str) -> None:
         """Runs a file of several statements, each ending its line with a semicolon."""
@@ -120,7 +131,9 @@ class Graph:
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
         with self._session(neo4j.READ_ACCESS) as session:
-            return list(session.run(neo4j.Query(query_text(query), timeout=self._query_seconds), parameters))
+            return list(
+                session.run(neo4j.Query(query_text(query), timeout=self._query_seconds), _quiet(parameters))
+            )
 
     def stream(self, query: str, /, **parameters: Any) -> Iterator[Row]:
         """Reads a result of any size, with no time limit."""
@@ -130,7 +143,7 @@ class Graph:
     def run_on_leader(self, query: str, /, **parameters: Any) -> list[Row]:
         """Runs one query that commits itself: a schema change, a batched job, or a read of the latest."""
         with self._session(neo4j.WRITE_ACCESS) as session:
-            return list(session.run(query_text(query), parameters))
+            return list(session.run(query_text(query), _quiet(parameters)))
 
     def write(self, work: Callable[[Transaction], Result]) -> Result:
         """Runs `work` in one transaction, again after a deadlock or a change of leader."""

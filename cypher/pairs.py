@@ -1,10 +1,11 @@
 """The two halves of any write of visits: lock and read the pairs, then save them with all they affect."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from cypher.counting import Visit
+from cypher.counting import Visit, log_weight
 from cypher.graph import Transaction
 from cypher.locks import stripe_of
 from cypher.store import only_row
@@ -13,10 +14,11 @@ from cypher.tombstones import Tombstone, fingerprint
 
 @dataclass(frozen=True)
 class VenueHandles:
-    """Neo4j's own ids of venues, quicker to follow than ours. They hold while the catalogue is unchanged."""
+    """What a writer must know of venues. It holds while the catalogue is unchanged."""
 
     catalogue: str
-    by_id: dict[str, str]
+    by_id: dict[str, str]  # Neo4j's own ids, quicker to follow than ours
+    travel: frozenset[str]
 
 
 @dataclass
@@ -34,10 +36,12 @@ def open_pairs(
     """Locks the users and reads those of their pairs that exist."""
     venues = sorted(create_venues)
     users = [{"id": user, "venues": list(ids), "tombstone": fingerprint(user)} for user, ids in pairs.items()]
-    batch = {"stripes": sorted(set(map(stripe_of, pairs))), "users": users, "venues": venues}
+    stripes = sorted(set(map(stripe_of, pairs or venues[:1])))  # any one lock holds off changes to venues
+    batch = {"stripes": stripes, "users": users, "venues": venues}
     found = only_row(transaction.run("visits/open", batch=batch))
+    handles = dict(zip(venues, found["handles"], strict=True))
     return Stored(
-        VenueHandles(found["catalogue"], dict(zip(venues, found["handles"], strict=True))),
+        VenueHandles(found["catalogue"], handles, frozenset(found["travel"])),
         {(user, venue): (handle, properties) for user, venue, handle, properties in found["visits"]},
         {user: Tombstone(user, at, frozenset(keys)) for user, at, keys in found["tombstones"]},
     )
@@ -51,10 +55,11 @@ class Changes:
     properties: list[dict[str, Any]] = field(default_factory=list)
     changed: list[dict[str, Any]] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
+    growth: dict[str, dict[str, float]] = field(default_factory=dict)
     venue_sums: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def touch(self, user: str) -> tuple[list[str], list[int]]:
-        """Has the user's norms recomputed. Returns the handles and property rows of their new visits."""
+        """Has the user's norms renewed. Returns the handles and property rows of their new visits."""
         return self.new.setdefault(user, ([], []))
 
     def replace(self, user: str, handle: str, visit: Visit) -> None:
@@ -63,6 +68,17 @@ class Changes:
             self.changed.append({"handle": handle, "properties": visit.properties()})
         else:
             self.removed.append(handle)
+
+    def adjust_user(self, user: str, steps: Iterable[tuple[float, float]]) -> None:
+        """Spares a reading of the whole history, given each non-travel pair's count before and after."""
+        log = raw = binary = 0.0
+        for (before, after), pairs in Counter(steps).items():
+            if after < before:
+                return
+            log += pairs * (log_weight(after) ** 2 - log_weight(before) ** 2)
+            raw += pairs * (after**2 - before**2)
+            binary += pairs * (before == 0)
+        self.growth[user] = {"log": log, "raw": raw, "binary": binary}
 
     def adjust_venue(self, venue: str, before: float, after: float, last: int) -> None:
         """For a pair whose count has grown."""
@@ -81,6 +97,7 @@ class Changes:
     def _send(self, transaction: Transaction) -> None:
         users = [
             {"id": user, "stripe": stripe_of(user), "venues": venues, "visits": visits}
+            | {"growth": self.growth.get(user)}
             for user, (venues, visits) in self.new.items()
         ]
         venues = [self.venue_sums[venue] for venue in sorted(self.venue_sums)]

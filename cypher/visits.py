@@ -38,7 +38,7 @@ def record(
     if handles is None:
         handles = stored.venues
     elif handles.catalogue != stored.venues.catalogue:
-        handles = open_pairs(transaction, {}, _visited_venues(arrivals)).venues
+        handles = open_pairs(transaction, dict.fromkeys(arrivals, ()), _visited_venues(arrivals)).venues
     outcome, changes = Outcome(), Changes()
     deserted = set()  # a venue that loses a visitor may turn private, which cannot wait for a load's end
 
@@ -50,7 +50,7 @@ def record(
         return len(changes.properties) - 1, visit.count, news, arrival.rows
 
     for user, by_venue in arrivals.items():
-        tombstone = stored.tombstones.get(user)
+        tombstone, steps = stored.tombstones.get(user), []
         for venue, arrival in by_venue.items():
             if tombstone:
                 outcome.erased += arrival.rows
@@ -77,8 +77,11 @@ def record(
                 visits.append(row)
             outcome.new += news
             outcome.repeated += rows - news
-            if not in_bulk and after != before:
+            if after != before and venue not in handles.travel:
+                steps.append((before, after))
+            if after != before and not in_bulk:
                 changes.adjust_venue(venue, before, after, max(arrival.times))
+        changes.adjust_user(user, steps)
     changes.save(transaction)
     if deserted:
         recount(transaction, list(deserted))

@@ -23,6 +23,8 @@ from loaders.tables import Dataset
 from loaders.writing.batches import LANES
 from loaders.writing.plan import Choice, Part, Plan, plan_load
 
+SMALLEST_SHARE = 500
+
 Advance = Callable[[float], None]  # told of each batch's pairs
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -62,17 +64,23 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
 
 def resolve_venues(graph: Graph, ids: Sequence[str]) -> VenueHandles:
     """Creates the venues that are missing, and returns the handles of all."""
-    found = side_by_side(partial(create_venues, graph), chunked(ids, BATCH))
+    found = side_by_side(partial(create_venues, graph), _shares(ids))
     catalogues = {handles.catalogue for handles in found}
     by_id = {id_: handle for handles in found for id_, handle in handles.by_id.items()}
-    return VenueHandles(catalogues.pop() if len(catalogues) == 1 else "changed meanwhile", by_id)
+    travel = frozenset().union(*(handles.travel for handles in found))
+    return VenueHandles(catalogues.pop() if len(catalogues) == 1 else "changed meanwhile", by_id, travel)
 
 
 def finish_venues(graph: Graph, ids: Iterable[str], *, changed: bool) -> None:
     """Brings the venues' sums up to date, and has running services drop their cached answers."""
-    recounts = [partial(recount, ids=batch) for batch in chunked(sorted(ids), BATCH)]
+    recounts = [partial(recount, ids=batch) for batch in _shares(sorted(ids))]
     if sum(side_by_side(graph.write, recounts)) or changed:
         graph.write(touch_catalogue)
+
+
+def _shares(ids: Sequence[str]) -> Iterable[list[str]]:
+    """Batches, with enough of them to keep every lane busy."""
+    return chunked(ids, min(BATCH, max(len(ids) // LANES + 1, SMALLEST_SHARE)))
 
 
 def _write_part(graph: Graph, part: Part, advance: Advance) -> Outcome:

@@ -1,7 +1,9 @@
 """The files from which `neo4j-admin` builds, far faster, the graph that `load` would write."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -43,21 +45,23 @@ def prepare_import(
     """Holds the part's visits and all that derives from them, and of the venues what keeps them off
     lists. The rest of the dataset is written afterwards, the ordinary way."""
     rules = rules.with_taxonomy(dataset.taxonomy)
-    files = _Files(folder)
+    # We number the nodes ourselves, users first, which spares the importer two lookups for each pair.
+    first_venue = len(part.pairs.user_ids)
+    files = _Files(folder, next_node=first_venue + len(part.pairs.venue_ids))
     known = {venue.id: venue for venue in dataset.venues}
     facts = (known.get(id_) or VenueFacts(id_) for id_ in part.pairs.venue_ids)
     venues = [to_properties(venue, rules.meaning(venue.categories, venue.category_ids)) for venue in facts]
     sums = _Sums(len(part.pairs.user_ids), np.array([venue["travel"] for venue in venues]))
     outcome = Outcome()
     for batch in part.pairs.batches(BATCH_PAIRS):
-        outcome += _write_visits(files, batch, part.source, sums)
+        outcome += _write_visits(files, batch, part.source, sums, first_venue)
         advance(len(batch.users))
 
     users, (log, raw, binary) = np.flatnonzero(sums.visits), np.sqrt(sums.squared_norms)
     ids = part.pairs.user_ids
     columns = {"id": ids, "title": ids, "norm_log": log, "norm_raw": raw, "norm_binary": binary}
     table = pa.table(columns | {"version": np.zeros(len(ids), np.int64)}).take(users)
-    files.add("nodes=User", table, {":ID(User)": users})
+    files.add("nodes=User", table, {":ID": users})
 
     visitors, checkins, squares = sums.by_venue
     table = pa.table(
@@ -75,7 +79,7 @@ def prepare_import(
     table = table.append_column("last", pa.array(sums.last, mask=sums.last == NO_TIME))
     visited = np.flatnonzero(visitors)
     table = table.append_column("title", table["id"]).take(visited)
-    files.add_by_wholeness("nodes=Venue", table, "checkins", {":ID(Venue)": visited})
+    files.add_by_wholeness("nodes=Venue", table, "checkins", {":ID": first_venue + visited})
 
     # With its marker the graph is ours even if we are killed before its indexes are made.
     files.add_node("Venuerec", id="store", format=FORMAT, identity=str(uuid4()), catalogue=str(uuid4()))
@@ -83,7 +87,8 @@ def prepare_import(
     if part.tallied:
         files.add_node("VenuerecFile", id=part.pairs.digest, adds=part.source is Source.LOG, done=True)
     options = [
-        "--id-type=integer",
+        "--id-type=actual",
+        f"--threads={2 * (os.cpu_count() or 1)}",  # with one for each core, its stages leave cores idle
         f"--array-delimiter=U+{ord(LIST_SEPARATOR):04X}",
         "--read-buffer-size=32m",
     ]
@@ -107,7 +112,7 @@ class _Sums:
             np.add.at(totals, venues, values)
 
 
-def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums) -> Outcome:
+def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums, first_venue: int) -> Outcome:
     visits = [Visit() for _ in batch.arrivals]
     news = np.array(
         [visit.absorb(arrival, source) for visit, arrival in zip(visits, batch.arrivals, strict=True)]
@@ -120,7 +125,7 @@ def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums) ->
     sums.add(users, venues, table["count"].to_numpy().astype(float), table["weight"].to_numpy())
     if "last" in table.column_names:
         np.maximum.at(sums.last, venues, pc.fill_null(table["last"], NO_TIME).to_numpy())
-    ends = {":START_ID(User)": users, ":END_ID(Venue)": venues}
+    ends = {":START_ID": users, ":END_ID": first_venue + venues}
     files.add_by_wholeness("relationships=VISITED", table, "count", ends)
     new = int(news[batch.arrival_of[kept]].sum())
     return Outcome(new=new, repeated=int(rows[kept].sum()) - new, zero=int(rows[~kept].sum()))
@@ -129,15 +134,16 @@ def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums) ->
 class _Files:
     """CSV files, one for each kind of row and header."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, next_node: int) -> None:
         self._folder = folder
+        self._node_numbers = count(next_node)
         self._paths: dict[tuple[str, ...], Path] = {}
 
     def arguments(self) -> list[str]:
         return [f"--{kind}={path}" for (kind, *_), path in self._paths.items()]
 
     def add_node(self, label: str, **properties: object) -> None:
-        self.add(f"nodes={label}", pa.Table.from_pylist([properties]), {f":ID({label})": [0]})
+        self.add(f"nodes={label}", pa.Table.from_pylist([properties]), {":ID": [next(self._node_numbers)]})
 
     def add_by_wholeness(self, kind: str, table: pa.Table, column: str, keys: dict[str, Any]) -> None:
         """A column has one type, but whole numbers are stored as integers and others are not."""

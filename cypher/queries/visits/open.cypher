@@ -9,7 +9,7 @@ CALL () {
   UNWIND $batch.venues AS id
   MERGE (venue:Venue {id: id})
   ON CREATE SET venue.title = id, venue.travel = false
-  RETURN collect(elementId(venue)) AS handles
+  RETURN collect(elementId(venue)) AS handles, collect(CASE WHEN venue.travel THEN id END) AS travel
 }
 CALL () {
   UNWIND $batch.users AS row
@@ -26,4 +26,4 @@ CALL () {
   RETURN collect([row.id, stone.erased_at, stone.checkins]) AS tombstones
 }
 MATCH (store:Venuerec)
-RETURN store.catalogue AS catalogue, handles, visits, tombstones
+RETURN store.catalogue AS catalogue, handles, travel, visits, tombstones

@@ -21,14 +21,17 @@ CALL () {
     CREATE (user)-[visit:VISITED]->(venue)
     SET visit += $batch.properties[row.visits[i]]
   }
-  // Norms are recomputed, not adjusted, so that they cannot drift.
-  CALL (user) {
+  // Norms that only grow are adjusted. Others are recomputed, since a difference can lose all its digits.
+  CALL (user, row) {
+    UNWIND CASE WHEN row.growth IS NULL THEN [1] END AS once
     MATCH (user)-[visit:VISITED]->(venue) WHERE NOT venue.travel
     WITH visit, visit.count AS count
     WITH count, CASE count WHEN 1 THEN 1 ELSE visit.weight END AS weight  // spares most visits a second read
-    RETURN sqrt(sum(weight ^ 2)) AS log, sqrt(sum(count ^ 2)) AS raw, sqrt(count(*)) AS binary
+    RETURN sum(weight ^ 2) AS log, sum(count ^ 2) AS raw, count(*) AS binary
   }
-  SET user.norm_log = log, user.norm_raw = raw, user.norm_binary = binary,
+  SET user.norm_log = sqrt(coalesce(coalesce(user.norm_log, 0) ^ 2 + row.growth.log, log)),
+      user.norm_raw = sqrt(coalesce(coalesce(user.norm_raw, 0) ^ 2 + row.growth.raw, raw)),
+      user.norm_binary = sqrt(coalesce(round(coalesce(user.norm_binary, 0) ^ 2) + row.growth.binary, binary)),
       user.version = version, user.title = row.id
 }
 // A venue's sums are adjusted, since it may have any number of visitors.
