@@ -15,7 +15,7 @@ from loaders.reading.numbers import NumberColumn
 from loaders.reading.options import ReadOptions
 from loaders.reading.rejects import Rejects, reject_table
 from loaders.reading.roles import REQUIRED, Role
-from loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching
+from loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching, may_hold
 from loaders.spreadsheet import enclose
 
 _LISTED = 10
@@ -112,7 +112,7 @@ class FileCheck:
             rows.reject(~filled(rows.cells[role]), role, "is empty")
         for role, cells in rows.cells.items():
             _check_length(rows, role, cells, MAX_ID_LENGTH if role in _IDS else MAX_TEXT_LENGTH)
-            if role in _IDS and mask(pc.match_substring_regex(cells, r"\x00|\+")).any():
+            if role in _IDS and may_hold(cells, b"\0+"):
                 rows.reject(mask(pc.match_substring(cells, "\0")), role, "holds a NUL character")
                 rows.reject(matching(cells, _ROUNDED), role, "was stored as a number, and has lost digits")
         for index in self.columns.attributes:

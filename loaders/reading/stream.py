@@ -120,6 +120,12 @@ def matching(cells: pa.Array, pattern: str) -> Mask:
     return mask(pc.match_substring_regex(cells, f"^(?:{pattern})$"))
 
 
+def may_hold(cells: pa.Array, characters: bytes) -> bool:
+    """False if no cell has any of them. Searching the column's bytes is far quicker than its cells."""
+    text = bytes(cells.buffers()[2] or b"")
+    return any(character in text for character in characters)
+
+
 def by_distinct(parse: Callable[[pa.Array], NDArray[Value]], cells: pa.Array) -> NDArray[Value]:
     """Parses each distinct cell once."""
     encoded = cells.dictionary_encode()

@@ -8,6 +8,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import islice
@@ -84,18 +85,21 @@ def _head(text: TextFile, separator: str) -> list[Row]:
 
 def _blocks(text: TextFile, separator: str, start: Start) -> Iterator[Block]:
     width = len(start.header)
-    with text.open() as reader:
+    previous: list[Block] = []
+    with text.open() as reader, ThreadPoolExecutor(1) as pool:
         while reader.next_line < start.first_line and reader.piece():
             pass
         # Every character could end a line, and so make a row.
         for line, piece in reader.pieces(min(PIECE_LENGTH, 8 * BLOCK_CELLS // width)):
-            block = None
-            if _is_regular(piece, separator, start):
-                block = _parse_with_arrow(piece, np.arange(line, reader.next_line), separator, width)
-            if block is None:
+            parsing = pool.submit(
+                _parse_with_arrow, piece, np.arange(line, reader.next_line), separator, start
+            )
+            yield from previous  # the caller checks one block while Arrow parses the next
+            if (block := parsing.result()) is None:
                 rows = _rows(piece, line, reader, separator)
                 block = block_of_rows((row for row in rows if not _is_remark(row, start)), width)
-            yield replace(block, columns=list(map(unescape_formulas, block.columns)))
+            previous = [replace(block, columns=list(map(unescape_formulas, block.columns)))]
+    yield from previous
 
 
 def _is_remark(row: Row | BrokenRow, start: Start) -> bool:
@@ -110,11 +114,17 @@ def _is_regular(piece: str, separator: str, start: Start) -> bool:
     """Arrow knows nothing of comments, runs of spaces, or a quote that follows a space."""
     if separator == " " or (not start.has_header and "#" in piece and re.search(r"[\r\n] *#", f"\n{piece}")):
         return False
-    return not (' "' in piece and re.search(rf'[{re.escape(separator)}\r\n] +"', f"\n{piece}"))
+    # Looking for one character is many times faster than for two.
+    return not (
+        '"' in piece and ' "' in piece and re.search(rf'[{re.escape(separator)}\r\n] +"', f"\n{piece}")
+    )
 
 
-def _parse_with_arrow(piece: str, lines: np.ndarray, separator: str, width: int) -> Block | None:
+def _parse_with_arrow(piece: str, lines: np.ndarray, separator: str, start: Start) -> Block | None:
     """None unless every line is one whole row."""
+    if not _is_regular(piece, separator, start):
+        return None
+    width = len(start.header)
     if '"' in piece:
         # A quote left open on the last line would swallow this extra one.
         piece += "\n" * (piece[-1] not in "\r\n") + separator * (width - 1) + "\n"
