@@ -1,5 +1,6 @@
 """A file of check-ins, counts or ratings, turned into an `Activity`."""
 
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -23,6 +24,7 @@ from loaders.tables import Activity
 
 # How databases export a missing id. Taken as ids, they would make all of a pair's check-ins one.
 _NO_ID = pa.array(["", "NULL", r"\N"])
+_SAYS_UTC = re.compile(r"utc(?!\s*[-+−]\s*0*[1-9])", re.IGNORECASE)  # as `time (UTC+2)` does not
 
 
 def read_activity(check: FileCheck) -> tuple[Activity, list[VenueFacts]]:
@@ -91,7 +93,7 @@ class _Reader:
         def scan() -> Iterator[pa.Array]:
             return map(self._time_cells, self._check.table.blocks())
 
-        timezone = "UTC" if "utc" in self._check.table.header[index].lower() else options.timezone
+        timezone = "UTC" if _SAYS_UTC.search(self._check.table.header[index]) else options.timezone
         return TimeColumn(
             self._check.place(self._roles[self._time_roles[0]]), scan, timezone, options.day_first
         )

@@ -20,7 +20,7 @@ from loaders.spreadsheet import enclose
 
 _LISTED = 10
 _IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
-_ROUNDED = r"\d\.\d{14,}[eE]\+\d\d"
+_ROUNDED = r"\d\.\d+[eE]\+(1[1-9]|[2-9]\d)"  # Excel saves a number of 12 digits or more as 1.23457E+11
 
 
 class Rows:

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import re
 import shutil
 import sys
 import tempfile
@@ -137,7 +138,7 @@ def _holds_data(member: str) -> bool:
     name = PurePosixPath(member).name.lower()
     return not (
         member.endswith("/")
-        or name.startswith((".", "license", "licence"))
+        or re.match(r"\.|licen[cs]es?\b", name)
         or name.endswith((".md", ".pdf", ".html"))
         or "readme" in name
     )

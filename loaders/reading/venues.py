@@ -124,6 +124,7 @@ class VenueCollector:
             keys, alphabets = np.zeros(len(venues), np.int64), {}
             for index in dict.fromkeys(together):
                 codes, texts = self._texts[index].finish()
+                texts = pc.if_else(pc.equal(texts, r"\N"), "", texts)  # a database's "no value"
                 alphabets[index] = pa.concat_arrays([pa.array([""], texts.type), texts]).unique().sort()
                 keys *= len(alphabets[index])
                 keys += np.asarray(pc.index_in(texts, alphabets[index]))[codes]

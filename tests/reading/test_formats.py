@@ -12,6 +12,7 @@ import pyarrow as pa
 import pytest
 
 from cypher.errors import InputError
+from cypher.records import Category
 from loaders.reading.dataset import read_dataset
 from loaders.reading.options import ReadOptions
 from loaders.reading.table import Upload, read_table
@@ -103,7 +104,15 @@ def test_standard_input(monkeypatch):
 
 
 def test_each_file_of_an_archive_is_read():
-    dataset = read(zipped({"a.csv": "user,venue\n1,2\n", "b.csv": "venue_id,name\n2,Bar\n"})).dataset
+    dataset = read(
+        zipped(
+            {
+                "a.csv": "user,venue\n1,2\n",
+                "licensed_bars.csv": "venue_id,name\n2,Bar\n",
+                "LICENSE.txt": "MIT",
+            }
+        )
+    ).dataset
     assert [activity.name for activity in dataset.activities] == ["file/a.csv"]
     assert dataset.venues[0].name == "Bar"
 
@@ -129,14 +138,19 @@ def test_integers_mean_their_digits():
     assert (
         rows('{"user": 123456789012345678901234567890, "venue": 7}')[0][0] == "123456789012345678901234567890"
     )
+    assert rows('{"user": 7.0, "venue": "7.0"}')[0][:2] == ("7", "7.0")
     assert rows(parquet(user=[2**62 + 1], venue=[1e15]))[0][:2] == (str(2**62 + 1), "1000000000000000")
     assert rows(xlsx(Sheet=[["user", "venue"], [7, 123456789012345]]))[0][:2] == ("7", "123456789012345")
 
 
 @pytest.mark.parametrize(
     "content",
-    [xlsx(Sheet=[["user", "venue"], [2**62 + 1, 1]]), parquet(user=[float(2**62)], venue=[1])],
-    ids=["xlsx", "parquet"],
+    [
+        xlsx(Sheet=[["user", "venue"], [2**62 + 1, 1]]),
+        parquet(user=[float(2**62)], venue=[1]),
+        "user,venue\n1.23457E+17,1\n",
+    ],
+    ids=["xlsx", "parquet", "csv saved by Excel"],
 )
 def test_an_id_that_was_rounded_is_a_bad_row(content):
     with pytest.raises(InputError, match="has lost digits"):
@@ -153,6 +167,20 @@ def test_parquet_times_keep_their_zone():
 def test_json_keys_may_be_nested_or_come_late():
     lines = [{"user": {"id": 1}, "venue": {"id": 2}}, {"user": {"id": 1}, "venue": {"id": 3, "name": "Bar"}}]
     assert venues("\n".join(map(json.dumps, lines)))["3"].name == "Bar"
+
+
+def test_a_json_attribute_does_not_replace_the_venues_own_field():
+    venue = venues(venues='[{"id": "v", "name": "Dom", "attributes": {"name": "old", "city": "Köln"}}]')["v"]
+    assert (venue.name, venue.attributes) == ("Dom", {"name": "old", "city": "Köln"})
+
+
+def test_a_lone_json_object_is_not_taken_for_a_wrapper_of_its_categories():
+    lone = (
+        '{"id": "v", "name": "Dom", "lat": 50.9, "lng": 6.9, "categories": [{"id": "c", "name": "Church"}]}'
+    )
+    assert [(venue.id, venue.categories) for venue in venues(venues=lone).values()] == [("v", ("Church",))]
+    tree = '{"id": "t", "name": "Travel", "categories": [{"id": "p", "name": "Pier"}]}'
+    assert read(categories=tree).dataset.taxonomy[-1] == Category("p", "Pier", ("Travel",))
 
 
 def test_geojson():
@@ -186,8 +214,10 @@ def test_a_sheet_keeps_its_row_numbers():
         (SAVED["parquet"][:-20], "cannot be read as Parquet"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 9, "not a table"),
         ('[{"user": 1,', "not valid JSON"),
+        ('{"venues": [{"id": 2}], "checkins": [{"user": 1, "venue": 2}]}', "several lists: venues, checkins"),
+        ("sep=§\nuser§venue\n1§2\n", "no header|header or data|no user"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_used_says_why(content, cause):
     with pytest.raises(InputError, match=cause):

@@ -80,6 +80,20 @@ def test_the_time_zone_applies_to_times_without_one():
     assert [time[11:13] for time in times(*cells, timezone="Europe/Berlin")] == ["11", "10", "12", "12"]
 
 
+@pytest.mark.parametrize(
+    ("heading", "hour"), [("utcTimestamp", "12"), ("time (UTC)", "12"), ("time (UTC+2)", "10")]
+)
+def test_a_heading_may_say_that_times_are_utc(heading, hour):
+    [row] = rows(f"user,venue,{heading}\nu,v,2012-07-01 12:00\n", timezone="Europe/Berlin")
+    assert row[2] == f"2012-07-01T{hour}:00:00"
+
+
+def test_a_databases_null_is_no_name_or_category():
+    content = "user,venue,venue_name,category\n1,v,\\N,\\N\n2,v,\\N,\\N\n3,v,Dom,\\N\n"
+    [venue] = read(content).dataset.venues
+    assert (venue.name, venue.categories) == ("Dom", ())
+
+
 def test_hours_that_the_clocks_skip_or_repeat():
     assert times("2012-03-25 02:30", "2012-10-28 02:30", timezone="Europe/Berlin") == [
         "2012-03-25T01:30:00",

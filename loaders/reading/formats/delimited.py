@@ -58,7 +58,7 @@ def open_delimited(text: TextFile, options: ReadOptions, find_header: HeaderFind
 def _find_separator(text: TextFile) -> str:
     """The one that splits most lines into the same number of fields."""
     with text.open() as reader:
-        if hint := re.fullmatch(r'"?sep=(.)"?\s*', reader.piece()):  # as written for Excel
+        if hint := re.fullmatch(r'"?sep=([\t !#-~])"?\s*', reader.piece()):  # as written for Excel
             return hint[1]
 
     def fit(separator: str) -> float:

@@ -9,6 +9,7 @@ from typing import Any
 
 from cypher.errors import InputError
 from loaders.reading.limits import MAX_JSON_BYTES, MAX_LINE_LENGTH
+from loaders.reading.roles import ATTRIBUTE_HEADING
 from loaders.reading.stream import (
     Block,
     BrokenRow,
@@ -27,7 +28,12 @@ class Digits(str):
     """A number as it was written, so that an id of any size keeps every digit."""
 
 
-_parse = json.JSONDecoder(parse_int=Digits, parse_float=Digits, parse_constant=lambda _: None).decode
+def _decimal(text: str) -> Digits:
+    """A column of integer ids turns into floats as soon as it has a gap, so 7.0 is 7."""
+    return Digits(text.removesuffix(".0"))
+
+
+_parse = json.JSONDecoder(parse_int=Digits, parse_float=_decimal, parse_constant=lambda _: None).decode
 _WRAPPERS = ("features", "items", "data", "results", "records", "rows", "venues", "checkins", "categories")
 
 
@@ -56,19 +62,24 @@ def _records_of_document(text: TextFile) -> list[Record | BrokenRow]:
         content = stream.read()
     try:
         document = _parse(content.decode(text.encoding).lstrip("\ufeff"))
-        return [_record(position, item) for position, item in enumerate(_items(document), 1)]
+        items = (each for item in _list_in(document, text.file.name) for each in _branch(item, None))
+        return [_record(position, item) for position, item in enumerate(items, 1)]
     except (ValueError, RecursionError) as error:
         raise InputError(f"{text.file.name} is not valid JSON ({error}).", "Correct it.") from None
 
 
-def _items(document: Any) -> Iterator[Any]:
+def _list_in(document: Any, name: str) -> list[Any]:
     if isinstance(document, list):
-        for item in document:
-            yield from _branch(item, None)
-    elif isinstance(document.get("response"), dict):  # as Foursquare's API answers
-        yield from _items(document["response"])
-    else:
-        yield from _items(next(filter(_is_objects, map(document.get, _WRAPPERS)), [document]))
+        return document
+    if isinstance(document.get("response"), dict):  # as Foursquare's API answers
+        return _list_in(document["response"], name)
+    keys = [key for key in _WRAPPERS if _is_objects(document.get(key))]
+    if len(keys) > 1:
+        raise InputError(f"{name} holds several lists: {', '.join(keys)}.", "Save each as a file of its own.")
+    # With a name, it is a venue with its categories, or the root of a tree.
+    if not keys or (keys == ["categories"] and "name" in document):
+        return [document]
+    return list(document[keys[0]])
 
 
 def _branch(item: Any, parent: Any) -> Iterator[Any]:
@@ -116,8 +127,10 @@ def _record(line: int, item: Any) -> Record | BrokenRow:
 
 def _flattened(item: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
     for key, value in item.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, "" if key == "attributes" else f"{prefix}{key}.")
+        if isinstance(value, dict) and key == "attributes":
+            yield from ((ATTRIBUTE_HEADING * (name in item) + name, each) for name, each in _flattened(value))
+        elif isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
         else:
             yield prefix + key, value
 
