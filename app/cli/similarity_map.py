@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import asdict
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 from threadpoolctl import threadpool_limits
 
 from app.cli.options import json_option
@@ -22,9 +22,9 @@ from app.similarity.labels import LabelMeasure
 from app.similarity.scaling import MAX_ROWS, Map, check_map_size, classical_mds
 from app.terminal import note, print_json, print_table
 from cypher.errors import InputError
+from loaders.exporting.tables import write_table
 from loaders.reading.options import ReadOptions
 from loaders.reading.table import read_table
-from loaders.spreadsheet import escape_formulas
 
 SUFFIXES = (".csv", ".png", ".svg", ".pdf")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -142,7 +142,5 @@ def _describe(feature: Feature, values: Values) -> str:
 
 
 def _write_csv(path: Path, plane: Map, names: list[str]) -> None:
-    x, y = plane.points.T
-    rows = {"row": np.arange(1, len(names) + 1), "name": escape_formulas(pa.array(names)), "x": x, "y": y}
-    with path.open("wb") as file:
-        pyarrow.csv.write_csv(pa.table(rows), file)
+    schema = pa.schema({"row": pa.int64(), "name": pa.string(), "x": pa.float64(), "y": pa.float64()})
+    write_table(schema, zip(count(1), names, *plane.points.T), path)

@@ -1,11 +1,9 @@
 """What a local server keeps between starts: its password, its ports and its last process."""
 
-import os
 import random
 import secrets
 import socket
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Self
 from urllib.parse import urlencode
 
@@ -13,6 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from cypher.address import Address
 from cypher.errors import UnavailableError
+from loaders.atomic import replacing
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"
@@ -54,12 +53,8 @@ class ServerState(BaseModel):
             return None
 
     def write(self, path: Path) -> None:
-        """Whole or not at all, and readable by its owner only, as temporary files are."""
-        with NamedTemporaryFile("w", dir=path.parent, encoding="utf-8", delete=False) as file:
-            file.write(self.model_dump_json(indent=2))
-            file.flush()
-            os.fsync(file.fileno())
-        Path(file.name).replace(path)
+        with replacing(path, 0o600) as file:
+            file.write(self.model_dump_json(indent=2).encode())
 
     def leave_busy_ports(self) -> None:
         if not _is_free(self.bolt_port):

@@ -21,6 +21,8 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 2**16
 PARTS = {"rules", "users", "venues", "experiments", "exposures", "tombstones", "files"}
+# What `zipfile` raises depends on which byte is wrong.
+_DAMAGE = (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error)
 
 Record = dict[str, Any]
 
@@ -45,8 +47,8 @@ def is_backup(path: Path) -> bool:
     """By its list of contents alone."""
     try:
         with ZipFile(path) as archive:
-            return MANIFEST in archive.namelist()
-    except BadZipFile:
+            return {MANIFEST, *(f"{name}.jsonl" for name in PARTS)} <= set(archive.namelist())
+    except _DAMAGE:
         return False
 
 
@@ -101,8 +103,7 @@ def open_archive(path: Path) -> Iterator[Archive]:
     with path.open("rb") as stream:
         try:
             archive = Archive(ZipFile(stream))
-        # What `zipfile` raises depends on which byte is wrong.
-        except (BadZipFile, EOFError, KeyError, OSError, RuntimeError, ValueError, zlib.error):
+        except _DAMAGE:
             raise InputError(
                 f"{path} is damaged, cut short, or not a venuerec backup. Nothing was written.",
                 "Use another copy of it. An export, or any other table, goes to `venuerec load`.",

@@ -5,6 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
+from loaders.atomic import replacing
 from loaders.reading.stream import quoted
 from loaders.spreadsheet import escape_formulas
 
@@ -39,7 +40,7 @@ class Rejects:
 
     def save(self, path: Path) -> None:
         """Writes them as CSV that is safe to open in a spreadsheet."""
-        with path.open("wb") as file, pyarrow.csv.CSVWriter(file, _SCHEMA) as writer:
+        with replacing(path) as file, pyarrow.csv.CSVWriter(file, _SCHEMA) as writer:
             for table in self._tables:
                 columns = [
                     each if each.type == pa.int64() else escape_formulas(each) for each in table.columns

@@ -199,3 +199,9 @@ def test_a_backup_replaces_only_a_backup(example, cli, tmp_path):
     assert (tmp_path / "checkins.csv").read_text() == "precious"
     for _ in range(2):
         cli("backup", "nightly.zip")
+
+
+def test_another_programs_zip_is_not_replaced(example, cli, tmp_path):
+    with ZipFile(tmp_path / "extension.zip", "w") as archive:
+        archive.writestr("manifest.json", "{}")
+    assert "is not a backup" in cli("backup", "extension.zip", ok=False).stderr
