@@ -11,6 +11,7 @@ from app import terminal
 from app.localdb.server import LocalServer
 from app.settings import Settings
 from cypher.address import Address, server_of
+from cypher.errors import NotFoundError
 
 if TYPE_CHECKING:
     from cypher.graph import Graph
@@ -24,6 +25,17 @@ def stop_command(settings: Settings) -> str:
     return "venuerec db stop" + ("" if settings.dataset == "default" else f" --dataset {settings.dataset}")
 
 
+def unknown_dataset(settings: Settings) -> NotFoundError | None:
+    """What to say if the settings name a local dataset that was never made, most likely by a slip."""
+    if settings.neo4j_uri or settings.dataset == "default" or local_server(settings).home.exists():
+        return None
+    names = sorted(folder.name for folder in settings.dataset_folder.parent.glob("*/"))
+    return NotFoundError(
+        f"There is no local dataset {settings.dataset!r}.",
+        f"Those that exist: {', '.join(names) or 'none'}. `load`, `restore` or `db start` makes a new one.",
+    )
+
+
 @contextmanager
 def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iterator[Address]:
     """The local server is started if need be, and no other command stops it by itself during the block."""
@@ -32,6 +44,8 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
         yield Address(settings.neo4j_uri, settings.neo4j_username, password, settings.neo4j_database)
         return
     server = local_server(settings)
+    if unknown_dataset(settings):
+        terminal.note(f"Creating the local dataset {settings.dataset!r}.")
     with _unwinding_on_signals(), server.in_use() as started:
         try:
             yield server.address
@@ -44,10 +58,12 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
 
 
 @contextmanager
-def open_graph(settings: Settings) -> Iterator["Graph"]:
-    """For a one-off command: the database, checked and set up."""
+def open_graph(settings: Settings, *, create: bool = False) -> Iterator["Graph"]:
+    """For a one-off command: the database, checked and set up. A named dataset must exist, unless `create`."""
     from cypher.store import open_store  # the driver is slow to import, and `db` has no use for it
 
+    if not create and (error := unknown_dataset(settings)):
+        raise error
     with reach_database(settings) as address, open_store(address) as graph:
         yield graph
 

@@ -26,6 +26,22 @@ def test_a_named_dataset_wins_over_the_server_in_the_environment(monkeypatch):
     assert "127.0.0.1:1" in target.main([], standalone_mode=False)
 
 
+@pytest.mark.parametrize(
+    ("line", "status"),
+    [
+        *((line, 1) for line in ["stats", "recommend 7", "export venues", "backup saved", "db browser"]),
+        *((line, 0) for line in ["reset --yes", "db stop", "db status"]),
+    ],
+)
+def test_a_mistyped_dataset_is_not_created(line, status, tmp_path):
+    (tmp_path / "datasets" / "berlin" / "neo4j").mkdir(parents=True)
+    result = CliRunner().invoke(main, f"{line} --dataset berlni", env={"VENUEREC_HOME": str(tmp_path)})
+    assert result.exit_code == status
+    assert "no local dataset 'berlni'" in result.stderr
+    assert "exist: berlin." in result.stderr
+    assert [path.name for path in (tmp_path / "datasets").iterdir()] == ["berlin"]
+
+
 def test_a_named_settings_file_must_exist(tmp_path):
     result = CliRunner().invoke(main, "db status", env={"VENUEREC_CONFIG": str(tmp_path / "confg.toml")})
     assert result.exit_code == 1

@@ -42,7 +42,7 @@ def backup(file: Path, as_json: bool) -> None:
 def restore(file: Path, as_json: bool) -> None:
     """Write the backup in FILE into an empty database. If interrupted, run it again."""
     settings = current_settings()
-    with open_archive(file) as archive, open_graph(settings) as graph:
+    with open_archive(file) as archive, open_graph(settings, create=True) as graph:
         nodes = sum(_sizes(archive.manifest).values())
         with terminal.progress("Restoring", nodes) as advance:
             written = restore_backup(graph, archive, advance)

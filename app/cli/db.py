@@ -6,7 +6,7 @@ import click
 
 from app import terminal
 from app.cli.options import current_settings, dataset_option, json_option
-from app.database import local_server, stop_command
+from app.database import local_server, stop_command, unknown_dataset
 from app.localdb.server import LocalServer
 
 
@@ -30,8 +30,9 @@ def start(as_json: bool) -> None:
 @dataset_option
 def stop() -> None:
     """Stop the server, even if it is in use. Its data stays."""
-    stopped = _server().stop()
-    terminal.note("The local Neo4j has stopped." if stopped else "The local Neo4j is not running.")
+    server = _server()
+    terminal.note("The local Neo4j has stopped." if server.stop() else "The local Neo4j is not running.")
+    _note_if_unknown(server)
 
 
 @db.command()
@@ -39,7 +40,9 @@ def stop() -> None:
 @json_option
 def status(as_json: bool) -> None:
     """Say whether the server runs, and where. With --json, also give its password."""
-    _print_status(_server(), as_json)
+    server = _server()
+    _print_status(server, as_json)
+    _note_if_unknown(server)
 
 
 @db.command()
@@ -48,6 +51,8 @@ def status(as_json: bool) -> None:
 def browser(open_page: bool) -> None:
     """Open Neo4j Browser, and print the password that it asks for."""
     server = _server()
+    if error := unknown_dataset(server.settings):
+        raise error
     _start(server)
     address = server.address
     rows = [("browser", server.browser_url), ("username", address.username), ("password", address.password)]
@@ -63,6 +68,11 @@ def _server() -> LocalServer:
             "This is about the local Neo4j. Other commands use the server in NEO4J_URI, which is set."
         )
     return local_server(settings)
+
+
+def _note_if_unknown(server: LocalServer) -> None:
+    if error := unknown_dataset(server.settings):
+        terminal.note(str(error))
 
 
 def _start(server: LocalServer) -> None:

@@ -25,6 +25,7 @@ name_argument = click.argument("name", callback=_checked_name)
 
 
 @click.group()
+@dataset_option
 def experiment() -> None:
     """Compare strategies on live traffic."""
 

@@ -4,7 +4,7 @@ import click
 
 from app import terminal
 from app.cli.options import current_settings, dataset_option
-from app.database import describe_target, open_graph
+from app.database import describe_target, open_graph, unknown_dataset
 from app.training.folder import ModelFolder
 from cypher.jobs import running_job
 from cypher.reset import reset_store
@@ -17,6 +17,9 @@ from cypher.store import count_nodes
 def reset(yes: bool) -> None:
     """Delete all that venuerec has stored. Nodes with other labels stay."""
     settings = current_settings()
+    if error := unknown_dataset(settings):  # no failure, as scripts reset before their first load
+        terminal.note(f"Nothing was deleted. {error}")
+        return
     with open_graph(settings) as graph:
         users, venues = count_nodes(graph)
         doomed = (

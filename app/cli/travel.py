@@ -59,6 +59,9 @@ def reset() -> None:
 
 
 def _change(change: Callable[[CategoryRules], CategoryRules]) -> None:
-    with open_graph(current_settings()) as graph, terminal.progress("Updating venues and their visitors"):
+    with (
+        open_graph(current_settings(), create=True) as graph,
+        terminal.progress("Updating venues and their visitors"),
+    ):
         changed = change_rules(graph, change)
     terminal.print_text(f"{changed:,} venues changed.")
