@@ -1,6 +1,7 @@
 """Settings: from options, then `VENUEREC_*` variables, then a TOML file."""
 
 import os
+import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -8,13 +9,13 @@ import platformdirs
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from pydantic_settings import (
     BaseSettings,
+    InitSettingsSource,
     NoDecode,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
-    TomlConfigSettingsSource,
 )
 
-from app.validation import describe_faults
+from app.validation import describe_faults, or_else
 from cypher.errors import InputError
 
 
@@ -22,7 +23,22 @@ def _listed(value: object) -> object:
     return [name.strip() for name in value.split(",") if name.strip()] if isinstance(value, str) else value
 
 
-Names = Annotated[list[str], NoDecode, BeforeValidator(_listed)]  # in a variable, separated by commas
+CommaList = Annotated[list[str], NoDecode, BeforeValidator(_listed)]  # in a variable, separated by commas
+Name = Annotated[
+    str,
+    Field(pattern=r"^\w[\w.-]{0,63}$"),
+    or_else("use up to 64 letters, digits, dots, dashes and underscores, with no dot or dash first"),
+]
+TileUrl = Annotated[
+    str,
+    Field(pattern=r"^https?://(\{s\}\.)?[\w.-]+(:\d+)?/\S+$"),
+    or_else("give an address such as https://tiles.example/{z}/{x}/{y}.png"),
+]
+PageUrl = Annotated[
+    str,
+    Field(pattern=r"^https?://[^\s@/]+(/\S*)?$"),
+    or_else("give an address such as https://graph.example:7473/browser/, with no password in it"),
+]
 
 
 def settings_file() -> Path:
@@ -40,7 +56,7 @@ class Settings(BaseSettings):
     neo4j_database: str = Field("neo4j", validation_alias="NEO4J_DATABASE")
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("venuerec"))
-    dataset: str = Field("default", pattern=r"^\w[\w.-]{0,63}$")
+    dataset: Name = "default"
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("venuerec"))
     maven_mirror: str | None = None
     heap_mb: int | None = Field(None, ge=128)
@@ -53,7 +69,7 @@ class Settings(BaseSettings):
     neighbours: Annotated[int, Field(ge=1)] | Literal["all"] = 100
     min_common: int = Field(2, ge=1)
     exact_crowd: int = Field(100_000, ge=2, le=10**12)
-    exclude_categories: Names = []
+    exclude_categories: CommaList = []
     named_only: bool = False
     models: Path | None = None
     training: dict[str, dict[str, int | float]] = {}
@@ -64,15 +80,15 @@ class Settings(BaseSettings):
     workers: int = Field(1, ge=1, le=256)
     api_key: SecretStr | None = None
     read_key: SecretStr | None = None
-    allowed_hosts: Names = []
-    cors_origins: Names = []
+    allowed_hosts: CommaList = []
+    cors_origins: CommaList = []
     query_seconds: float = Field(2.5, gt=0, le=3600)
     answer_cache_mb: int = Field(64, ge=0)
     access_log: bool = True
 
-    tile_url: str | None = Field(None, pattern=r"^https?://(\{s\}\.)?[\w.-]+(:\d+)?/\S+$")
+    tile_url: TileUrl | None = None
     tile_credit: str = ""
-    browser_url: str | None = Field(None, pattern=r"^https?://[^\s@/]+(/\S*)?$")
+    browser_url: PageUrl | None = None
 
     @model_validator(mode="after")
     def _tiles_are_credited(self) -> Self:
@@ -97,7 +113,9 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls, settings_file())
+        file = settings_file()
+        stated = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.is_file() else {}
+        return init_settings, env_settings, InitSettingsSource(settings_cls, stated)
 
 
 def load_settings(**options: Any) -> Settings:

@@ -20,17 +20,18 @@ def _console(*, stderr: bool) -> Console:
     return console
 
 
-def _printable(value: object) -> str:
+def printable(value: object) -> str:
+    """Control characters from a user's file could drive the terminal."""
     text = "" if value is None else str(value)
     return "".join("\ufffd" if unicodedata.category(c) == "Cc" and c != "\n" else c for c in text)
 
 
 def note(message: str) -> None:
-    _console(stderr=True).print(_printable(message), soft_wrap=True)
+    _console(stderr=True).print(printable(message), soft_wrap=True)
 
 
 def print_text(message: str) -> None:
-    _console(stderr=False).print(_printable(message), soft_wrap=True)
+    _console(stderr=False).print(printable(message), soft_wrap=True)
 
 
 def print_json(document: object) -> None:
@@ -42,9 +43,9 @@ def print_json(document: object) -> None:
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     table = Table(box=None, pad_edge=False, header_style="bold", show_header=any(headings))
     for heading in headings:
-        table.add_column(_printable(heading), overflow="fold")
+        table.add_column(printable(heading), overflow="fold")
     for row in rows:
-        table.add_row(*map(_printable, row))
+        table.add_row(*map(printable, row))
     _console(stderr=False).print(table)
 
 
@@ -63,4 +64,4 @@ def progress(
     console = _console(stderr=True)
     columns = label, BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, redirect_stdout=False, refresh_per_second=4) as bar:
-        yield partial(bar.advance, bar.add_task(_printable(description), total=total))
+        yield partial(bar.advance, bar.add_task(printable(description), total=total))

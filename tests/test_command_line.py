@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from app.cli import main
 from app.cli.options import current_settings, dataset_option
 from app.database import describe_target
+from app.settings import load_settings
 
 
 @pytest.mark.parametrize(
@@ -50,3 +51,33 @@ def test_a_named_settings_file_must_exist(tmp_path):
 
 def test_a_mistyped_command_gets_a_suggestion():
     assert "Did you mean 'recommend'?" in CliRunner().invoke(main, "recomend").stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "value", "advice"),
+    [
+        ("DATASET", "../x", "(dataset: use up to 64 letters"),
+        ("TILE_URL", "tiles.example", "(tile_url: give an address such as"),
+        ("BROWSER_URL", "http://me:secret@graph.example", "(browser_url: give an address such as"),
+        ("NEIGHBOURS", "0", "(neighbours: Input should be greater than or equal to 1; neighbours: "),
+    ],
+)
+def test_a_wrong_setting_is_explained_in_words(variable, value, advice):
+    message = CliRunner().invoke(main, "db status", env={f"VENUEREC_{variable}": value}).stderr
+    assert advice in message
+    assert "secret" not in message
+
+
+def test_a_settings_file_saved_by_notepad_is_read_and_variables_win(tmp_path, monkeypatch):
+    (tmp_path / "config.toml").write_text(
+        'workers = 3\r\nneo4j_uri = "bolt://file"\r\n', encoding="utf-8-sig"
+    )
+    monkeypatch.setenv("VENUEREC_CONFIG", str(tmp_path / "config.toml"))
+    assert (load_settings().workers, load_settings().neo4j_uri) == (3, "bolt://file")
+    monkeypatch.setenv("NEO4J_URI", "bolt://variable")
+    assert load_settings().neo4j_uri == "bolt://variable"
+
+
+def test_a_files_headings_cannot_drive_the_terminal():
+    result = CliRunner().invoke(main, "load - --dry-run", "venue,time,\x1b[2Jx\n1,2012-04-13,3\n", color=True)
+    assert "among venue, time, \ufffd[2Jx" in result.stderr

@@ -54,7 +54,9 @@ class Commands(click.Group):
         try:
             return super().invoke(ctx)
         except VenuerecError as error:
-            raise click.ClickException(f"{error.cause}\n{error.remedy}".strip()) from error
+            from app.terminal import printable  # rich is slow to import
+
+            raise click.ClickException(printable(f"{error.cause}\n{error.remedy}".strip())) from error
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
         except OSError as error:
