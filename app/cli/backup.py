@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
+from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
 from app.database import describe_target, open_graph
 from cypher.store import count_nodes
 from loaders.backup.archive import Manifest, is_backup, open_archive
@@ -14,7 +14,7 @@ from loaders.backup.saving import save_backup
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE_PATH)
 @dataset_option
 @json_option
 def backup(file: Path, as_json: bool) -> None:
@@ -36,7 +36,7 @@ def backup(file: Path, as_json: bool) -> None:
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=FILE_PATH)
 @dataset_option
 @json_option
 def restore(file: Path, as_json: bool) -> None:

@@ -7,7 +7,7 @@ import click
 
 from app import terminal
 from app.api.server import listening, serve_api
-from app.cli.options import current_settings, host_option, port_option
+from app.cli.options import FILE_PATH, current_settings, host_option, port_option
 from app.cli.recommend import print_recommendations
 from app.database import reach_database
 from app.demo.city import NAME, USERS, City, generate_city
@@ -19,12 +19,10 @@ from cypher.store import holds_anything, open_store
 from loaders.reading.dataset import read_dataset
 from loaders.tables import Dataset
 
-NewFile = click.Path(dir_okay=False, path_type=Path)
-
 
 @click.command()
-@click.option("--write", type=NewFile, help="Only save the city's check-ins, as CSV.")
-@click.option("--write-venues", type=NewFile, help="Only save its venue catalogue, as CSV.")
+@click.option("--write", type=FILE_PATH, help="Only save the city's check-ins, as CSV.")
+@click.option("--write-venues", type=FILE_PATH, help="Only save its venue catalogue, as CSV.")
 @click.option(
     "--users", type=click.IntRange(1, 1_000_000), default=USERS, show_default=True, help="Its size."
 )

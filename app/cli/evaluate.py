@@ -6,8 +6,7 @@ import click
 
 from app import terminal
 from app.cli.evaluation_options import Data, data_options
-from app.cli.options import current_settings, dataset_option, json_option
-from app.cli.train import set_option
+from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option, set_option
 from app.database import open_graph
 from app.evaluation.chart import FORMATS, draw_report
 from app.evaluation.contenders import STRATEGIES, choose_contenders
@@ -26,8 +25,6 @@ from app.evaluation.report import keep_report
 from app.evaluation.summary import summarise
 from app.training.folder import ModelFolder
 from cypher.errors import ConflictError, InputError
-
-NewFile = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
@@ -51,8 +48,8 @@ NewFile = click.Path(dir_okay=False, path_type=Path)
     type=click.Path(file_okay=False, path_type=Path),
     help="Save the training and test parts in this folder.",
 )
-@click.option("--per-user", type=NewFile, help="Save each user's scores, as CSV or Parquet.")
-@click.option("--chart", type=NewFile, help="Draw the report, as PNG, SVG or PDF.")
+@click.option("--per-user", type=FILE_PATH, help="Save each user's scores, as CSV or Parquet.")
+@click.option("--chart", type=FILE_PATH, help="Draw the report, as PNG, SVG or PDF.")
 @dataset_option
 @json_option
 @data_options

@@ -64,8 +64,7 @@ class Data:
 
     def _read(self, files: Names, **described: Names) -> Material:
         reading = read_dataset(files, **described, options=with_settings(self.options, current_settings()))
-        for line in reading.notes:
-            terminal.note(line)
+        terminal.note("\n".join(reading.notes))
         return Material(reading.dataset)
 
 

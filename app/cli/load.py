@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
+from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
 from app.cli.read_options import read_options, with_settings
 from app.database import describe_target, reach_database
 from app.loading import LoadReport, run_load
@@ -30,7 +30,7 @@ MOST_CATEGORIES = 30
 @click.option(
     "--add", is_flag=True, help="Bare user,venue rows are a further log: they add to stored counts."
 )
-@click.option("--rejects", type=click.Path(dir_okay=False, path_type=Path), help="Where to save bad rows.")
+@click.option("--rejects", type=FILE_PATH, help="Where to save bad rows.")
 @click.option("--dry-run", is_flag=True, help="Say how the files are read, and write nothing.")
 @read_options
 @dataset_option
@@ -60,7 +60,7 @@ def load(
     options = with_settings(options, settings)
     with terminal.progress("Reading"):
         reading = read_dataset(files, venues=venues, users=users, categories=categories, options=options)
-    _describe(reading)
+    terminal.note("\n".join(reading.notes))
     if dry_run:
         _print_dry_run(reading, as_json)
         return
@@ -81,11 +81,6 @@ def load(
         _print_report(report)
     if report.duplicates and any(activity.dates_only for activity in reading.dataset.activities):
         terminal.note(f"With dates but no times, a day's rows for a pair merge: {report.duplicates:,} did.")
-
-
-def _describe(reading: Reading) -> None:
-    for line in reading.notes:
-        terminal.note(line)
 
 
 def _unused_name() -> Path:

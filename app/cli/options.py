@@ -1,10 +1,13 @@
 """Options that many commands share."""
 
+from pathlib import Path
 from typing import Any
 
 import click
 
 from app.settings import Settings, load_settings
+
+FILE_PATH = click.Path(dir_okay=False, path_type=Path)
 
 
 def _note_dataset(context: click.Context, _parameter: click.Parameter, name: str | None) -> None:
@@ -19,6 +22,10 @@ dataset_option = click.option(
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON document.")
 host_option = click.option("--host", help="Any but loopback needs VENUEREC_API_KEY.  [default: 127.0.0.1]")
 port_option = click.option("--port", type=int, help="0 takes any free one.  [default: 8000]")
+set_option = click.option(
+    "--set", "assignments", metavar="[STRATEGY.]NAME=VALUE", multiple=True,
+    help="A model's setting, as in factors=128 or als-geo.distance_strength=0.2.",
+)  # fmt: skip
 
 
 def current_settings(**options: Any) -> Settings:

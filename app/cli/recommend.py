@@ -6,7 +6,7 @@ import click
 
 from app import terminal
 from app.cli.model_options import options_from
-from app.cli.options import current_settings, dataset_option, json_option
+from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
 from app.database import open_graph
 from app.fields import checked_id
 from app.listing import in_format
@@ -21,13 +21,8 @@ from app.web.saved_map import save_map
 @click.argument("user", required=False)
 @click.option("--why", metavar="ID", help="Say why this venue is, or is not, recommended.")
 @click.option("--all", "everyone", is_flag=True, help="Write every user's list, as CSV or Parquet.")
-@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="The file for --all.")
-@click.option(
-    "--map",
-    "map_file",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Also save a map, as one HTML file.",
-)
+@click.option("-o", "--output", type=FILE_PATH, help="The file for --all.")
+@click.option("--map", "map_file", type=FILE_PATH, help="Also save a map, as one HTML file.")
 @options_from(RecommendationOptions)
 @dataset_option
 @json_option

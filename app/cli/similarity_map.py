@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from app.cli.options import json_option
+from app.cli.options import FILE_PATH, json_option
 from app.cli.read_options import read_options
 from app.similarity.cells import feature_values
 from app.similarity.column_types import ColumnType, Feature
@@ -60,12 +60,7 @@ def per_column(
 @per_column("type", "TYPE", click.Choice(get_args(ColumnType)), f"One of {', '.join(get_args(ColumnType))}.")
 @per_column("weight", "NUMBER", click.FLOAT, "How much a column counts; 1 by default.")
 @per_column("order", "A,B,C", lambda labels: labels.split(","), "A column's labels, lowest first.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help=f"A {', '.join(SUFFIXES)} file to write.",
-)
+@click.option("-o", "--output", type=FILE_PATH, help=f"A {', '.join(SUFFIXES)} file to write.")
 @click.option("--colour", "--color", metavar="COLUMN", help="Colour the picture's points by this column.")
 @json_option
 def similarity_map(

@@ -3,18 +3,13 @@
 import click
 
 from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
+from app.cli.options import current_settings, dataset_option, json_option, set_option
 from app.database import describe_target, open_graph
 from app.recommend.recommender import Recommender
 from app.training import TRAINED
 from app.training.choices import choose_settings
 from app.training.status import strategy_statuses
 from app.training.trainer import train_models
-
-set_option = click.option(
-    "--set", "assignments", metavar="[STRATEGY.]NAME=VALUE", multiple=True,
-    help="A model's setting, as in factors=128 or als-geo.distance_strength=0.2.",
-)  # fmt: skip
 
 
 @click.command()

@@ -5,8 +5,7 @@ import orjson
 
 from app import terminal
 from app.cli.evaluation_options import Data, data_options
-from app.cli.options import current_settings, dataset_option, json_option
-from app.cli.train import set_option
+from app.cli.options import current_settings, dataset_option, json_option, set_option
 from app.evaluation.contenders import choose_contenders
 from app.evaluation.design import Design
 from app.evaluation.ground import scratch_ground
