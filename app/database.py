@@ -59,7 +59,7 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
 
 @contextmanager
 def open_graph(settings: Settings, *, create: bool = False) -> Iterator["Graph"]:
-    """For a one-off command: the database, checked and set up. A named dataset must exist, unless `create`."""
+    """For a one-off command: the database, checked and set up. Only `create` makes a named dataset."""
     from cypher.store import open_store  # the driver is slow to import, and `db` has no use for it
 
     if not create and (error := unknown_dataset(settings)):

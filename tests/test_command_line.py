@@ -79,5 +79,6 @@ def test_a_settings_file_saved_by_notepad_is_read_and_variables_win(tmp_path, mo
 
 
 def test_a_files_headings_cannot_drive_the_terminal():
-    result = CliRunner().invoke(main, "load - --dry-run", "venue,time,\x1b[2Jx\n1,2012-04-13,3\n", color=True)
+    content = "venue,time,\x1b[2Jx\n" + "1,2012-04-13,3\n" * 20
+    result = CliRunner().invoke(main, "load - --dry-run", content, color=True)
     assert "among venue, time, \ufffd[2Jx" in result.stderr
