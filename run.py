@@ -57,7 +57,9 @@ def install(extras: str) -> None:
 def create_environment() -> None:
     if PYTHON.exists() and shutil.which("pip", path=str(PROGRAMS)):
         return
-    if not succeeds(sys.executable, "-m", "venv", VENV):
+    # An upgrade of Python leaves links that lead nowhere, and venv does not replace them by itself.
+    clear = ["--clear"] if PYTHON.is_symlink() and not PYTHON.exists() else []
+    if not succeeds(sys.executable, "-m", "venv", *clear, VENV):
         sys.exit("Python could not create .venv. On Debian and Ubuntu, install the package python3-venv.")
 
 
