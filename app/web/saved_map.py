@@ -18,7 +18,7 @@ from cypher.users import read_profile
 from loaders.atomic import replacing
 
 ENTRY = "saved.js"
-STYLES = ("lib/leaflet.css", "styles/base.css", "styles/parts.css", "styles/maps.css")
+STYLES = ("lib/leaflet.css", "styles/base.css", "styles/controls.css", "styles/parts.css", "styles/maps.css")
 BACKDROP_VENUES = 1000
 BACKDROP_KM = 25
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+')
