@@ -54,6 +54,23 @@ def test_names_stay_text_in_every_view(page, awkward, client):
     assert_no_markup(page)
 
 
+def test_a_late_backdrop_leaves_a_pins_popup_open(page, awkward, client):
+    visit(page, client, "recommendations", user=USER)
+    board, held, holding = page.locator(".map"), [], True
+    expect(board).to_have_attribute("data-backdrop", "5")
+    board.evaluate("map => delete map.dataset.backdrop")
+    page.route(re.compile("bbox"), lambda route: held.append(route) if holding else route.continue_())
+    with page.expect_request(re.compile("bbox")):
+        page.get_by_role("button", name="Zoom out").click()
+    tip = point_at(page, page.locator(".anchor .visited").first)
+    expect(tip).to_contain_text(NAMES[0])
+    holding = False
+    for route in held:
+        route.continue_()
+    expect(board).to_have_attribute("data-backdrop", "5")
+    assert tip.is_visible()
+
+
 def test_a_venue_of_the_backdrop_can_be_picked(page, awkward, client):
     visit(page, client, "recommendations", history="own", category="none", bbox="6.999,49.999,7.001,50.001")
     expect(page.locator(".map")).to_have_attribute("data-backdrop", "1")

@@ -122,8 +122,16 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
   return { element, tools, show, connect, bbox, fit: () => fit(), fitBox, frame };
 }
 
+/** Only the layer under the pointer takes the popup with it, since the backdrop is redrawn at any moment. */
 function explain(layer, tip, onChoose) {
-  layer.on("mouseover", (event) => showTip(event.originalEvent, tip)).on("mouseout remove", hideTip);
+  layer.on("mouseover", (event) => {
+    showTip(event.originalEvent, tip);
+    layer.on("remove", hideTip);
+  });
+  layer.on("mouseout", () => {
+    hideTip();
+    layer.off("remove", hideTip);
+  });
   layer.on("click", () => onChoose?.());
 }
 
