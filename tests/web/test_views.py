@@ -118,6 +118,7 @@ def test_similar_venues(page, city):
     )
     expect(page.locator("main")).to_have_attribute("aria-busy", "false")
 
+    expect(point_at(page, page.locator(".treemaplayer .slice").first, down=0.01)).to_be_hidden()  # the frame
     tip = point_at(page, page.locator(".treemaplayer .slice").last)
     expect(tip).to_contain_text("Similarity")
     name = tip.locator("strong").inner_text()

@@ -23,8 +23,8 @@ export function plain(text) {
   return String(text).replace(/[&<>%$]/g, (character) => `&#${character.charCodeAt(0)};`);
 }
 
-/** `describe(point)` gives the lines of the popup. Await `loadCharts` before the first `draw`. */
-export function createChart(label, { describe, onChoose } = {}) {
+/** `describe(point)` gives the popup's lines, if any. Await `loadCharts` before the first `draw`. */
+export function createChart(label, { describe, onChoose }) {
   const element = h("div.chart", { role: "img", "aria-label": label, onmouseleave: hideTip });
   const resizes = new ResizeObserver(() => {
     const { clientWidth: width, clientHeight: height, layout } = element;
@@ -38,7 +38,10 @@ export function createChart(label, { describe, onChoose } = {}) {
 
   function listen() {
     resizes.observe(element);
-    element.on("plotly_hover", ({ event, points }) => describe && showTip(event, describe(points[0])));
+    element.on("plotly_hover", ({ event, points }) => {
+      const lines = describe(points[0]);
+      if (lines) showTip(event, lines);
+    });
     element.on("plotly_unhover", hideTip);
     const choose = ({ points }) => {
       onChoose?.(points[0]);

@@ -17,8 +17,8 @@ export function scaleOf(ranked) {
 export function createPictures(tiles, onChoose) {
   let shown = [];
   const events = {
-    describe: (point) =>
-      shown[point.customdata] ? describe(shown[point.customdata]) : [point.customdata.category],
+    // A point is a venue, a category of the treemap, or the frame that Plotly puts around the categories.
+    describe: ({ customdata: data }) => (shown[data] ? describe(shown[data]) : data && [data.category]),
     onChoose: (point) => shown[point.customdata] && onChoose(shown[point.customdata]),
   };
   const map = createMap("Map of similar venues", { tiles, venuesIn, onBackdrop: onChoose });
