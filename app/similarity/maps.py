@@ -20,7 +20,7 @@ from app.similarity.matrix import as_dissimilarity, check_matrix_size, similarit
 from app.similarity.measures import MEASURES, Floats
 from app.similarity.options import MAX_COLUMNS, MAX_POINTS, ColumnOptions, TableMapOptions, VenueMapOptions
 from app.similarity.scaling import check_map_size, classical_mds
-from app.similarity.venue_features import feature_table
+from app.similarity.venue_features import CATEGORY_WEIGHT, feature_table
 from app.similarity.venue_matrix import visits_to
 from cypher.errors import InputError
 from cypher.graph import Graph
@@ -59,7 +59,8 @@ def map_venues(graph: Graph, settings: Settings, options: VenueMapOptions) -> Si
     table = feature_table(stored, MAX_COLUMNS - len(FIGURES))
     figures = [name for name in FIGURES if name not in table]
     table |= {name: [getattr(venue, name) for venue in venues] for name in figures}
-    overrides = replace(overrides, weights={**dict.fromkeys(figures, 0), **overrides.weights})
+    weights = {**CATEGORY_WEIGHT, **dict.fromkeys(figures, 0), **overrides.weights}
+    overrides = replace(overrides, weights=weights)
     measure = options.measure or ("overlap" if any(venue.facts.attributes for venue in stored) else "cosine")
     matrix = None
     if measure in MEASURES:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from app.similarity.columns import Values, encode
 from app.similarity.features import dissimilarity
-from app.similarity.inference import infer_features
+from app.similarity.inference import Overrides, infer_features
 from app.similarity.measures import TIE_DECIMALS
 from app.similarity.options import MAX_COLUMNS
 from cypher.eligibility import Filters, Listed, most_visited
@@ -13,6 +13,8 @@ from cypher.graph import Graph
 from cypher.venues import Venue, read_venues, unknown_venue
 
 POOL = 2500  # of the venue's own category, and again of any
+# Among a few venues nearly every category may differ. A stated weight keeps it from being taken for a name.
+CATEGORY_WEIGHT = {"category": 1.0}
 
 
 def feature_table(venues: list[Venue], most_columns: int = MAX_COLUMNS) -> dict[str, Values]:
@@ -38,7 +40,7 @@ def alike_in_features(graph: Graph, venue: str, filters: Filters) -> list[tuple[
     listed = {other.venue_id: other for other in pool}
     others = read_venues(graph, sorted(listed))
     table = feature_table(reference + others)
-    features = infer_features(table)
+    features = infer_features(table, Overrides(weights=CATEGORY_WEIGHT))
     if not any(encode(feature, table[feature.name]) for feature in features):
         return []
     scores = (1 - dissimilarity(table, features, rows=[0])[0, 1:]).round(TIE_DECIMALS).tolist()

@@ -91,7 +91,7 @@ export function mount(root) {
     const measures = comparing ? Object.keys(LABEL_MEASURES) : [measure.value()];
     const [answers] = await wait(load(ofTable, options, measures, uploads), loadCharts());
     const [first] = answers;
-    const usual = first.columns.find((each) => each.type === "label" || each.name === "category");
+    const usual = first.columns.find((each) => each.type === "label");
     colour.offer([...new Set([usual, ...first.columns])].filter(Boolean).map(({ name }) => [name]));
     const column = first.columns.find(({ name }) => name === colour.value());
 
