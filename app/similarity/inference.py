@@ -36,9 +36,12 @@ class Overrides:
 
 
 def by_column(entries: Sequence[str]) -> dict[str, str]:
-    """From entries of the form COLUMN=VALUE."""
-    pairs = (entry.rpartition("=") for entry in entries)
-    return {column.strip(): text.strip() for column, _, text in pairs}
+    """From entries of the form COLUMN=VALUE. A column's name may hold `=`, and a label `<=` or `>=`."""
+    values = {}
+    for entry in entries:
+        cut = max(entry.find("="), re.sub("[<>]=", "  ", entry).rfind("="))
+        values[entry[:cut].strip()] = entry[cut + 1 :].strip()
+    return values
 
 
 def infer_features(table: Mapping[str, Values], overrides: Overrides | None = None) -> list[Feature]:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
 
 from app.fields import Id, Label
 from app.listing import VenueOptions
@@ -22,7 +22,14 @@ MAX_CHARACTERS = 500_000  # of the walk-through's lines
 MAX_SLICE_VENUES = 30
 MAX_SLICE_USERS = 50
 
-PerColumn = Annotated[str, StringConstraints(max_length=10_000, pattern=r"^.+=.+$")]
+
+def _names_a_column(entry: str) -> str:
+    if "=" not in entry[1:-1]:
+        raise ValueError("write it as column=value")
+    return entry
+
+
+PerColumn = Annotated[str, StringConstraints(max_length=10_000), AfterValidator(_names_a_column)]
 
 
 class SimilarOptions(VenueOptions):

@@ -2,6 +2,7 @@
 
 import csv
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from scipy.sparse import csr_array
 from app.similarity.answers import Status
 from app.similarity.matrix import similarity_matrix
 from app.similarity.measures import TIE_DECIMALS, Floats, Measure
-from app.similarity.options import MAX_CHARACTERS
 from cypher.errors import InputError
 
 MAX_USERS = 200
@@ -75,8 +75,6 @@ def preferences_in(lines: list[Line]) -> Preferences:
 
 def parse_lines(text: str) -> list[Line]:
     """Lines of `user,item[,value[,timestamp]]`."""
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"The text is longer than {MAX_CHARACTERS:,} characters.", "Give fewer lines.")
     lines: list[Line] = []
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         if not line.strip(" \t,;") or line.lstrip().startswith("#"):
@@ -98,7 +96,8 @@ def parse_lines(text: str) -> list[Line]:
 def _fields(line: str, number: int) -> list[str]:
     if len(line) > MAX_LINE:
         raise InputError(f"Line {number} is longer than {MAX_LINE:,} characters.", "Write it as user,item.")
-    separator = next((mark for mark in "\t;," if mark in line.strip()), " ")
+    unquoted = re.sub('"[^"]*"', '""', line.strip())
+    separator = next((mark for mark in "\t;," if mark in unquoted), " ")
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 

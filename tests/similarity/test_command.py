@@ -48,6 +48,12 @@ def test_types_weights_and_orders_can_be_set(run):
     assert first_row(run("--json", "--weight", "cover=3", *options.split())) == [0, 0.25, 1]
 
 
+def test_names_and_labels_may_hold_an_equals_sign(run):
+    table = "age,sex (1=f),<b>\n<=18,1,x\n19-64,2,y\n>=65,1,x\n"
+    options = ["--order", "age=<=18,19-64,>=65", "--weight", "sex (1=f)=0", "--type", "<b>=ignore"]
+    assert first_row(run("--json", *options, table=table)) == [0, 0.5, 1]
+
+
 def test_the_measure_can_be_chosen(run):
     assert first_row(run("--json", "--measure", "eskin", table="a,b\nx,y\np,q\n")) == pytest.approx([0, 0.5])
 

@@ -225,6 +225,7 @@ def test_the_map_of_a_sent_table_is_the_command_s(client, cli):
         ("map?measure=cosine&n=501", None, "at most 500"),
         ("map?category=Zoo", None, "Fewer than 2"),
         ("map?weight=visitors=much", None, "A weight is a number"),
+        ("map?weight=visitors", None, "write it as column=value"),
         ("map?weight=colour=1", None, "no column 'colour'"),
         ("map", {"content": b""}, "empty"),
         ("map", {"content": b"a,b\n" + b"1,2\n" * 2001}, "more than 2,000 rows"),
@@ -232,6 +233,7 @@ def test_the_map_of_a_sent_table_is_the_command_s(client, cli):
         ("map", {"files": {"file": b"a,b\n1,2\n3,4"}}, "form"),
         ("walkthrough", {"json": {}}, "either lines or slice"),
         ("walkthrough", {"json": {"lines": "ann"}}, "Line 1"),
+        ("walkthrough", {"json": {"lines": "1,a\n" * 200_000}}, "at most 500000 characters"),
         (
             "walkthrough",
             {"content": '{"lines": "a,\\ud800"}', "headers": {"content-type": "application/json"}},

@@ -50,6 +50,11 @@ def test_lines_as_people_write_them(text):
     assert parse_preferences(text) == {("007", "a"): 2.5, ("NA", "b"): 1}
 
 
+@pytest.mark.parametrize("line", ['ann,"Tea; cake, jam"', 'ann "Tea; cake, jam"', 'ann;"Tea; cake, jam"'])
+def test_a_separator_within_quotes_is_text(line):
+    assert parse_preferences(line) == {("ann", "Tea; cake, jam"): 1}
+
+
 @pytest.mark.parametrize(
     "line", ["2", ",b", "2,b,often", "2,b,-1", "2,b,nan", "2,b,inf", "2," + "b" * 200_000], ids=range(7)
 )
@@ -63,11 +68,10 @@ def test_a_bad_line_is_named(line):
     [
         ("# nothing", {}, "0 users"),
         ("\n".join(f"1,{item}" for item in range(101)), {}, "101 items"),
-        ("1,a\n" * 200_000, {}, "longer than"),
         ("1,a", {"b": 1}, "item 'b'"),
         ("1,a", {"a": -1}, "not a number from 0"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_what_cannot_be_walked_through_is_refused(text, vector, cause):
     with pytest.raises(InputError, match=cause):
