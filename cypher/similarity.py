@@ -1,6 +1,6 @@
 """The counts and sums behind venue similarity. The formulas are in `app.similarity.measures`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from cypher.areas import Place
@@ -34,9 +34,8 @@ class VisitorRows(NamedTuple):
 class Surroundings(NamedTuple):
     """The whole histories of some venues' visitors, who are numbered from 0 to `rows`."""
 
-    venues: list[
-        tuple[str, list[int], list[float], int, float, float]
-    ]  # id, rows, counts, and its three sums
+    # Each has its id, the rows that went there, their counts, and its visitors, check-ins and squares.
+    venues: list[tuple[str, list[int], list[float], int, float, float]]
     rows: int
     users: int
 
@@ -59,3 +58,8 @@ def read_visitor_rows(graph: Graph, venues: Sequence[str]) -> VisitorRows:
 def read_surroundings(graph: Graph, venues: Sequence[str]) -> Surroundings:
     (found,) = graph.stream("similarity/surroundings", ask={"venues": list(venues)})
     return Surroundings(*found)
+
+
+def stream_histories(graph: Graph) -> Iterator[tuple[list[str], list[float]]]:
+    """For each user, in no set order, the ids of their venues and the counts."""
+    return ((venues, counts) for venues, counts in graph.stream("similarity/histories"))

@@ -11,8 +11,7 @@ from scipy.sparse import csr_array
 from app.similarity.measures import VenueSums
 from app.similarity.visit_matrix import VisitMatrix
 from cypher.graph import Graph
-from cypher.similarity import read_surroundings
-from cypher.snapshot import stream_users
+from cypher.similarity import read_surroundings, stream_histories
 
 
 @dataclass(frozen=True)
@@ -30,9 +29,9 @@ class GraphCopy:
 def copy_whole(graph: Graph) -> GraphCopy:
     seen: dict[str, int] = {}
     columns, counts = [], []
-    for user in stream_users(graph):
-        columns.append([seen.setdefault(visit[0], len(seen)) for visit in user.visits])
-        counts.append(np.array([visit[1] for visit in user.visits], np.float64))
+    for venues, how_often in stream_histories(graph):
+        columns.append([seen.setdefault(venue, len(seen)) for venue in venues])
+        counts.append(np.array(how_often, np.float64))
     ids = sorted(seen)
     visits = sparse_rows(columns, counts, len(ids))[:, [seen[venue] for venue in ids]]
     return GraphCopy(ids, VisitMatrix.of(visits))

@@ -32,9 +32,8 @@ def top_by_cosine(matrix: VisitMatrix, k: int, threads: int) -> tuple[Ranked, Po
 
     undecided = lengths == length
     starts = best.indptr[:-1][undecided]
-    undecided[undecided] = (
-        rounded[starts + k] == rounded[starts + length - 1]
-    )  # one of them is the venue itself
+    # The last place is at k, not k - 1, since a venue is on its own shortlist.
+    undecided[undecided] = rounded[starts + k] == rounded[starts + length - 1]
 
     # Rows are best first already, and a stable sort is quick to put their few ties in order.
     place = np.cumsum((np.diff(rounded, prepend=0) != 0) | (np.diff(a, prepend=0) != 0))

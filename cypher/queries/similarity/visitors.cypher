@@ -2,7 +2,8 @@
 CALL () {
   UNWIND range(0, size($ask.venues) - 1) AS column
   MATCH (:Venue {id: $ask.venues[column]})<-[visit:VISITED]-(user)
-  WITH user, collect(column) AS columns, collect(visit.count) AS counts
+  // A visit that is erased as it is read has no count left, and collect would skip it.
+  WITH user, collect(column) AS columns, collect(coalesce(visit.count, 0)) AS counts
   RETURN collect(columns) AS columns, collect(counts) AS counts
 }
 RETURN columns, counts, COUNT { (:User) } AS users
