@@ -20,7 +20,7 @@ class Als(Model):
         factors, _ = Factors.fit(snapshot.weights, settings, partial(progress, "Factorising"))
         return cls(snapshot.catalogue, settings, factors)
 
-    def scores(self, history: History, allowed: Mask) -> Floats:
+    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
         return self.factors.venues @ self.factors.fold_in(history.venues, history.weights)
 
     def reasons(self, history: History, venues: Ints) -> Floats:

@@ -1,18 +1,18 @@
 """`als-geo`: people like you, near you."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
 from pydantic import Field
 
-from app.geo import distance_km
 from app.models.arrays import Floats, Ints, unit_rows
 from app.models.base import Progress
 from app.models.factors import Factors
 from app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
 from app.models.snapshot import History, Snapshot
+from app.models.sphere import km_from, to_points
 
 LOCAL_KM = 10
 
@@ -45,10 +45,14 @@ class AlsGeo(NeighbourModel):
     def agreement(self, history: History, users: Ints) -> Floats:
         return self.tastes[users] @ self.factors.parts(history.venues, history.weights)
 
+    @cached_property
+    def _points(self) -> Floats:
+        return to_points(self.locations)
+
     def _inflation(self, history: History) -> Floats | None:
         if history.location is None or not self.settings.distance_strength:
             return None
-        km = distance_km(*history.location, *self.locations.T)
+        km = km_from(history.location, self._points)
         unknown = np.isnan(km)
         if unknown.all():
             return None

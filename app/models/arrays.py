@@ -15,6 +15,7 @@ else:
     Sparse = csr_array  # older SciPy cannot subscript it
 
 TINY = 1e-12
+SAMPLE_STEP = 16
 
 
 def visit_weights(counts: Floats) -> Floats:
@@ -44,6 +45,9 @@ def with_values(matrix: Sparse, values: Floats) -> Sparse:
 
 def best(scores: Floats, eligible: Mask, limit: int) -> Ints:
     """The positions of the highest eligible scores, best first. Ties go to the lower position."""
+    sample = scores[::SAMPLE_STEP][eligible[::SAMPLE_STEP]]
+    if 0 < 4 * limit < len(sample):  # a sample's cut is no higher than the true one, and rules most out
+        eligible = eligible & (scores >= np.partition(sample, -limit)[-limit])
     positions = np.flatnonzero(eligible)
     if 0 < limit < len(positions):
         contenders = scores[positions]

@@ -41,13 +41,13 @@ class Model(ABC):
         if allowed is None:
             allowed = np.ones(len(self.catalogue.venue_ids), dtype=np.bool_)
             allowed[history.venues] = False
-        scores = self.scores(history, allowed)
+        scores = self.scores(history, allowed, limit)
         venues = best(scores, allowed & (scores > 0), limit)
         return Ranking(venues, scores[venues].astype(np.float64))
 
     @abstractmethod
-    def scores(self, history: History, allowed: Mask) -> Floats:
-        """One for every venue, above zero if it is worth recommending. Only allowed ones are read."""
+    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
+        """One for every venue, above zero if it is worth listing. Only the best `limit` allowed are read."""
 
     @abstractmethod
     def reasons(self, history: History, venues: Ints) -> Floats:

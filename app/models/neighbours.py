@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from pydantic import Field
@@ -39,25 +39,46 @@ class NeighbourModel(Model):
     def agreement(self, history: History, users: Ints) -> Floats:
         """Users × own venues: how far each own venue draws the user's factors towards theirs."""
 
-    def similar_users(self, history: History, limit: int) -> Neighbours:
+    def similar_users(self, history: History, limit: int, among: Mask | None = None) -> Neighbours:
         distances = self.distances(history)
-        eligible = np.isfinite(distances)
+        eligible = np.isfinite(distances) if among is None else np.isfinite(distances) & among
         if history.user is not None:
             eligible[history.user] = False
         users = best(-distances, eligible, limit)
         return Neighbours(users, (1 + distances[users].astype(np.float64) ** 2) ** -SHARPNESS)
 
-    def scores(self, history: History, allowed: Mask) -> Floats:
-        users, similarities = self.similar_users(history, self.settings.neighbours)
-        scores: Floats = similarities @ self.weights[users]
+    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
+        return self._poll(history).scores(history, allowed, limit)
+
+    def reasons(self, history: History, venues: Ints) -> Floats:
+        return self._poll(history).reasons(history, venues)
+
+    def _poll(self, history: History) -> "Poll":
+        return Poll.of(self, self.similar_users(history, self.settings.neighbours))
+
+
+@dataclass(frozen=True, eq=False)
+class Poll(Model):
+    """A model with one user's neighbours already chosen, so that scores and reasons share the search."""
+
+    whole: NeighbourModel
+    neighbours: Neighbours
+    visits: Sparse  # neighbours × venues
+
+    @classmethod
+    def of(cls, model: NeighbourModel, neighbours: Neighbours) -> Self:
+        return cls(model.catalogue, model.settings, model, neighbours, model.weights[neighbours.users])
+
+    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
+        scores: Floats = self.neighbours.similarities @ self.visits
         return scores
 
     def reasons(self, history: History, venues: Ints) -> Floats:
         """Each neighbour's vote is shared among the own venues that made them a neighbour."""
-        users, similarities = self.similar_users(history, self.settings.neighbours)
-        credit = np.maximum(self.agreement(history, users), 0) + TINY
+        users, similarities = self.neighbours
+        credit = np.maximum(self.whole.agreement(history, users), 0) + TINY
         credit *= similarities[:, None] / np.maximum(credit.sum(axis=1, keepdims=True), TINY)
-        contributions: Floats = self.weights[users][:, venues].T @ credit
+        contributions: Floats = self.visits[:, venues].T @ credit
         return contributions
 
 

@@ -30,6 +30,14 @@ def squared_km(points: Floats, others: Floats) -> Floats:
     return (np.maximum(1 - points @ others.T, 0) * (2 * EARTH_RADIUS_KM**2)).astype(np.float32)
 
 
+def km_from(place: Location, points: Floats) -> Floats:
+    """What `distance_km` gives, in a fraction of its time where the points are kept."""
+    gaps = points - to_points(np.array(place))
+    half_chords = np.sqrt((gaps * gaps).sum(axis=1)) / 2
+    km: Floats = 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(half_chords, 1))
+    return km
+
+
 def robust_centre(coordinates: Floats, weights: Floats) -> Location | None:
     """The place with the least weighted distance to the others, which a holiday cannot drag out to sea."""
     located = np.flatnonzero(np.isfinite(coordinates).all(axis=1))

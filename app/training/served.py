@@ -8,9 +8,9 @@ import numpy as np
 
 from app.geo import EARTH_RADIUS_KM, distance_km
 from app.models.als import Als
-from app.models.arrays import Floats, Ints, Mask
+from app.models.arrays import Floats, Mask
 from app.models.base import Model
-from app.models.neighbours import NeighbourModel
+from app.models.neighbours import NeighbourModel, Neighbours, Poll
 from app.models.snapshot import History
 from app.recommend.strategy import Ask, Ranking, SimilarUser
 from app.training.folder import Release
@@ -38,7 +38,11 @@ class ServedModel:
         allowed = self._allowed(ask)
         if not ask.options.include_visited:
             allowed[history.venues] = False
-        model = self._among(ask, history) if isinstance(self.model, NeighbourModel) else self.model
+        model = self.model
+        if isinstance(model, NeighbourModel):
+            wanted = ask.options.neighbours or model.settings.neighbours
+            count = len(model.catalogue.user_ids) if wanted == "all" else wanted
+            model = Poll.of(model, self._neighbours(ask, history, count))
         depth = max(depth, NARROW_DEPTH if ask.filters.narrow else LEAST_DEPTH)
         columns, scores = model.rank(history, allowed, depth)
         ids = model.catalogue.venue_ids
@@ -50,7 +54,7 @@ class ServedModel:
         history = self._history(ask)
         if isinstance(ask.options.neighbours, int):
             limit = min(limit, ask.options.neighbours)
-        rows, similarities = self._among(ask, history).similar_users(history, limit)
+        rows, similarities = self._neighbours(ask, history, limit)
         users = [self.model.catalogue.user_ids[row] for row in rows]
         own = [venue.venue_id for venue in ask.subject.profile.history if not venue.travel]
         common = count_in_common(ask.graph, users, own)
@@ -81,42 +85,23 @@ class ServedModel:
         allowed[[catalogue.venue_columns[id_] for id_ in passing if id_ in catalogue.venue_columns]] = True
         return allowed
 
-    def _among(self, ask: Ask, history: History) -> "_Among":
+    def _neighbours(self, ask: Ask, history: History, limit: int) -> Neighbours:
         """Leaves erased users out. A visitor's neighbours must know both the area and one of their venues."""
         model = self.model
         assert isinstance(model, NeighbourModel)
-        distances = model.distances(history).copy()
+        among = np.ones(len(model.catalogue.user_ids), dtype=np.bool_)
         for erased in erased_since(ask.graph, self.release.erasures):
             if erased in self._rows_by_fingerprint:
-                distances[self._rows_by_fingerprint[erased]] = np.inf
+                among[self._rows_by_fingerprint[erased]] = False
         if ask.away:
             there = _within(model.catalogue.coordinates, Filters(circles=[ask.away]))
             at_home = np.isin(np.arange(len(there)), history.venues)
-            distances[(model.weights @ there == 0) | (model.weights @ at_home == 0)] = np.inf
-        settings = model.settings
-        if wanted := ask.options.neighbours:
-            settings = settings.model_copy(
-                update={"neighbours": len(distances) if wanted == "all" else wanted}
-            )
-        return _Among(model.catalogue, settings, model.weights, model, distances)
+            among &= (model.weights @ there > 0) & (model.weights @ at_home > 0)
+        return model.similar_users(history, limit, among)
 
     @cached_property
     def _rows_by_fingerprint(self) -> dict[str, int]:
         return {fingerprint(user): row for row, user in enumerate(self.model.catalogue.user_ids)}
-
-
-@dataclass(frozen=True, eq=False)
-class _Among(NeighbourModel):
-    """A model as one request sees it, with some users out of reach."""
-
-    whole: NeighbourModel
-    reach: Floats
-
-    def distances(self, history: History) -> Floats:
-        return self.reach
-
-    def agreement(self, history: History, users: Ints) -> Floats:
-        return self.whole.agreement(history, users)
 
 
 def _within(coordinates: Floats, filters: Filters) -> Mask:

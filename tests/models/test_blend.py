@@ -3,6 +3,7 @@ import pytest
 from scipy.special import log_softmax
 
 from app import models
+from app.models.blend import graph
 from app.models.blend.holdout import has_times, rehearsals
 from app.models.blend.ranker import Example, Ranker
 from app.models.snapshot import Snapshot, Venue, Visit
@@ -72,3 +73,18 @@ def test_a_far_away_town_fills_the_list_beyond_the_candidates():
     allowed = np.array([venue.startswith("taveuni") for venue in model.catalogue.venue_ids])
     venues = ranked(model, newcomer(model, ["köln/jazz/0"]), allowed, limit=100)
     assert [venue.split("/")[0] for venue in venues] == ["taveuni"] * 40
+
+
+def test_a_walk_is_the_same_whether_or_not_it_skips_the_users_it_has_not_reached(monkeypatch):
+    snapshot, walks = Snapshot.of(*towns()), []
+    for share in (0, 1):
+        monkeypatch.setattr(graph, "FEW_USERS", share)
+        walks.append(np.concatenate(graph.Graph.fit(snapshot, 0).walk(snapshot.history(0))))
+    np.testing.assert_allclose(*walks, rtol=1e-6)
+
+
+def test_a_list_within_the_candidates_is_the_start_of_one_beyond_them():
+    model = models.fit("blend", Snapshot.of(*towns()), {"candidates": 10, "rehearsals": 150})
+    within, beyond = (model.rank(newcomer(model, ["köln/jazz/0"]), limit=limit) for limit in (10, 11))
+    assert (model.ranker is not None, len(beyond.venues)) == (True, 11)
+    np.testing.assert_array_equal(within, np.array(beyond)[:, :10])

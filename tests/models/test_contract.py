@@ -134,7 +134,7 @@ def test_scores_are_finite_on_degenerate_data(strategy, case, tmp_path):
     everything = np.ones(snapshot.counts.shape[1], dtype=bool)
     strangers = [newcomer(model, [venue], location=(5, 5)) for venue in snapshot.catalogue.venue_ids]
     for history in [*map(snapshot.history, range(len(snapshot.users))), *strangers]:
-        assert np.isfinite(model.scores(history, everything)).all()
+        assert np.isfinite(model.scores(history, everything, len(everything))).all()
         assert np.isfinite(model.reasons(history, np.flatnonzero(everything))).all()
 
 

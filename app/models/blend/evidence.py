@@ -1,6 +1,7 @@
 """All that `blend` knows from one snapshot: it picks a user's candidates and describes them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -47,12 +48,16 @@ class Evidence:
     def first_pass(self, history: History) -> FirstPass:
         """A cheap score for every venue: the walk, a stroll on the map, trends and a little popularity."""
         walk = self.graph.walk(history)
-        scores = walk.first + walk.second + POPULARITY * shares(self.graph.venue_degrees)
+        scores = walk.first + walk.second + self._popularity
         if self.geography:
             scores += STROLL * self.geography.around(history)
         if self.recency:
             scores += TREND * self.recency.trending
         return FirstPass(scores, walk)
+
+    @cached_property
+    def _popularity(self) -> Floats:
+        return POPULARITY * shares(self.graph.venue_degrees)
 
     def describe(self, history: History, venues: Ints, first_pass: FirstPass) -> Floats:
         """Venues × features. The first is the log of the first pass, and none depends on the other venues."""

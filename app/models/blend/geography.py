@@ -12,6 +12,7 @@ from app.models.arrays import TINY, Floats, Ints, Sparse, shares
 from app.models.blend.habits import venue_means
 from app.models.blend.recency import freshness
 from app.models.blend.shortlist import Features, Shortlist
+from app.models.rows import Rows
 from app.models.snapshot import NOWHERE, History, Snapshot
 from app.models.sphere import squared_km, to_points
 
@@ -56,12 +57,11 @@ class Geography:
 
     def around(self, history: History) -> Floats:
         """For every venue, the chance of reaching it by a short stroll from one of the user's own."""
-        chances: Floats = shares(history.weights) @ self.nearest[history.venues]
-        return chances
+        return Rows.of(self.nearest, history.venues).weighted_sum(shares(history.weights))
 
     def contributions(self, history: History, venues: Ints) -> Floats:
         """Venues × own venues: `around`, split by where the stroll started."""
-        return self.nearest[history.venues][:, venues].toarray().T * shares(history.weights)
+        return Rows.of(self.nearest, history.venues).at(venues).T * shares(history.weights)
 
     def features(self, shortlist: Shortlist) -> Features:
         history, venues = shortlist.history, shortlist.venues
@@ -71,7 +71,7 @@ class Geography:
         homes_apart, own_trips = _squared_km(self.homes, home), _log_km(_squared_km(own, home))
         districts, slots = np.unique(self.districts[history.venues], return_inverse=True)
         presence = np.sqrt(np.bincount(slots, history.weights)).astype(np.float32)
-        overlap = (presence @ self.regulars[districts]) ** 2
+        overlap = Rows.of(self.regulars, districts).weighted_sum(presence) ** 2
         features: Features = {
             "nearest own venue": _log_km(apart.min(axis=0)),
             "from favourite": _log_km(apart[history.counts.argmax()]),

@@ -1,18 +1,21 @@
 """Graph filters: a user's visits, spread over the graph of who went where."""
 
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from app.models.arrays import Floats, Ints, Sparse, shares, unit_rows, with_values
 from app.models.blend.shortlist import Features, Shortlist
+from app.models.rows import Rows
 from app.models.snapshot import History, Snapshot
 
 # A shared visit to a quiet place says more than one to a landmark (Kim et al., ChebyCF, SIGIR 2025).
 POPULARITY_DISCOUNT = 0.4
 BANDS = (16, 64, 256, 512)
+FEW_USERS = 0.08
 
 
 class Walk(NamedTuple):
@@ -45,10 +48,11 @@ class Graph:
         return cls(visited, csr_array(visited.T), user_degrees, venue_degrees, components)
 
     def walk(self, history: History) -> Walk:
-        first_users = self._others(history, self._start(history) @ self.visitors[history.venues])
-        first = first_users @ self.visited
+        own = Rows.of(self.visitors, history.venues)
+        first_users = self._others(history, own.weighted_sum(self._start(history)))
+        first = self._visits_of(first_users)
         second_users = self._step(history, first)
-        return Walk(first_users, first, second_users, second_users @ self.visited)
+        return Walk(first_users, first, second_users, self._visits_of(second_users))
 
     def shortlist(self, history: History, venues: Ints) -> Shortlist:
         return Shortlist(history, venues, self.visitors[venues], self.user_degrees)
@@ -88,6 +92,14 @@ class Graph:
     def _start(self, history: History) -> Floats:
         return self._signal(history) / np.sqrt(self.venue_degrees[history.venues])
 
+    def _visits_of(self, users: Floats) -> Floats:
+        """`users @ visited`. A first step mostly reaches so few of them that the rest are worth skipping."""
+        if np.count_nonzero(reached := users > 0) > FEW_USERS * len(users):
+            visits: Floats = self._by_visitor @ users
+            return visits
+        rows = np.flatnonzero(reached)
+        return Rows.of(self.visited, rows).weighted_sum(users[rows])
+
     def _step(self, history: History, venues: Floats) -> Floats:
         return self._others(history, self.visited @ (venues / self.venue_degrees))
 
@@ -96,20 +108,31 @@ class Graph:
         return history.without_self(arrivals / self.user_degrees)
 
     def _low_frequencies(self, shortlist: Shortlist, scale: float) -> Features:
-        own, candidates = self.components[shortlist.history.venues], self.components[shortlist.venues]
-        taste = self._signal(shortlist.history) @ own
-        root_degrees = np.sqrt(self.venue_degrees[shortlist.venues])
+        history, venues = shortlist.history, shortlist.venues
+        own, candidates = self.components[history.venues], self.components.take(venues, axis=0)
+        taste = self._signal(history) @ own
+        root_degrees, lengths = np.sqrt(self.venue_degrees[venues]), self._band_lengths[venues].T
         features: Features = {}
-        for band in BANDS:
-            part = candidates[:, :band]
-            projection = part @ taste[:band]
-            lengths = _lengths(part) * np.linalg.norm(taste[:band])
+        for band, length in zip(BANDS, lengths, strict=True):
+            projection = candidates[:, :band] @ taste[:band]
             features[f"projection {band}"] = np.arcsinh(projection * root_degrees * (10 / scale))
-            features[f"angle {band}"] = projection / (lengths + 1e-6)
-        closeness = unit_rows(own) @ candidates.T / (_lengths(candidates) + 1e-6)
+            features[f"angle {band}"] = projection / (length * np.linalg.norm(taste[:band]) + 1e-6)
+        closeness = unit_rows(own) @ candidates.T / (lengths[-1] + 1e-6)
         features["closest own venue"] = closeness.max(axis=0)
         features["close own venues"] = np.log((np.maximum(closeness, 0) ** 2).mean(axis=0) + 1e-4)
         return features
+
+    @cached_property
+    def _by_visitor(self) -> "csc_array[Any]":
+        """`visitors` as a view of `visited`, whose longer rows make a product twice as fast."""
+        return self.visited.T
+
+    @cached_property
+    def _band_lengths(self) -> Floats:
+        """Venues × BANDS, without the squared copy that `np.linalg.norm` makes."""
+        parts = (self.components[:, :band] for band in BANDS)
+        lengths: Floats = np.sqrt(np.column_stack([np.vecdot(part, part) for part in parts]))
+        return lengths
 
     def _pairs(self, shortlist: Shortlist) -> Features:
         history = shortlist.history
@@ -130,13 +153,5 @@ class Graph:
 
     def _shared_visitors(self, history: History, visitors: Sparse, votes: Floats) -> Floats:
         """Candidates × own venues: the votes of the other users who went to both."""
-        own = self.visitors[history.venues]
-        own.data = history.without_self(votes)[own.indices]
-        shared: Floats = (visitors @ own.T).toarray()
-        return shared
-
-
-def _lengths(rows: Floats) -> Floats:
-    """Without the squared copy that `np.linalg.norm` makes."""
-    lengths: Floats = np.sqrt(np.vecdot(rows, rows))
-    return lengths
+        own = Rows.of(self.visitors, history.venues)
+        return replace(own, values=history.without_self(votes)[own.columns]).products(visitors)

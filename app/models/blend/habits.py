@@ -8,6 +8,7 @@ from scipy.sparse import csr_array
 
 from app.models.arrays import TINY, Floats, Sparse, best, shares, totals, unit_rows, with_values
 from app.models.blend.shortlist import Features, Shortlist
+from app.models.rows import Rows
 from app.models.snapshot import Snapshot
 
 NEIGHBOURS = 50
@@ -35,10 +36,11 @@ class Habits:
 
     def features(self, shortlist: Shortlist) -> Features:
         history, venues = shortlist.history, shortlist.venues
-        own = self.unit_weights[history.venues]
-        cosine = history.without_self(unit_rows(history.weights) @ own)
-        rare = history.without_self(history.weights / np.sqrt(self.visitors[history.venues] + 1) @ own)
-        common = np.bincount(own.indices, minlength=len(cosine)).astype(np.float32)
+        own = Rows.of(self.unit_weights, history.venues)
+        cosine = history.without_self(own.weighted_sum(unit_rows(history.weights)))
+        quiet = history.weights / np.sqrt(self.visitors[history.venues] + 1)
+        rare = history.without_self(own.weighted_sum(quiet))
+        common = np.bincount(own.columns, minlength=len(cosine)).astype(np.float32)
         nearest = np.zeros_like(cosine)
         nearest[best(cosine, cosine > 0, NEIGHBOURS)] = 1
         theirs = self.unit_weights[venues]

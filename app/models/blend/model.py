@@ -39,7 +39,7 @@ class Blend(Model):
         progress("Filtering the whole graph", 0.9)
         return cls(snapshot.catalogue, settings, Evidence.fit(snapshot, timed, settings.seed), ranker)
 
-    def scores(self, history: History, allowed: Mask) -> Floats:
+    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
         if not len(history.venues) or not allowed.any():
             return np.zeros(len(allowed))
         first_pass = self.evidence.first_pass(history)
@@ -48,8 +48,10 @@ class Blend(Model):
         candidates = best(first_pass.scores, allowed, self.settings.candidates)
         features = self.evidence.describe(history, candidates, first_pass)
         learned = softmax(self.ranker.score(features).astype(np.float64))
-        # The rest follow the candidates, in the order of the first pass.
-        scores: Floats = first_pass.scores * (learned.min() / first_pass.scores[candidates[-1]] / 2)
+        if limit > len(candidates):  # the rest follow them, in the order of the first pass
+            scores: Floats = first_pass.scores * (learned.min() / first_pass.scores[candidates[-1]] / 2)
+        else:
+            scores = np.zeros(len(allowed))
         scores[candidates] = learned
         return scores
 

@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from app.models.arrays import Floats, Sparse, shares, totals
 from app.models.blend.shortlist import Features, Shortlist
+from app.models.rows import Rows
 from app.models.snapshot import History, Snapshot
 
 DAY = 86_400
@@ -62,14 +63,14 @@ class Recency:
     def features(self, shortlist: Shortlist) -> Features:
         history, venues = shortlist.history, shortlist.venues
         own_ages = (self.now - history.last_times) / DAY
-        own, theirs = self.ages[history.venues], self.ages[venues]
-        lengths, users = np.diff(own.indptr), own.shape[1]
-        gaps = np.nan_to_num(np.abs(own.data - np.repeat(own_ages, lengths)), nan=np.inf)
+        own, theirs = Rows.of(self.ages, history.venues), self.ages[venues]
+        lengths, users = own.lengths, own.width
+        gaps = np.nan_to_num(np.abs(own.values - np.repeat(own_ages, lengths)), nan=np.inf)
         rarity = np.repeat(1 / np.sqrt(lengths + 1), lengths)
-        lately = totals(own.indices, rarity * np.repeat(freshness(history), lengths), users)
-        alike = totals(own.indices, rarity, users) ** 2 / shortlist.user_degrees
-        together = totals(own.indices, rarity * (gaps < TOGETHER_DAYS), users)
-        contemporaries = totals(own.indices, rarity / (1 + gaps), users)
+        lately = totals(own.columns, rarity * np.repeat(freshness(history), lengths), users)
+        alike = totals(own.columns, rarity, users) ** 2 / shortlist.user_degrees
+        together = totals(own.columns, rarity * (gaps < TOGETHER_DAYS), users)
+        contemporaries = totals(own.columns, rarity / (1 + gaps), users)
         theirs.data = 1 / (1 + theirs.data / MEMORY_DAYS)
         trends = zip(TREND_DAYS, self.trends, strict=True)
         return {

@@ -1,6 +1,7 @@
 """One user's candidates, with the parts of the graph that every kind of evidence about them needs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,5 +27,9 @@ class Shortlist:
 
         Someone who goes everywhere says less about each place.
         """
-        votes = self.history.without_self(similarity / np.sqrt(self.user_degrees))
+        votes = self.history.without_self(similarity / self._root_degrees)
         return np.log(self.visitors @ shares(votes) + LEAST_SUPPORT)
+
+    @cached_property
+    def _root_degrees(self) -> Floats:
+        return np.sqrt(self.user_degrees)
