@@ -55,7 +55,7 @@ class Report(BaseModel):
 
 
 def keep_report(folder: ModelFolder, report: Report) -> None:
-    folder.path.mkdir(parents=True, exist_ok=True)
+    folder.create()
     with replacing(folder.path / FILE) as file:
         file.write(report.model_dump_json(indent=2).encode())
 

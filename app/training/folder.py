@@ -53,6 +53,11 @@ class ModelFolder:
         root = settings.models.expanduser() if settings.models else settings.dataset_folder / "models"
         self.path = root.absolute() / read_identity(graph)
         self._index = self.path / "index.json"
+        # Models hold users' histories. A folder that was named may be meant for replicas under other users.
+        self._mode = 0o777 if settings.models else 0o700
+
+    def create(self) -> None:
+        self.path.mkdir(self._mode, parents=True, exist_ok=True)
 
     def edition(self) -> object:
         """Changes with the index, for the price of one system call."""
@@ -87,7 +92,7 @@ class ModelFolder:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """One trainer at a time, so that an older snapshot cannot be published over a newer one."""
-        self.path.mkdir(parents=True, exist_ok=True)
+        self.create()
         with waiting_lock(self.path / "lock", "Waiting for another training to finish."):
             yield
 

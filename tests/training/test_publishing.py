@@ -105,6 +105,12 @@ def test_training_after_an_erasure_leaves_no_file_with_the_user(town, trainer, f
     assert "als-geo predate an erasure" in result.stderr
 
 
+def test_only_its_owner_can_read_the_default_folder(town, tmp_path):
+    folder = ModelFolder(town, Settings(home=tmp_path))
+    with folder.writing():
+        assert folder.path.stat().st_mode & 0o777 == 0o700
+
+
 def test_another_database_does_not_see_the_models(trainer, new_worker, driver):
     trainer("als")
     (identity,) = driver.execute_query("MATCH (store:Venuerec) RETURN store.identity").records[0]
