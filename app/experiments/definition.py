@@ -2,7 +2,16 @@
 
 from typing import Annotated, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    WrapValidator,
+    model_validator,
+)
 
 from app.fields import Label
 from app.recommend.recommender import Recommender
@@ -11,7 +20,17 @@ from cypher.errors import ConflictError
 from cypher.experiments import Experiment, save_experiment
 from cypher.values import now
 
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,63}$")]
+
+def _in_words(name: object, check: ValidatorFunctionWrapHandler) -> object:
+    try:
+        return check(name)
+    except ValidationError:
+        raise ValueError(
+            "use up to 64 letters, digits, underscores, dots and dashes, and start with no dot or dash"
+        ) from None
+
+
+Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,63}$"), WrapValidator(_in_words)]
 
 
 class Variant(BaseModel, extra="forbid"):

@@ -132,3 +132,10 @@ def test_the_commands(example, cli, tmp_path):
     assert "stopped" in cli("experiment", "list").stdout
     cli("experiment", "delete", "same")
     assert json.loads(cli("experiment", "list", "--json").stdout) == {"items": []}
+
+
+@pytest.mark.parametrize(("name", "variant"), [("two words", "a"), ("spring", "-a")])
+def test_a_wrong_name_is_explained_in_words(api, name, variant):
+    variants = [{"strategy": "cosine", "name": variant}, {"strategy": "popular"}]
+    answer = api.put(f"/v1/experiments/{name}", json={"variants": variants})
+    assert (answer.status_code, "use up to 64 letters" in answer.text) == (422, True)
