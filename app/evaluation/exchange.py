@@ -86,8 +86,12 @@ def _ids(table: Table, role: Role) -> list[str]:
 
 def _numbers(table: Table, heading: str) -> Floats:
     values = table.values(heading)
-    if not all(isinstance(value, int | float) for value in values):
-        plain = pd.to_numeric(pd.Series(table.cells(heading)).str.replace(",", "."), errors="coerce")
-        line = table.lines[np.isfinite(plain.to_numpy()).argmin()]
+    if all(isinstance(value, int | float) for value in values):
+        return np.array(values, dtype=np.float64)
+    # The table takes a column for text if one cell is no number, but also if it has ranks such as 01.
+    plain = pd.to_numeric(pd.Series(table.cells(heading)).str.replace(",", "."), errors="coerce")
+    numbers = plain.to_numpy(np.float64)
+    if np.isnan(numbers).any():
+        line = table.lines[np.isnan(numbers).argmax()]
         raise InputError(f"{table.name}, line {line}: the {heading} is not a number.", "Correct that line.")
-    return np.array(values, dtype=np.float64)
+    return numbers

@@ -144,3 +144,16 @@ def test_the_demo_is_evaluated_on_its_way_in_and_trained_once(graph, driver, tmp
     folder = recommender.shelf.folder
     assert [(release.version, release.users) for release in folder.releases()] == [(1, 24)] * 4
     assert [result.strategy for result in latest_report(folder).results] == showcase.COMPARED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "user_id,venue_id,rank\nu,b,02\nu,c,10\nu,a,01",
+        "user_id,venue_id,score\nu,c,-inf\nu,a,1e-05\nu,b,-2.5",
+        "user_id;venue_id;Score\nu;b;0,5\nu;a;1,25\nu;c;0",
+    ],
+)
+def test_ranks_and_scores_are_read_as_programs_write_them(tmp_path, text):
+    (tmp_path / "mine.csv").write_text(text)
+    assert read_predictions(tmp_path / "mine.csv", DEFAULTS) == {"u": ["a", "b", "c"]}
