@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 from app.fields import MAX_HISTORY, MAX_LIST, Edges, Id, Label, Near, parse_box, parse_place
 from app.geo import distance_km
 from app.settings import Settings
+from app.validation import or_else
 from cypher.areas import Circle, Place
 from cypher.eligibility import Filters, Listed
 from cypher.users import Visited
@@ -17,7 +18,11 @@ from loaders.geojson import as_feature
 
 MAX_OFFSET = 10_000
 
-Condition = Annotated[str, StringConstraints(max_length=1000, pattern=r"^[^:\x00]+:.+$")]
+Condition = Annotated[
+    str,
+    StringConstraints(max_length=1000, pattern=r"^[^:\x00]+:.+$"),
+    or_else("write it as name:value, in up to 1,000 characters"),
+]
 
 
 class Page(BaseModel):

@@ -6,12 +6,17 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
 
 from app.fields import Label, Latitude, Longitude, Text, place
+from app.validation import or_else
 from cypher.records import VenueFacts
 from cypher.venue_properties import merged
 
 MAX_ATTRIBUTES = 200
 
-Key = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^:\x00-\x1f]+$")]
+Key = Annotated[
+    str,
+    StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^:\x00-\x1f]+$"),
+    or_else("use 1 to 200 characters, with no colon or control character"),
+]
 Value = (
     StrictBool
     | Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]

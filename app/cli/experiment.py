@@ -6,9 +6,10 @@ from pydantic import TypeAdapter, ValidationError
 from app import terminal
 from app.cli.options import current_settings, dataset_option, json_option
 from app.database import open_graph
-from app.experiments.definition import Definition, Name, start_experiment
+from app.experiments.definition import Definition, start_experiment
 from app.experiments.report import ExperimentReport, report_on
 from app.recommend.recommender import Recommender
+from app.settings import Name
 from app.validation import complaint
 from cypher.errors import InputError
 from cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
@@ -17,8 +18,8 @@ from cypher.experiments import delete_experiment, list_experiments, read_experim
 def _checked_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
     try:
         return TypeAdapter(Name).validate_python(name)
-    except ValidationError:
-        raise click.BadParameter("use up to 64 letters, digits, dots, dashes and underscores.") from None
+    except ValidationError as error:
+        raise click.BadParameter(f"{complaint(error.errors()[0])}.") from None
 
 
 name_argument = click.argument("name", callback=_checked_name)

@@ -1,36 +1,16 @@
 """Starting an experiment."""
 
-from typing import Annotated, Self
+from typing import Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-    ValidatorFunctionWrapHandler,
-    WrapValidator,
-    model_validator,
-)
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from app.fields import Label
 from app.recommend.recommender import Recommender
+from app.settings import Name
 from app.training import TRAINED
 from cypher.errors import ConflictError
 from cypher.experiments import Experiment, save_experiment
 from cypher.values import now
-
-
-def _in_words(name: object, check: ValidatorFunctionWrapHandler) -> object:
-    try:
-        return check(name)
-    except ValidationError:
-        raise ValueError(
-            "use up to 64 letters, digits, underscores, dots and dashes, and start with no dot or dash"
-        ) from None
-
-
-Name = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]{0,63}$"), WrapValidator(_in_words)]
 
 
 class Variant(BaseModel, extra="forbid"):

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, Field, StringConstraints, model_validator
+from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from app.fields import Id, Label
 from app.listing import VenueOptions
 from app.settings import Settings
 from app.similarity.labels import LabelMeasure
 from app.similarity.measures import Measure
+from app.validation import or_else
 from cypher.eligibility import Filters, Listed, most_visited
 from cypher.graph import Graph
 
@@ -23,13 +24,9 @@ MAX_SLICE_VENUES = 30
 MAX_SLICE_USERS = 50
 
 
-def _names_a_column(entry: str) -> str:
-    if "=" not in entry[1:-1]:
-        raise ValueError("write it as column=value")
-    return entry
-
-
-PerColumn = Annotated[str, StringConstraints(max_length=10_000), AfterValidator(_names_a_column)]
+PerColumn = Annotated[
+    str, StringConstraints(max_length=10_000, pattern=r"^.+=.+$"), or_else("write it as column=value")
+]
 
 
 class SimilarOptions(VenueOptions):
