@@ -68,7 +68,7 @@ class Settings(BaseSettings):
     aggregate: Literal["sum", "mean"] = "sum"
     neighbours: Annotated[int, Field(ge=1)] | Literal["all"] = 100
     min_common: int = Field(2, ge=1)
-    exact_crowd: int = Field(100_000, ge=2, le=10**12)
+    exact_crowd: int | None = Field(None, ge=2, le=10**12)
     exclude_categories: CommaList = []
     named_only: bool = False
     models: Path | None = None

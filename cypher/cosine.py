@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 from cypher.areas import Circle
 from cypher.eligibility import EVERYTHING
@@ -13,7 +13,8 @@ from cypher.users import history_parameters
 
 Weighting = Literal["log", "raw", "binary"]
 Aggregate = Literal["sum", "mean"]
-Weighted = list[tuple[int, float]]  # positions in another list, each with a number
+Key = TypeVar("Key")
+Weighted = list[tuple[Key, float]]
 
 COMPARED_PER_NEIGHBOUR = 7
 SHORT_LIST, CUT_AT_NEIGHBOUR = 50, 4
@@ -31,6 +32,7 @@ class CosineRule:
 @dataclass(frozen=True)
 class Wanted:
     depth: int  # at 0, only the neighbours are found
+    described: int = 0  # how many of the best to look up for `public`
     reasons: bool = False
     include_visited: bool = False
     include_travel: bool = False
@@ -52,26 +54,35 @@ class CosineResult:
     rule: CosineRule
     known: bool
     dismissed: list[str]
-    visited: list[str]
     crowded: bool
-    # Most similar first: id, similarity, venues in common, norm, and the dot product by own venue.
-    neighbours: list[tuple[str, float, int, float, Weighted]]
+    history: Weighted[str]  # each venue with its weight over the user's norm
+    neighbours: list[tuple[str, float, int, float]]  # most similar first: id, similarity, in common, norm
     venues: list[str]  # best first; some may yet be ineligible
     scores: list[float]
-    votes: list[Weighted]  # for each venue, its weight for each neighbour who went there
-    own: list[tuple[str, str | None, bool]]  # id, name, hidden
+    votes: list[Weighted[int]]  # for each venue, the neighbours who went there, by position
+    public: list[list[Any]]  # as `Listed`: venues at the head that only the user or a filter can bar
+    shared: list[tuple[str, str | None, bool | None, Weighted[int]]]  # own venues: id, name, hidden, votes
 
-    def contributions(self, venue: str) -> list[Contribution]:
-        """Own venue s gives the sum over neighbours n of w(u,s)·w(n,s)·w(n,venue) / (‖u‖‖n‖)."""
-        votes = self.votes[self.venues.index(venue)]
+    def contributions(self, venues: Sequence[str]) -> list[list[Contribution]]:
+        """Own venue s gives v the sum over neighbours n of w(u,s)·w(n,s)·w(n,v) / (‖u‖‖n‖)."""
+        units = dict(self.history)
+        shares: dict[int, Weighted[int]] = defaultdict(list)  # each neighbour's similarity, by own venue
+        for own, (venue, _, _, votes) in enumerate(self.shared):
+            for neighbour, weight in votes if units[venue] else ():
+                shares[neighbour].append((own, units[venue] * weight / self.neighbours[neighbour][3]))
+        return [self._split(self.votes[self.venues.index(venue)], shares) for venue in venues]
+
+    def _split(self, votes: Weighted[int], shares: dict[int, Weighted[int]]) -> list[Contribution]:
         divisor = sum(self.neighbours[n][1] for n, _ in votes) if self.rule.aggregate == "mean" else 1
         amounts: dict[int, float] = defaultdict(float)
         for neighbour, weight in votes:
-            _, _, _, norm, shares = self.neighbours[neighbour]
-            scale = weight / norm / divisor
-            for own, share in shares:
-                amounts[own] += share * scale
-        return [Contribution._make((*self.own[own], amount)) for own, amount in amounts.items()]
+            for own, share in shares[neighbour]:
+                amounts[own] += share * weight
+        return [
+            Contribution(venue, name, bool(hidden), amounts[own] / divisor)
+            for own, (venue, name, hidden, _) in enumerate(self.shared)
+            if own in amounts
+        ]
 
 
 def cosine(
@@ -94,6 +105,7 @@ def cosine(
         crowd=crowd or 2**62,
         compared=min(COMPARED_PER_NEIGHBOUR * max(neighbours, 100), EVERYTHING),
         depth=min(wanted.depth, EVERYTHING),
+        described=wanted.described,
         reasons=wanted.reasons or rule.aggregate == "mean",
         include_visited=wanted.include_visited,
         include_travel=wanted.include_travel,

@@ -57,6 +57,12 @@ class Filters:
         limits = self.categories, self.attributes, self.circles, self.box, self.search
         return any(limits) or self.candidates is not None
 
+    @property
+    def lenient(self) -> bool:
+        """Whether it asks nothing of a venue but to be a candidate, if there are any, and listable at all."""
+        allowed = {"candidates", "include_travel", "include_private"}
+        return not any(value for name, value in vars(self).items() if name not in allowed)
+
 
 def eligible(graph: Graph, filters: Filters, ids: Sequence[str], limit: int = EVERYTHING) -> list[Listed]:
     """The first `limit` of these venues that pass, in the order given."""

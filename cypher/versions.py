@@ -10,6 +10,11 @@ def read_user_versions(graph: Graph, users: list[str]) -> tuple[str, list[int | 
     return catalogue, versions
 
 
+def read_catalogue(graph: Graph) -> str:
+    """A token that changes with any venue's facts, and with any erasure or load."""
+    return read_user_versions(graph, [])[0]
+
+
 def read_write_counts(graph: Graph) -> tuple[str, list[int]]:
     """The catalogue's token, and the number of writes under each lock."""
     catalogue, writes = only_row(graph.run_on_leader("store/writes"))

@@ -47,7 +47,7 @@ class Recommendations(TypedDict):
 
 
 def largest_first(contributions: Iterable[Contribution]) -> list[Contribution]:
-    return sorted(contributions, key=lambda part: (-round(part.amount, 9), part.venue_id))
+    return sorted(contributions, key=lambda part: (-round(part.amount * 1e9), part.venue_id))
 
 
 def items(picks: list[Pick], near: Place | None, *, reasons: bool = True) -> list[Item]:

@@ -13,6 +13,7 @@ class Popular(Strategy):
     """Ranks nothing, which leaves the whole list to the filling that every strategy gets."""
 
     personal = False
+    only_fills = True
 
     def rank(self, ask: Ask, depth: int) -> Ranking:
         return Ranking([], [])

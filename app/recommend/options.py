@@ -34,7 +34,6 @@ class StrategyOptions(BaseModel):
             self.aggregate or settings.aggregate,
             self.neighbours or settings.neighbours,
             self.min_common or settings.min_common,
-            None if self.exact else settings.exact_crowd,
         )
 
 

@@ -10,7 +10,7 @@ from cachetools import LRUCache
 
 from cypher.eligibility import Filters, if_few
 from cypher.graph import Graph
-from cypher.versions import read_user_versions
+from cypher.versions import read_catalogue
 
 KEPT = 100
 
@@ -29,8 +29,7 @@ class Pools:
         lasting = Filters(
             filters.categories, attributes=filters.attributes, include_travel=True, include_private=True
         )
-        catalogue, _ = read_user_versions(self._graph, [])
-        key = catalogue, repr(lasting)
+        key = read_catalogue(self._graph), repr(lasting)
         with self._lock:
             if key in self._pools:
                 return replace(filters, candidates=self._pools[key])

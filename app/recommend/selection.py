@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from app.listing import distances
-from app.recommend.crowd import Popular
 from app.recommend.strategy import Ask, Ranking, Strategy, Subject
 from app.recommend.taste import Taste
 from cypher.areas import Circle, Place
@@ -27,7 +27,7 @@ class Pick(NamedTuple):
 def select(name: str, strategy: Strategy, ask: Ask) -> list[Pick]:
     """The list from its start to the end of the page asked for."""
     end, per_category = ask.options.end, ask.options.max_per_category
-    selection = _Selection(max(end, SPREAD_OVER) if per_category else end, isinstance(strategy, Popular))
+    selection = _Selection(max(end, SPREAD_OVER) if per_category else end, strategy.only_fills)
     if local := local_ask(strategy, ask):
         selection.take(name, strategy, local)
         if local.away:
@@ -45,7 +45,7 @@ def select(name: str, strategy: Strategy, ask: Ask) -> list[Pick]:
 def local_ask(strategy: Strategy, ask: Ask) -> Ask | None:
     """The request confined to the area around `near`, if that area is to come first: for a visitor from
     afar, whose best venues are all at home, and for strategies that know nothing of the user."""
-    if not ask.near or isinstance(strategy, Popular):
+    if not ask.near or strategy.only_fills:
         return None
     area = Circle(ask.near, ask.options.radius_km or NEARBY_KM)
     if not strategy.personal:
@@ -91,17 +91,14 @@ class _Selection:
         while self.room:
             ranking = strategy.rank(ask, depth)
             filters = personal_filters(ask)
-            judged.update(filters.visited)
+            judged.update(filters.visited, filters.dismissed)
             scores = {
                 id_: score
                 for id_, score in zip(ranking.venues, ranking.scores, strict=True)
                 if id_ not in judged
             }
-            waiting, chunk = list(scores), max(FIRST_CHUNK, 2 * self.room)
-            while waiting and self.room:
-                for venue in eligible(ask.graph, replace(filters, visited=()), waiting[:chunk], self.room):
-                    self.picks.append(Pick(venue, scores[venue.venue_id], source, ranking))
-                waiting, chunk = waiting[chunk:], chunk * DEEPER
+            for venue in _passing(ask, ranking, list(scores), self.room):
+                self.picks.append(Pick(venue, scores[venue.venue_id], source, ranking))
             if ranking.complete:
                 break
             judged.update(scores)
@@ -114,6 +111,16 @@ class _Selection:
         filters = replace(personal_filters(ask), exclude=[*ask.filters.exclude, *taken])
         for venue in most_visited(ask.graph, filters, self.room):
             self.picks.append(Pick(venue, venue.visitors if self._score_filling else 0, "popular", None))
+
+
+def _passing(ask: Ask, ranking: Ranking, waiting: list[str], wanted: int) -> list[Listed]:
+    """The first of these venues that the request's filters pass, judged in ever larger chunks."""
+    passed = [ranking.public[id_] for id_ in takewhile(ranking.public.__contains__, waiting[:wanted])]
+    waiting, chunk = waiting[len(passed) :], max(FIRST_CHUNK, 2 * wanted)
+    while waiting and len(passed) < wanted:
+        passed += eligible(ask.graph, ask.filters, waiting[:chunk], wanted - len(passed))
+        waiting, chunk = waiting[chunk:], chunk * DEEPER
+    return passed
 
 
 def _spread(picks: list[Pick], per_category: int) -> list[Pick]:

@@ -10,7 +10,7 @@ from app.recommend.options import RecommendationOptions
 from app.settings import Settings
 from cypher.areas import Circle, Place
 from cypher.cosine import Contribution
-from cypher.eligibility import Filters
+from cypher.eligibility import Filters, Listed
 from cypher.errors import InputError
 from cypher.graph import Graph
 from cypher.users import Profile, read_profile
@@ -67,6 +67,8 @@ class Ranking:
     complete: bool = True  # a deeper ranking would hold no more
     contributions: Callable[[Sequence[str]], list[list[Contribution]]] = _no_reasons
     approximate: bool = False
+    # Venues that the strategy has already found to pass the request's filters, if those are `lenient`.
+    public: Mapping[str, Listed] = field(default_factory=dict)
 
 
 class SimilarUser(NamedTuple):
@@ -77,6 +79,7 @@ class SimilarUser(NamedTuple):
 
 class Strategy(ABC):
     personal = True  # whether the user's taste bears on the ranking
+    only_fills = False  # whether the popular venues that fill any list are its whole ranking
     cacheable = True
     slow_at_first = False  # whether an answer may rightly outlast the limit on queries
 

@@ -12,7 +12,7 @@ from app.api.observation import metrics_text
 from app.api.responses import json_response
 from app.api.service import service_of
 from cypher.store import Stats, read_stats
-from cypher.versions import read_user_versions
+from cypher.versions import read_catalogue
 
 router = APIRouter(tags=["operations"])
 
@@ -31,7 +31,7 @@ async def health() -> Health:
 async def readiness(request: Request) -> Health:
     """Neo4j answers, and holds our graph."""
     service = service_of(request)
-    await service.check(partial(read_user_versions, service.graph, []))
+    await service.check(partial(read_catalogue, service.graph))
     return Health(status="ok")
 
 

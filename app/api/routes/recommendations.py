@@ -10,6 +10,7 @@ from typing_extensions import TypedDict
 
 from app.api.openapi import or_geojson
 from app.api.paths import USER
+from app.api.query import parser_of
 from app.api.responses import json_response
 from app.api.service import service_of
 from app.fields import MAX_HISTORY, Id, PathId, checked
@@ -23,6 +24,7 @@ MAX_BATCH = 100
 
 router = APIRouter(tags=["recommendations"])
 Options = Annotated[RecommendationOptions, Query()]
+parse_options = parser_of(RecommendationOptions)
 
 
 class PostedVisit(BaseModel, extra="forbid"):
@@ -52,9 +54,10 @@ class Batched(TypedDict):
 
 
 @router.get(USER + "/recommendations", responses=or_geojson(Recommendations))
-async def recommend(request: Request, user_id: PathId, options: Options) -> Response:
+async def recommend(request: Request, user_id: PathId) -> Response:
     """Venues that the user has not been to, best first. An unknown user gets the popular ones."""
     service, cache = service_of(request), request.app.state.cache
+    options = parse_options(request.scope["query_string"])
     stamp = cache.freshness.stamp(user_id)
     answer = await service.run_strategy(partial(service.recommender.recommend, user_id), options)
     response = json_response(in_format(answer, options))
