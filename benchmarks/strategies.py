@@ -7,6 +7,8 @@ from benchmarks.client import Connection, medians, request, timings
 from benchmarks.serving import lists, samples, tutorials
 
 TRAINED = ("als", "als-geo", "als-cluster", "blend")
+# The users of gowalla-x10 are near copies of each other, so real ones are tried too, with a tenth of the bound.
+CROWDS: dict[str, dict[str, int]] = {"gowalla-x10": {}, "gowalla-lightgcn": {"exact_crowd": 3000}}
 FILTERS = {
     "foursquare-7642": [
         "near=40.73,-73.99",
@@ -60,18 +62,20 @@ def filters(bench: Bench) -> None:
 
 def crowds(bench: Bench) -> None:
     """How much of the exact top 10 the bounded search finds, among the users for whom it is used."""
-    for name in ("gowalla-x10", "city-x10"):
-        with bench.database(name) as database, database.product() as ours, Connection(ours.port) as client:
-            heaviest = database.users_by_history()
+    for name, settings in CROWDS.items():
+        with (
+            bench.database(name) as database,
+            database.product(**settings) as ours,
+            Connection(ours.port) as client,
+        ):
             overlaps = []
-            for user in samples(heaviest[-len(heaviest) // 50 :], 150)[1]:
+            for user in samples(database.users_by_history(), 1500)[1]:
                 bounded = json.loads(client.ask(request(f"/v1/users/{user}/recommendations")))
                 if bounded.get("approximate"):
                     exact = json.loads(client.ask(request(f"/v1/users/{user}/recommendations?exact=true")))
                     found, wanted = ({item["venue_id"] for item in one["items"]} for one in (bounded, exact))
                     overlaps.append(len(found & wanted) / len(wanted))
-        if overlaps:
-            overlap = sum(overlaps) / len(overlaps)
-            bench.report(
-                f"overlap of bounded and exact, {name}", f"{len(overlaps)} users", "", overlap, ">= 0.95"
-            )
+        overlap = sum(overlaps) / len(overlaps)
+        bench.report(
+            f"overlap of bounded and exact, {name}", f"{len(overlaps)} users", "", overlap, ">= 0.95"
+        )

@@ -2,12 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from cypher.areas import Circle
-from cypher.eligibility import EVERYTHING
+from cypher.eligibility import EVERYTHING, Filters
 from cypher.graph import Graph
 from cypher.users import history_parameters
 
@@ -35,8 +35,7 @@ class Wanted:
     described: int = 0  # how many of the best to look up for `public`
     reasons: bool = False
     include_visited: bool = False
-    include_travel: bool = False
-    among: Sequence[str] | None = None  # only these venues
+    filters: Filters = field(default_factory=Filters)  # only their `lenient` part is applied
     been_to: Circle | None = None
 
 
@@ -93,10 +92,12 @@ def cosine(
     # A visitor's few neighbours could be missed by any bounded search.
     crowd = None if wanted.been_to or rule.neighbours == "all" else rule.crowd
     been_to = wanted.been_to and wanted.been_to.parameter()
+    filters = wanted.filters
+    limits = {"among": filters.candidates, "been_to": been_to} | filters.area_parameters()
     run = partial(
         graph.read,
         "recommend/cosine",
-        ask=history_parameters(user, counts) | {"among": wanted.among, "been_to": been_to},
+        ask=history_parameters(user, counts) | limits,
         log=rule.weighting == "log",
         raw=rule.weighting == "raw",
         mean=rule.aggregate == "mean",
@@ -105,13 +106,13 @@ def cosine(
         crowd=crowd or 2**62,
         compared=min(COMPARED_PER_NEIGHBOUR * max(neighbours, 100), EVERYTHING),
         depth=min(wanted.depth, EVERYTHING),
-        described=wanted.described,
+        described=wanted.described if filters.lenient else 0,
         reasons=wanted.reasons or rule.aggregate == "mean",
         include_visited=wanted.include_visited,
-        include_travel=wanted.include_travel,
+        include_travel=filters.include_travel,
     )
     # A cut leaves the head of the ranking as it is, and seldom leaves it too short.
-    if wanted.depth <= SHORT_LIST and rule.aggregate == "sum" and wanted.among is None:
+    if wanted.depth <= SHORT_LIST and rule.aggregate == "sum" and not filters.narrow:
         result = CosineResult(rule, *run(cut=CUT_AT_NEIGHBOUR)[0])
         if len(result.venues) == wanted.depth or len(result.neighbours) <= CUT_AT_NEIGHBOUR:
             return result

@@ -59,9 +59,13 @@ class Filters:
 
     @property
     def lenient(self) -> bool:
-        """Whether it asks nothing of a venue but to be a candidate, if there are any, and listable at all."""
-        allowed = {"candidates", "include_travel", "include_private"}
+        """Whether it asks no more of a listable venue than to be among the candidates, and in the area."""
+        allowed = {"candidates", "circles", "box", "include_travel", "include_private"}
         return not any(value for name, value in vars(self).items() if name not in allowed)
+
+    def area_parameters(self) -> dict[str, Any]:
+        boxes = [self.box.parameter()] if self.box else []
+        return {"circles": [circle.parameter() for circle in self.circles], "boxes": boxes}
 
 
 def eligible(graph: Graph, filters: Filters, ids: Sequence[str], limit: int = EVERYTHING) -> list[Listed]:
@@ -114,8 +118,7 @@ def _judge(graph: Graph, filters: Filters, **source: Any) -> list[Listed]:
         "attributes": [
             {"keys": _cases(key), "values": _spellings(values)} for key, values in filters.attributes.items()
         ],
-        "circles": [circle.parameter() for circle in filters.circles],
-        "boxes": [filters.box.parameter()] if filters.box else [],
+        **filters.area_parameters(),
         "candidates": filters.candidates,
         "exclude": filters.exclude,
         "visited": filters.visited,

@@ -18,15 +18,14 @@ LARGE_GRAPH_USERS, EXACT_CROWD, EXACT_CROWD_IF_LARGE = 100_000, 100_000, 30_000
 class Cosine(Strategy):
     def rank(self, ask: Ask, depth: int) -> Ranking:
         filters = ask.filters
-        if filters.narrow and filters.candidates is None:
+        if (filters.categories or filters.attributes) and filters.candidates is None:
             depth = max(depth, NARROW_DEPTH)
         wanted = Wanted(
             depth,
-            described=ask.options.end if filters.lenient else 0,
+            described=ask.options.end,
             reasons=ask.reasons,
             include_visited=ask.options.include_visited,
-            include_travel=filters.include_travel,
-            among=filters.candidates,
+            filters=filters,
             been_to=ask.away,
         )
         crowd = None if ask.options.exact else ask.settings.exact_crowd or _exact_crowd(ask.graph)

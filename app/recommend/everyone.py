@@ -13,6 +13,7 @@ from cypher.errors import InputError
 from cypher.scan import user_ids
 from cypher.store import count_nodes
 from loaders.exporting.tables import TEXTS, write_table
+from loaders.garbage import rare_garbage_collection
 
 _ITEM_COLUMNS = {
     "venue_id": pa.string(),
@@ -41,6 +42,9 @@ def write_for_everyone(recommender: Recommender, options: RecommendationOptions,
                 yield [answer["user_id"], rank, *map(item.get, columns), because]
             advance(1)
 
-    with terminal.progress("Recommending", users, beside_output=output is None) as advance:
+    with (
+        rare_garbage_collection(),
+        terminal.progress("Recommending", users, beside_output=output is None) as advance,
+    ):
         written = write_table(schema, rows(), output)
     terminal.note(f"Wrote {written:,} recommendations for {users:,} users to {output or 'standard output'}.")

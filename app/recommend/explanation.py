@@ -1,5 +1,6 @@
 """Why one venue is, or is not, in a user's list."""
 
+from dataclasses import replace
 from typing import Literal
 
 from typing_extensions import TypedDict
@@ -87,7 +88,8 @@ def explain(name: str, strategy: Strategy, ask: Ask, venue: str) -> Explanation:
 
 
 def _scored(strategy: Strategy, ask: Ask, venue: str) -> tuple[Ranking | None, float | None]:
-    for attempt in filter(None, (local_ask(strategy, ask), ask)):
+    unfiltered = replace(ask, filters=Filters(include_travel=ask.filters.include_travel))
+    for attempt in filter(None, (local_ask(strategy, ask), unfiltered)):
         ranking = strategy.rank(attempt, EVERYTHING)
         if venue in ranking.venues:
             return ranking, ranking.scores[ranking.venues.index(venue)]

@@ -32,9 +32,13 @@ class Pools:
         key = read_catalogue(self._graph), repr(lasting)
         with self._lock:
             if key in self._pools:
-                return replace(filters, candidates=self._pools[key])
+                return _confined(filters, self._pools[key])
         few = if_few(self._graph, lasting)
         pool = None if few is None else [venue.venue_id for venue in few]
         with self._lock:
             self._pools[key] = pool
-        return replace(filters, candidates=pool)
+        return _confined(filters, pool)
+
+
+def _confined(filters: Filters, pool: list[str] | None) -> Filters:
+    return filters if pool is None else replace(filters, candidates=pool, categories=(), attributes={})

@@ -86,6 +86,8 @@ CALL (scored, neighbours, visited, least) {
   ORDER BY billionths DESC
   WITH * WHERE ($include_visited OR NOT venue IN visited) AND ($include_travel OR NOT venue.travel)
     AND ($ask.among IS NULL OR venue.id IN $ask.among)
+    AND all(circle IN $ask.circles WHERE point.distance(venue.location, circle.centre) <= circle.metres)
+    AND all(box IN $ask.boxes WHERE point.withinBBox(venue.location, box.south_west, box.north_east))
   WITH venue, venue.id AS id, billionths, votes ORDER BY billionths DESC, id LIMIT $depth
   RETURN collect(venue) AS shortlist, collect(id) AS venues, collect(billionths / 1e9) AS scores, collect(votes) AS votes
 }
