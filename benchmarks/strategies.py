@@ -7,7 +7,7 @@ from benchmarks.client import Connection, medians, request, timings
 from benchmarks.serving import lists, samples, tutorials
 
 TRAINED = ("als", "als-geo", "als-cluster", "blend")
-# The users of gowalla-x10 are near copies of each other, so real ones are tried too, with a tenth of the bound.
+# The users of gowalla-x10 are near copies, so real ones are tried too, with a tenth of the bound.
 CROWDS: dict[str, dict[str, int]] = {"gowalla-x10": {}, "gowalla-lightgcn": {"exact_crowd": 3000}}
 FILTERS = {
     "foursquare-7642": [

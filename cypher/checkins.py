@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cypher.counting import Arrival, Source
+from cypher.counting import Arrival, Source, Visit
 from cypher.graph import Graph
-from cypher.users import read_profile, read_visits, unknown_user
+from cypher.users import known_profile
 from cypher.values import now
 from cypher.visits import Outcome, record
 
@@ -40,14 +40,13 @@ def _arrival(checkins: list[Checkin], moment: int) -> Arrival:
 
 def list_checkins(graph: Graph, user: str) -> list[Checkin]:
     """The latest first."""
-    profile = read_profile(graph, user)
-    if not profile.known:
-        raise unknown_user(user)
-    hidden = {venue.venue_id for venue in profile.history if venue.hidden}
+    visits = graph.read("visits/of_user", user=user)
+    if not visits:
+        known_profile(graph, user)
     rows = [
         (-time, venue, checkin_id)
-        for venue, visit in read_visits(graph, user).items()
-        if venue not in hidden
-        for checkin_id, time in visit.checkins()
+        for venue, stored, hidden in visits
+        if not hidden
+        for checkin_id, time in Visit.from_properties(stored).checkins()
     ]
     return [Checkin(user, venue, checkin_id or None, -time) for time, venue, checkin_id in sorted(rows)]

@@ -103,7 +103,7 @@ def cosine(
         mean=rule.aggregate == "mean",
         neighbours=neighbours,
         min_common=rule.min_common,
-        crowd=crowd or 2**62,
+        crowd=crowd or 2**61,
         compared=min(COMPARED_PER_NEIGHBOUR * max(neighbours, 100), EVERYTHING),
         depth=min(wanted.depth, EVERYTHING),
         described=wanted.described if filters.lenient else 0,

@@ -15,6 +15,7 @@ STAMP_WINDOW = 5 * 60 * 1_000_000  # how far a logged time may lie from the one 
 class Source(Enum):
     REQUEST = auto()
     FILE = auto()
+    BACKUP = auto()  # what was stored, and so nothing that stands for another check-in
     EXPORT = auto()  # tallied rows that replace the counts so far
     LOG = auto()  # tallied rows that add to them
 

@@ -7,7 +7,7 @@ from cypher.graph import Graph, Transaction
 from cypher.locks import lock_everyone
 from cypher.pairs import Changes, open_pairs
 from cypher.store import touch_catalogue
-from cypher.tombstones import checkin_fingerprints, fingerprint
+from cypher.tombstones import checkin_fingerprints, fingerprint, stamp_fingerprint
 from cypher.users import unknown_user
 from cypher.values import now
 from cypher.venues import recount
@@ -19,7 +19,7 @@ def erase_user(graph: Graph, user: str) -> None:
         erased_at = now()
         visits = transaction.run("visits/of_user", user=user)
         postdated = []  # check-ins that the time of erasure does not cover
-        for venue, properties in visits:
+        for venue, properties, _ in visits:
             for checkin_id, time in Visit.from_properties(properties).checkins():
                 if time > erased_at:
                     postdated += checkin_fingerprints(user, venue, checkin_id, time)
@@ -27,7 +27,7 @@ def erase_user(graph: Graph, user: str) -> None:
         exposed = transaction.run("experiments/erase_user", user=user)[0]["deleted"]
         if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
             raise unknown_user(user)
-        recount(transaction, [venue for venue, _ in visits])
+        recount(transaction, [visit["venue"] for visit in visits])
         transaction.run("visits/bury", id=fingerprint(user), erased_at=erased_at, checkins=postdated)
         touch_catalogue(transaction)
 
@@ -38,21 +38,24 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
     """Erases the check-in with this id or, given no id, the first at this time."""
 
     def work(transaction: Transaction) -> None:
-        handle, properties = open_pairs(transaction, {user: [venue]}).visits.get((user, venue), ("", {}))
+        handle, properties = open_pairs(transaction, {user: [venue]}).pair(user, venue)
         visit = Visit.from_properties(properties) if handle else Visit()
-        for position, (stored_id, stored_time) in enumerate(visit.checkins()):  # noqa: B007
-            if stored_id == checkin_id if checkin_id else stored_time == time:
-                break
-        else:
+        checkins = visit.checkins()
+        matches = [id_ == checkin_id if checkin_id else moment == time for id_, moment in checkins]
+        if not handle or True not in matches:
             raise NotFoundError(
                 "There is no such check-in.", "The user's check-ins list their ids and times."
             )
+        position = matches.index(True)
+        stored_id, stored_time = checkins[position]
+        keys = checkin_fingerprints(user, venue, stored_id, stored_time)
+        if stored_time in visit.stamped:
+            keys.append(stamp_fingerprint(user, venue, stored_time))
         visit.remove(position)
         changes = Changes()
         changes.replace(user, handle, visit)
         changes.save(transaction)
         recount(transaction, [venue])
-        keys = checkin_fingerprints(user, venue, stored_id, stored_time)
         transaction.run("visits/bury", id=fingerprint(user), erased_at=None, checkins=keys)
         touch_catalogue(transaction)
 

@@ -29,6 +29,9 @@ class Stored:
     visits: dict[tuple[str, str], tuple[str, dict[str, Any]]]  # (user, venue): (handle, properties)
     tombstones: dict[str, Tombstone]
 
+    def pair(self, user: str, venue: str) -> tuple[str | None, dict[str, Any]]:
+        return self.visits.get((user, venue)) or (None, {})
+
 
 def open_pairs(
     transaction: Transaction, pairs: Mapping[str, Iterable[str]], create_venues: Iterable[str] = ()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cypher.counting import Visit, log_weight
+from cypher.counting import log_weight
 from cypher.errors import InputError, NotFoundError
 from cypher.graph import Graph, Transaction
 from cypher.locks import stripe_of
@@ -60,9 +60,11 @@ def read_profile(graph: Graph, user: str | None, counts: Mapping[str, float] | N
     )
 
 
-def read_visits(graph: Graph, user: str) -> dict[str, Visit]:
-    """Every check-in of the user, by venue."""
-    return {venue: Visit.from_properties(stored) for venue, stored in graph.read("visits/of_user", user=user)}
+def known_profile(graph: Graph, user: str) -> Profile:
+    profile = read_profile(graph, user)
+    if not profile.known:
+        raise unknown_user(user)
+    return profile
 
 
 def search_users(graph: Graph, prefix: str, offset: int, limit: int) -> list[tuple[str, int]]:

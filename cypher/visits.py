@@ -50,14 +50,15 @@ def record(
         return len(changes.properties) - 1, visit.count, news, arrival.rows
 
     for user, by_venue in arrivals.items():
-        tombstone, steps = stored.tombstones.get(user), []
+        tombstone = stored.tombstones.get(user)
+        steps = []  # the counts before and after, of the pairs that bear on the user's norms
         for venue, arrival in by_venue.items():
+            handle, properties = stored.pair(user, venue)
             if tombstone:
                 outcome.erased += arrival.rows
-                arrival = tombstone.survivors(venue, arrival)
+                arrival = tombstone.survivors(venue, arrival, source, set(properties.get("times", ())))
                 outcome.erased -= arrival.rows
-            if (user, venue) in stored.visits:
-                handle, properties = stored.visits[user, venue]
+            if handle:
                 visit = Visit.from_properties(properties)
                 before = visit.count
                 news, rows = visit.absorb(arrival, source), arrival.rows

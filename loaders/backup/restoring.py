@@ -68,7 +68,7 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
         user["id"]: {venue: arrival(pair) for venue, pair in user["visits"].items() if venue in handles.by_id}
         for user in users
     }
-    graph.write(lambda transaction: record(transaction, arrivals, Source.FILE, handles))
+    graph.write(lambda transaction: record(transaction, arrivals, Source.BACKUP, handles))
     described = [user for user in users if "home" in user or not arrivals[user["id"]]]
     for returned in (False, True):
         if facts := [user_facts(user) for user in described if user.get("returned", False) == returned]:

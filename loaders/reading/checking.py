@@ -69,11 +69,10 @@ class FileCheck:
         self._rejects = rejects
 
     def place(self, index: int) -> str:
-        return f"{self.table.name}, column {self.table.header[index]}"
+        return self.table.place(index)
 
     def number_column(self, index: int) -> NumberColumn:
-        scan = partial(self.table.scan, index)
-        return NumberColumn(self.place(index), scan, self.table.decimal, self.options.decimal)
+        return NumberColumn(self.table, index, partial(self.table.scan, index), self.options.decimal)
 
     def rows(self) -> Iterator[Rows]:
         """Blocks whose ids and lengths are checked. The caller checks the rest, then takes what is good."""

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from cypher.errors import InputError
-from loaders.reading.stream import Mask, by_distinct, mask, matching, quoted
+from loaders.reading.stream import Mask, TableStream, by_distinct, mask, matching, quoted
 
 Mark = Literal[".", ","]
 Numbers = NDArray[np.float64]
@@ -50,11 +50,12 @@ class NumberColumn:
     """Parses a column block by block. Where 1.234 could be either number, the rest of the column decides."""
 
     def __init__(
-        self, place: str, scan: Callable[[], Iterable[pa.Array]], usual: Mark, chosen: Mark | None
+        self, table: TableStream, index: int, scan: Callable[[], Iterable[pa.Array]], chosen: Mark | None
     ) -> None:
-        self._place = place
+        self._place = table.place(index)
         self._scan = scan
-        self._usual = usual
+        self._usual = table.decimal
+        self._typed = table.has_numbers and index not in table.declared
         self._chosen = chosen
 
     def parse(self, cells: pa.Array) -> Numbers:
@@ -62,7 +63,11 @@ class NumberColumn:
 
     def _parse_distinct(self, cells: pa.Array) -> Numbers:
         if self._chosen:
-            return parse_numbers(cells, self._chosen)
+            numbers = parse_numbers(cells, self._chosen)
+            if not self._typed:
+                return numbers
+            # The choice is about text, and must not turn a stored 1.234 into 1234.
+            return np.where(mask(pc.match_substring(cells, ",")), numbers, parse_numbers(cells, "."))
         with_point, with_comma = parse_numbers(cells, "."), parse_numbers(cells, ",")
         numbers = np.where(np.isnan(with_point), with_comma, with_point)
         if (either := matching(cells, _EITHER_WAY)).any():

@@ -54,6 +54,7 @@ class TableStream:
     blocks: Callable[[], Iterator[Block]]  # every call reads the file from its start
     has_header: bool = True
     decimal: Literal[".", ","] = "."  # the mark that is usual in this format
+    has_numbers: bool = False  # as values of their own, which reach us as text with a decimal point
     declared: Mapping[int, DeclaredType] = field(default_factory=dict)  # by formats that have types
     sample: Sequence[list[str]] = ()  # the first rows of a table that has no header
 
@@ -62,6 +63,9 @@ class TableStream:
         """The columns of the first block, to see what they hold."""
         first = next(self.blocks(), None)
         return first.columns if first else [pa.array([], pa.string())] * len(self.header)
+
+    def place(self, column: int) -> str:
+        return f"{self.name}, column {self.header[column]}"
 
     def scan(self, column: int) -> Iterator[pa.Array]:
         """A pass over one column, for the rare question that only the whole of it answers."""

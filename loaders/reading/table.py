@@ -46,8 +46,8 @@ class Table:
     def values(self, heading: str) -> list[Attribute | None]:
         """The column as booleans, numbers, lists of tags or labels, whichever fits all of it."""
         index = self.header.index(heading)
-        cells, place = self._columns[index], f"{self.name}, column {heading}"
-        numbers = NumberColumn(place, lambda: [cells], self._stream.decimal, self._options.decimal)
+        cells = self._columns[index]
+        numbers = NumberColumn(self._stream, index, lambda: [cells], self._options.decimal)
         return typed_values(heading, cells, self._stream.declared.get(index), numbers)
 
 

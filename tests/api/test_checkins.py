@@ -3,6 +3,7 @@
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -89,6 +90,19 @@ def test_an_erased_checkin_stays_erased(example, api, driver):
     assert check_in(api, "007", "v02", time="2012-05-02T20:05:00Z")["erased"] == 1
     assert dump(driver) == erased
     assert api.delete("/v1/users/007/checkins", params={"venue_id": "v02"}).status_code == 422
+
+
+@pytest.mark.parametrize("posted", [1, 2])
+def test_a_log_s_own_time_does_not_bring_an_erased_checkin_back(graph, api, posted):
+    for _ in range(posted):
+        check_in(api, "ada", "cafe")
+    stamp = api.get("/v1/users/ada/checkins").json()["items"][0]["time"]
+    assert api.delete("/v1/users/ada/checkins", params={"venue_id": "cafe", "time": stamp}).is_success
+    moments = [datetime.fromisoformat(stamp) + timedelta(seconds=late) for late in (-3600, 200, 230)]
+    log = "\n".join(["user,venue,time", *(f"ada,cafe,{moment.isoformat()}" for moment in moments)])
+    for _ in range(2):
+        assert load_text(graph, log).erased == 1
+        assert count(api, "ada", "cafe") == 2
 
 
 def test_an_erased_user_leaves_no_trace_and_stays_erased_but_may_return(example, api, driver):

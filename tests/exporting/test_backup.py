@@ -6,9 +6,9 @@ from zipfile import ZipFile
 import pytest
 
 from cypher.check import find_faults
-from cypher.checkins import Checkin, record_checkins
+from cypher.checkins import Checkin, list_checkins, record_checkins
 from cypher.counting import Arrival, Source
-from cypher.erasure import erase_user
+from cypher.erasure import erase_checkin, erase_user
 from cypher.errors import ConflictError, InputError
 from cypher.experiments import read_experiment, stream_exposures
 from cypher.graph import query_text
@@ -58,6 +58,17 @@ def test_a_restore_gives_the_same_database(graph, driver, cli):
     assert json.loads(cli("restore", "saved", "--json").stdout)["users"] == count_nodes(graph)[0]
     assert everything(driver) == before
     assert "already" in cli("restore", "saved").stdout
+
+
+def test_a_restore_keeps_the_neighbour_of_an_erased_checkin(graph, driver, tmp_path):
+    record_checkins(graph, [Checkin("ada", "cafe"), Checkin("ada", "cafe")])
+    erase_checkin(graph, "ada", "cafe", None, list_checkins(graph, "ada")[0].time)
+    before = dump(driver)
+    save_backup(graph, tmp_path / "saved")
+    reset_store(graph)
+    restore(graph, tmp_path / "saved")
+    assert dump(driver) == before
+    assert before["VISITED", "ada", "cafe"]["count"] == 1
 
 
 def test_the_first_format_still_opens(graph, driver):

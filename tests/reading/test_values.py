@@ -2,7 +2,7 @@ import pytest
 
 from cypher.errors import InputError
 from loaders.reading.formats import delimited
-from tests.reading.files import activity, read, rows
+from tests.reading.files import activity, parquet, read, rows, xlsx
 
 
 def times(*cells, **options):
@@ -140,6 +140,17 @@ def test_one_point_two_three_four():
         with pytest.raises(InputError, match="--decimal"):
             counts(cell, separator=separator)
     assert counts("1.234", separator=";", decimal=",") == [1234]
+
+
+def test_a_chosen_decimal_comma_is_for_text_alone():
+    lines = '{"user": "u", "venue": "v", "count": %s}\n{"user": "u", "venue": "w", "count": %s}'
+    for content, expected in [
+        (lines % ("1.234", '"2,5"'), [1.234, 2.5]),
+        (lines % ('"1.234"', '"2,5"'), [1234, 2.5]),
+        (parquet(user=["u", "u"], venue=["v", "w"], count=[1.234, 2.5]), [1.234, 2.5]),
+        (xlsx(sheet=[["user", "venue", "count"], ["u", "v", 1.234], ["u", "w", "2,5"]]), [1.234, 2.5]),
+    ]:
+        assert [row[3] for row in rows(content, decimal=",")] == expected
 
 
 @pytest.mark.parametrize("cell", ["-1", "inf", "1e999", "1e300", "many", "1,23,4"])

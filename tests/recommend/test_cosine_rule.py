@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 
 from app.geo import distance_km
+from app.recommend import cosine
 from app.recommend.options import RecommendationOptions
 from app.recommend.recommender import Recommender
 from app.settings import Settings
@@ -127,6 +128,27 @@ def test_in_a_crowd_the_search_is_bounded_and_says_so(graph):
     assert ids(exact["items"]) == ["kiosk", "gem"]
     # The twin is found at the quiet venue, and is then compared in full.
     assert bounded["items"][0] == exact["items"][1]
+
+
+def test_a_large_graph_bounds_smaller_crowds(graph, monkeypatch):
+    load_text(graph, totals({f"fan{n}": ["stadium", "arena", f"bar{n}"] for n in range(10)}))
+    monkeypatch.setattr(cosine, "EXACT_CROWD_IF_LARGE", 15)
+    for large_from, bounded in ((10, False), (9, True)):
+        monkeypatch.setattr(cosine, "LARGE_GRAPH_USERS", large_from)
+        cosine._exact_crowd.cache_clear()
+        answer = Recommender(graph, Settings()).recommend("fan0", RecommendationOptions())
+        assert ("approximate" in answer) == bounded
+    cosine._exact_crowd.cache_clear()
+
+
+def test_norms_that_agree_by_chance_do_not_pass_for_single_visits(graph):
+    # Their squares add up to 5, as those of five single visits would.
+    counts = {"a": 1, "b": 1, "twice": 1.5, "barely": 0.5, "almost": 0.5**0.5}
+    load_text(graph, totals({"me": ["a", "b"], "you": counts}))
+    for weighting in ("raw", "log"):
+        options = RecommendationOptions(weighting=weighting, aggregate="mean")
+        scores = [item["score"] for item in Recommender(graph, Settings()).recommend("me", options)["items"]]
+        assert scores == pytest.approx([WEIGHTS[weighting](count) for count in (1.5, 0.5**0.5, 0.5)])
 
 
 def test_a_shortlist_full_of_homes_is_deepened(graph):

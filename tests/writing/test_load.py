@@ -9,14 +9,14 @@ import pytest
 
 from cypher.errors import ConflictError
 from cypher.store import read_stats
-from cypher.users import read_visits
+from cypher.users import read_profile
 from tests.support import EXAMPLE, check_in, dump, ids, load_files, load_text, path_of, recommended, totals
 
 BARE = "user_id,venue_id\n"
 
 
 def counts(graph, user):
-    return {venue: visit.count for venue, visit in read_visits(graph, user).items()}
+    return {venue.venue_id: venue.checkins for venue in read_profile(graph, user).history}
 
 
 def everything(driver):

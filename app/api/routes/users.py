@@ -10,14 +10,14 @@ from typing_extensions import TypedDict
 
 from app.api.paths import USER
 from app.api.responses import json_response
-from app.api.service import Service, service_of
+from app.api.service import service_of
 from app.fields import Latitude, Longitude, PathId, Text, place
 from app.listing import LongPage, Page, VenueFields, venue_fields
 from app.recommend.options import RecommendationOptions, StrategyOptions
 from cypher.counting import plain_number
 from cypher.erasure import erase_user
 from cypher.records import UserFacts
-from cypher.users import Profile, change_dismissals, read_profile, save_users, search_users, unknown_user
+from cypher.users import change_dismissals, known_profile, save_users, search_users
 from cypher.values import to_moment
 
 router = APIRouter(tags=["users"])
@@ -93,7 +93,8 @@ async def find_users(request: Request, search: Annotated[Search, Query()]) -> Re
 @router.get(USER, responses={200: {"model": User}})
 async def get_user(request: Request, user_id: PathId) -> Response:
     """The user's totals, and their home if it is known."""
-    profile = await _known(service_of(request), user_id)
+    service = service_of(request)
+    profile = await service.run(known_profile, service.graph, user_id)
     latitude, longitude = profile.home or (None, None)
     checkins = plain_number(round(sum(venue.checkins for venue in profile.history), 9))
     return json_response(
@@ -126,7 +127,8 @@ async def delete_user(request: Request, user_id: PathId) -> None:
 @router.get(USER + "/visits", responses={200: {"model": Visits}})
 async def get_visits(request: Request, user_id: PathId, page: Annotated[LongPage, Query()]) -> Response:
     """Where the user has been, the most visited first."""
-    profile = await _known(service_of(request), user_id)
+    service = service_of(request)
+    profile = await service.run(known_profile, service.graph, user_id)
     shown = [venue for venue in profile.history if not venue.hidden][page.offset : page.end]
     items = [
         Visit(**fields, count=venue.checkins, travel=venue.travel, last_time=to_moment(venue.last))
@@ -148,7 +150,8 @@ async def get_similar_users(
 @router.get(USER + "/dismissals", responses={200: {"model": Dismissals}})
 async def get_dismissals(request: Request, user_id: PathId) -> Response:
     """The venues that the user never wants recommended."""
-    profile = await _known(service_of(request), user_id)
+    service = service_of(request)
+    profile = await service.run(known_profile, service.graph, user_id)
     return json_response(Dismissals(items=[Dismissal(venue_id=venue) for venue in profile.dismissed]))
 
 
@@ -164,10 +167,3 @@ async def undo_dismissal(request: Request, user_id: PathId, venue_id: PathId) ->
     """Lets the venue be recommended again."""
     service = service_of(request)
     await service.run(change_dismissals, service.graph, user_id, remove=[venue_id])
-
-
-async def _known(service: Service, user: str) -> Profile:
-    profile = await service.run(read_profile, service.graph, user)
-    if not profile.known:
-        raise unknown_user(user)
-    return profile

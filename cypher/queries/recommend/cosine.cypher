@@ -32,7 +32,7 @@ CALL (user, visited, history, norm, crowded) {
     WITH own[0] AS venue, own[1] AS weight WHERE weight > 0
     WITH * ORDER BY venue.visitors, venue.id
     MATCH (venue)<-[:VISITED]-(other)
-    WITH other, weight LIMIT $crowd
+    WITH other, weight LIMIT 2 * $crowd  // reading no weights, a visit costs half as much
     WITH other, sum(weight) AS overlap
     ORDER BY overlap / other.norm_binary DESC LIMIT $compared
     MATCH (other)-[visit:VISITED]->(venue) WHERE venue IN visited

@@ -161,7 +161,9 @@ def _table(text: TextFile, kind: str, records: Callable[[], Iterator[Record | Br
         return blocks_of_rows(rows, len(types))
 
     header = list(map(_as_text, types))
-    return TableStream(text.file.name, f"{kind} in {text.encoding}", header, blocks, declared=declared)
+    return TableStream(
+        text.file.name, f"{kind} in {text.encoding}", header, blocks, has_numbers=True, declared=declared
+    )
 
 
 def _as_text(value: Any) -> str:

@@ -40,7 +40,9 @@ def open_parquet(file: File) -> TableStream:
     check_width(file.name, len(schema))
     declared = {index: kind for index, type_ in enumerate(schema.types) if (kind := _declared(type_))}
     blocks = partial(_blocks, file, texts, BLOCK_CELLS // len(schema))
-    return TableStream(file.name, "Parquet", distinct_headings(schema.names), blocks, declared=declared)
+    return TableStream(
+        file.name, "Parquet", distinct_headings(schema.names), blocks, has_numbers=True, declared=declared
+    )
 
 
 @contextmanager

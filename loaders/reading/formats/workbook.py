@@ -29,7 +29,9 @@ def open_workbook(file: File, sheet_name: str | None, find_header: HeaderFinder)
         return blocks_of_rows((row for row in _rows(sheet) if row[0] >= start.first_line), len(start.header))
 
     description = ", ".join([f"workbook, sheet {sheet.name!r}", *start.remarks])
-    return TableStream(file.name, description, start.header, blocks, start.has_header, sample=start.sample)
+    return TableStream(
+        file.name, description, start.header, blocks, start.has_header, has_numbers=True, sample=start.sample
+    )
 
 
 def _choose_sheet(name: str, workbook: CalamineWorkbook, wanted: str | None) -> CalamineSheet:
