@@ -72,7 +72,7 @@ class FileCheck:
         return self.table.place(index)
 
     def number_column(self, index: int) -> NumberColumn:
-        return NumberColumn(self.table, index, partial(self.table.scan, index), self.options.decimal)
+        return NumberColumn.of(self.table, index, partial(self.table.scan, index), self.options.decimal)
 
     def rows(self) -> Iterator[Rows]:
         """Blocks whose ids and lengths are checked. The caller checks the rest, then takes what is good."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +14,7 @@ from loaders.reading.stream import Mask, TableStream, by_distinct, mask, matchin
 
 Mark = Literal[".", ","]
 Numbers = NDArray[np.float64]
+Scan = Callable[[], Iterable[pa.Array]]  # a pass over the whole column
 
 _MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", r"\n", "-", "?"])
 _SPACES = r" '’\x{a0}\x{202f}"
@@ -50,13 +51,18 @@ class NumberColumn:
     """Parses a column block by block. Where 1.234 could be either number, the rest of the column decides."""
 
     def __init__(
-        self, table: TableStream, index: int, scan: Callable[[], Iterable[pa.Array]], chosen: Mark | None
+        self, place: str, scan: Scan, usual: Mark, chosen: Mark | None, *, typed: bool = False
     ) -> None:
-        self._place = table.place(index)
+        self._place = place
         self._scan = scan
-        self._usual = table.decimal
-        self._typed = table.has_numbers and index not in table.declared
+        self._usual = usual
         self._chosen = chosen
+        self._typed = typed
+
+    @classmethod
+    def of(cls, table: TableStream, index: int, scan: Scan, chosen: Mark | None) -> Self:
+        typed = table.has_numbers and index not in table.declared
+        return cls(table.place(index), scan, table.decimal, chosen, typed=typed)
 
     def parse(self, cells: pa.Array) -> Numbers:
         return by_distinct(self._parse_distinct, cells)

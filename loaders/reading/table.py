@@ -47,7 +47,7 @@ class Table:
         """The column as booleans, numbers, lists of tags or labels, whichever fits all of it."""
         index = self.header.index(heading)
         cells = self._columns[index]
-        numbers = NumberColumn(self._stream, index, lambda: [cells], self._options.decimal)
+        numbers = NumberColumn.of(self._stream, index, lambda: [cells], self._options.decimal)
         return typed_values(heading, cells, self._stream.declared.get(index), numbers)
 
 

@@ -119,6 +119,7 @@ def test_cypher_follows_the_rule(graph, seed):
 def test_in_a_crowd_the_search_is_bounded_and_says_so(graph):
     visits = {f"fan{n}": ["stadium", "arena", "kiosk"] for n in range(40)}
     visits |= {"me": {"stadium": 1, "arena": 2, "nook": 3}, "twin": {"stadium": 2, "nook": 1, "gem": 1}}
+    visits |= {"passer": ["nook"], "by": ["nook"]}  # with them, the quiet venue takes up the whole search
     load_text(graph, totals(visits))
     recommender = Recommender(graph, Settings(exact_crowd=2))
     bounded, exact = (
