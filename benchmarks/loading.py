@@ -18,7 +18,7 @@ from loaders.writing.load import load_dataset
 BASELINE = (FOLDER / "load.cypher").read_text()
 BASELINE_BATCH = 10_000
 TARGETS = {"foursquare-7642": ">= 2", "nyc": ">= 1.5", "city": ""}
-WARM_ROUNDS, ROUNDS = 2, 3
+WARM_ROUNDS, ROUNDS = 3, 5
 
 
 def loading(bench: Bench) -> None:

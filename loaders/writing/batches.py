@@ -20,10 +20,11 @@ from loaders.tables import Activity
 
 Integers = NDArray[np.int64]
 
-# Lanes share no lock, so they can be written side by side. With the batch size they fix the numbers
-# by which an interrupted `--add` knows its batches again.
-LANES = 4
-BATCH_PAIRS = 6000
+LANES = 4  # they share no lock, so they can be written side by side
+BATCH_PAIRS = 3000  # larger transactions cost Neo4j more for each pair
+# An interrupted `--add` knows its batches again by numbers that follow from this, LANES and
+# CHECKINS_PER_PAIR, so the three are part of the stored format.
+ADDED_BATCH_PAIRS = 6000
 CHECKINS_PER_PAIR = 10  # so many check-ins take as long to write as one more pair
 
 
@@ -87,7 +88,7 @@ class Pairs:
             else None
         )
 
-    def lanes(self, batch_pairs: int = BATCH_PAIRS) -> list[list[slice]]:
+    def lanes(self, batch_pairs: int) -> list[list[slice]]:
         """For each lane, the pairs of each of its batches."""
         firsts = np.flatnonzero(np.diff(self._users, prepend=-1))
         work = firsts + (self._row_starts[firsts] - firsts) // CHECKINS_PER_PAIR

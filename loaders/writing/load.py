@@ -20,7 +20,7 @@ from cypher.venues import BATCH, change_rules, create_venues, describe_venues, r
 from cypher.visits import Arrivals, Outcome, record
 from loaders.garbage import rare_garbage_collection
 from loaders.tables import Dataset
-from loaders.writing.batches import LANES
+from loaders.writing.batches import ADDED_BATCH_PAIRS, BATCH_PAIRS, LANES
 from loaders.writing.plan import Choice, Part, Plan, plan_load
 
 SMALLEST_SHARE = 500
@@ -103,7 +103,8 @@ def _write_part(graph: Graph, part: Part, advance: Advance) -> Outcome:
             advance(pairs.stop - pairs.start)
         return outcome
 
-    return sum(side_by_side(write_lane, part.pairs.lanes(), stopping), Outcome())
+    lanes = part.pairs.lanes(ADDED_BATCH_PAIRS if part.source is Source.LOG else BATCH_PAIRS)
+    return sum(side_by_side(write_lane, lanes, stopping), Outcome())
 
 
 def side_by_side(
