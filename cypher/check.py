@@ -100,7 +100,7 @@ def _repair_users(transaction: Transaction, users: dict[str, set[str]]) -> None:
     for user, _, copies in transaction.run("check/visits_of", batch={"pairs": pairs}):
         visit = Visit()
         for _, stored in copies:
-            visit.absorb(Visit.from_properties({"count": 0} | stored).restated(), Source.FILE)
+            visit.absorb(Visit.from_properties(stored).restated(), Source.FILE)
         if visit.count > 0:  # or else the fact itself is lost, and deleting the pair would hide that
             kept, *others = (handle for handle, _ in copies)
             changes.replace(user, kept, visit)

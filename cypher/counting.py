@@ -79,7 +79,7 @@ class Visit:
             list(stored.get("times", ())),
             list(stored.get("ids", ())),
             list(stored.get("stamped", ())),
-            stored["count"] if only_total else stored.get("total"),
+            stored.get("count") if only_total else stored.get("total"),
             stored.get("total_time", NO_TIME),
             stored.get("covered", 0),
             stored.get("added", 0),

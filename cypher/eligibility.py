@@ -1,4 +1,4 @@
-"""Which venues may be listed. Every list of venues passes through here."""
+"""Which venues may be listed. Every list passes through here, but for what `cosine` finds `public`."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

@@ -30,6 +30,7 @@ class Stored:
     tombstones: dict[str, Tombstone]
 
     def pair(self, user: str, venue: str) -> tuple[str | None, dict[str, Any]]:
+        """The handle and the properties, if it is stored."""
         return self.visits.get((user, venue)) or (None, {})
 
 
@@ -46,7 +47,7 @@ def open_pairs(
     return Stored(
         VenueHandles(found["catalogue"], handles, frozenset(found["travel"])),
         {(user, venue): (handle, properties) for user, venue, handle, properties in found["visits"]},
-        {user: Tombstone(user, at, frozenset(keys)) for user, at, keys in found["tombstones"]},
+        {user: Tombstone(user, at, set(keys)) for user, at, keys in found["tombstones"]},
     )
 
 

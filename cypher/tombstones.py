@@ -1,11 +1,11 @@
 """What was erased, kept as hashes so that an old export cannot bring it back."""
 
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from hashlib import sha256
-from itertools import repeat
+from itertools import count, repeat, takewhile
 
-from cypher.counting import STAMP_WINDOW, Arrival, Source
+from cypher.counting import STAMP_WINDOW, Arrival, Source, Visit
 from cypher.values import NO_TIME
 
 MINUTE = 60 * 1_000_000
@@ -15,34 +15,33 @@ def fingerprint(*parts: object) -> str:
     return sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def checkin_fingerprints(user: str, venue: str, checkin_id: str, time: int) -> list[str]:
-    """The hashes by which `Tombstone` knows the same check-in again, with or without its id."""
-    if checkin_id:
-        return [fingerprint(user, venue, "id", checkin_id), fingerprint(user, venue, "named", time)]
-    return [fingerprint(user, venue, "unnamed", time)]
-
-
-def stamp_fingerprint(user: str, venue: str, time: int) -> str:
-    """For a check-in whose time we made up, which a log will give with a time of its own."""
-    return fingerprint(user, venue, "stamped", time // MINUTE)
-
-
-@dataclass(frozen=True)
+@dataclass
 class Tombstone:
     user: str
     erased_at: int | None  # the whole user, up to this time; they may come back later
-    checkins: frozenset[str]
+    checkins: set[str]
 
-    def survivors(self, venue: str, arrival: Arrival, source: Source, stored: Collection[int]) -> Arrival:
-        """`stored` has the times of the pair's remaining check-ins."""
-        checkins = zip(arrival.times, arrival.ids or repeat(""), strict=False)
-        buried = {row for row, (time, id_) in enumerate(checkins) if self._buried(venue, id_, time)}
+    def bury(self, venue: str, visit: Visit, position: int) -> None:
+        """Adds the hashes by which the check-in is known again, with or without its id."""
+        checkin_id, time = visit.ids[position] if visit.ids else "", visit.times[position]
+        keys = [("id", checkin_id), ("named", time)] if checkin_id else [("unnamed", time)]
+        self.checkins.update(fingerprint(self.user, venue, *key) for key in keys)
+        if not checkin_id and time in visit.stamped:  # a log will give it with a time of its own
+            self.checkins.add(next(key for key in self._stamp_keys(venue, time) if key not in self.checkins))
+
+    def survivors(self, venue: str, arrival: Arrival, source: Source, stored: Visit) -> Arrival:
+        checkins = list(zip(arrival.ids or repeat(""), arrival.times, strict=False))
+        buried = {checkin for checkin in checkins if self._buried(venue, *checkin)}
         if source is Source.FILE and self.checkins:
-            unknown = {row: time for row, time in enumerate(arrival.times) if time not in stored}
-            buried |= self._stand_ins(
-                venue, sorted(unknown.items(), key=lambda row: (row[0] not in buried, row[1]))
-            )
-        kept = [row for row in range(len(arrival.times)) if row not in buried]
+            news = _other_than(checkins, [*stored.checkins(), *buried])
+            # One with an id goes before its repeat with none, since it stands for more rows.
+            in_turn = sorted(news, key=lambda new: (new[1], not new[0], new[0]))
+            buried |= news - _other_than(news, self._stand_ins(venue, in_turn))
+        kept = [
+            row
+            for row, (id_, time) in enumerate(checkins)
+            if (id_, time) not in buried and not self._before_erasure(time)
+        ]
         arrival = arrival._replace(
             times=tuple(arrival.times[row] for row in kept),
             ids=tuple(arrival.ids[row] for row in kept) if arrival.ids else (),
@@ -52,21 +51,38 @@ class Tombstone:
             return arrival._replace(total=None, total_time=NO_TIME, total_rows=0, covered=0, added=0)
         return arrival
 
-    def _stand_ins(self, venue: str, rows: list[tuple[int, int]]) -> set[int]:
-        """For each erased stamp, the first of the rows whose time is near it."""
-        claimed: dict[str, int] = {}
-        for row, time in rows:
-            near = range(time - STAMP_WINDOW, time + STAMP_WINDOW + 1, MINUTE)
-            keys = (stamp_fingerprint(self.user, venue, moment) for moment in near)
-            if key := next((key for key in keys if key in self.checkins and key not in claimed), None):
-                claimed[key] = row
-        return set(claimed.values())
+    def _stand_ins(self, venue: str, checkins: list[tuple[str, int]]) -> list[tuple[str, int]]:
+        """For each erased check-in whose time we made up, the first of these that lies near it."""
+        claimed: dict[str, tuple[str, int]] = {}
+        for checkin in checkins:
+            minutes = range(checkin[1] - STAMP_WINDOW, checkin[1] + STAMP_WINDOW + 1, MINUTE)
+            near = (
+                key
+                for minute in minutes
+                for key in takewhile(self.checkins.__contains__, self._stamp_keys(venue, minute))
+                if key not in claimed
+            )
+            if (key := next(near, None)) and _other_than([checkin], claimed.values()):
+                claimed[key] = checkin
+        return list(claimed.values())
+
+    def _stamp_keys(self, venue: str, time: int) -> Iterator[str]:
+        """Those of the first, second, … such check-in erased from this minute."""
+        return (fingerprint(self.user, venue, "stamped", time // MINUTE, number) for number in count())
 
     def _before_erasure(self, time: int) -> bool:
         return self.erased_at is not None and time <= self.erased_at
 
     def _buried(self, venue: str, checkin_id: str, time: int) -> bool:
         itself = ("id", checkin_id) if checkin_id else ("named", time)
-        return self._before_erasure(time) or any(
+        return any(
             fingerprint(self.user, venue, *key) in self.checkins for key in (itself, ("unnamed", time))
         )
+
+
+def _other_than(
+    checkins: Iterable[tuple[str, int]], known: Iterable[tuple[str, int]]
+) -> set[tuple[str, int]]:
+    """Those that share neither an id nor an instant with any of the known."""
+    marks = {mark for checkin in known for mark in checkin if mark != ""}
+    return {checkin for checkin in checkins if marks.isdisjoint(checkin)}

@@ -56,7 +56,7 @@ def record(
             handle, properties = stored.pair(user, venue)
             if tombstone:
                 outcome.erased += arrival.rows
-                arrival = tombstone.survivors(venue, arrival, source, set(properties.get("times", ())))
+                arrival = tombstone.survivors(venue, arrival, source, Visit.from_properties(properties))
                 outcome.erased -= arrival.rows
             if handle:
                 visit = Visit.from_properties(properties)

@@ -23,9 +23,10 @@ FLAGS = (
     "--enable-native-access=ALL-UNNAMED",
     "-Dio.netty.tryReflectionSetAccessible=true",
 )
-# Queries run an eighth faster than with Java's defaults. A small young generation keeps the server small.
-SERVER_FLAGS = ("-XX:+UseParallelGC", "-XX:MaxNewSize=192m", "-XX:MetaspaceSize=256m")
+# With these, queries run about an eighth faster than with Java's defaults.
+SERVER_FLAGS = ("-XX:+UseParallelGC", "-XX:MetaspaceSize=256m")
 HUGE_PAGES = ("-XX:+UseTransparentHugePages",) if sys.platform == "linux" else ()
+YOUNG_MB = 192  # Java would let it grow to a third of a large heap, and never give that back
 
 
 class Neo4jPrograms:
@@ -36,8 +37,9 @@ class Neo4jPrograms:
     def launch_server(self, home: Path, heap_mb: int, log: IO[bytes]) -> int:
         """Returns the id of its process at once."""
         arguments = [home_argument(home), f"--config-dir={home / 'conf'}", "--console-mode"]
+        sizes = [f"-Xmx{heap_mb}m", f"-XX:MaxNewSize={min(YOUNG_MB, heap_mb // 3)}m"]
         return subprocess.Popen(
-            [*self._java, *SERVER_FLAGS, *HUGE_PAGES, f"-Xmx{heap_mb}m", SERVER, *arguments],
+            [*self._java, *SERVER_FLAGS, *HUGE_PAGES, *sizes, SERVER, *arguments],
             cwd=home,
             env=_environment(home),
             stdin=subprocess.DEVNULL,

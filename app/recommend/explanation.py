@@ -89,7 +89,7 @@ def explain(name: str, strategy: Strategy, ask: Ask, venue: str) -> Explanation:
 
 def _scored(strategy: Strategy, ask: Ask, venue: str) -> tuple[Ranking | None, float | None]:
     unfiltered = replace(ask, filters=Filters(include_travel=ask.filters.include_travel))
-    for attempt in filter(None, (local_ask(strategy, ask), unfiltered)):
+    for attempt in filter(None, (local_ask(strategy, ask), ask, unfiltered if ask.filters.narrow else None)):
         ranking = strategy.rank(attempt, EVERYTHING)
         if venue in ranking.venues:
             return ranking, ranking.scores[ranking.venues.index(venue)]

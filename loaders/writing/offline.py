@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -20,6 +21,7 @@ from cypher.store import FORMAT
 from cypher.values import NO_TIME
 from cypher.venue_properties import to_properties
 from cypher.visits import Outcome
+from loaders.garbage import rare_garbage_collection
 from loaders.tables import Dataset
 from loaders.writing.batches import Batch
 from loaders.writing.plan import Part
@@ -39,6 +41,7 @@ class Prepared:
     outcome: Outcome
 
 
+@rare_garbage_collection()
 def prepare_import(
     folder: Path, dataset: Dataset, part: Part, rules: CategoryRules, advance: Callable[[float], None]
 ) -> Prepared:
@@ -50,7 +53,8 @@ def prepare_import(
     files = _Files(folder, next_node=first_venue + len(part.pairs.venue_ids))
     known = {venue.id: venue for venue in dataset.venues}
     facts = (known.get(id_) or VenueFacts(id_) for id_ in part.pairs.venue_ids)
-    venues = [to_properties(venue, rules.meaning(venue.categories, venue.category_ids)) for venue in facts]
+    meaning = cache(rules.meaning)
+    venues = [to_properties(venue, meaning(venue.categories, venue.category_ids)) for venue in facts]
     sums = _Sums(len(part.pairs.user_ids), np.array([venue["travel"] for venue in venues]))
     outcome = Outcome()
     for batch in part.pairs.batches(BATCH_PAIRS):
@@ -88,7 +92,7 @@ def prepare_import(
         files.add_node("VenuerecFile", id=part.pairs.digest, adds=part.source is Source.LOG, done=True)
     options = [
         "--id-type=actual",
-        f"--threads={2 * (os.cpu_count() or 1)}",  # with one for each core, its stages leave cores idle
+        f"--threads={min(2 * (os.cpu_count() or 1), 8)}",  # one for each core leaves some idle
         f"--array-delimiter=U+{ord(LIST_SEPARATOR):04X}",
         "--read-buffer-size=32m",
     ]

@@ -3,7 +3,7 @@
 import math
 import random
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -92,17 +92,44 @@ def test_an_erased_checkin_stays_erased(example, api, driver):
     assert api.delete("/v1/users/007/checkins", params={"venue_id": "v02"}).status_code == 422
 
 
-@pytest.mark.parametrize("posted", [1, 2])
-def test_a_log_s_own_time_does_not_bring_an_erased_checkin_back(graph, api, posted):
-    for _ in range(posted):
-        check_in(api, "ada", "cafe")
-    stamp = api.get("/v1/users/ada/checkins").json()["items"][0]["time"]
-    assert api.delete("/v1/users/ada/checkins", params={"venue_id": "cafe", "time": stamp}).is_success
-    moments = [datetime.fromisoformat(stamp) + timedelta(seconds=late) for late in (-3600, 200, 230)]
-    log = "\n".join(["user,venue,time", *(f"ada,cafe,{moment.isoformat()}" for moment in moments)])
+def log_near_now(*rows):
+    """Ada's check-ins at the cafe, each an id and its seconds from now."""
+    now = datetime.now(UTC)
+    lines = (f"{id_},ada,cafe,{(now + timedelta(seconds=late)).isoformat()}" for id_, late in rows)
+    return "\n".join(["checkin_id,user,venue,time", *lines])
+
+
+@pytest.mark.parametrize(
+    ("posted", "erased", "logged", "skipped", "left"),
+    [
+        ([None], 1, [("", -3600), ("", 200), ("", 230)], 1, 2),
+        ([None], 1, [("", 20), ("", 20), ("c1", 20), ("c1", 21)], 4, None),
+        ([None, None], 1, [("", 200), ("", 230)], 1, 1),
+        ([None, None], 2, [("", 1), ("", 2), ("", 3)], 2, 1),
+        (["c1", None], 1, [("c1", 1), ("c2", 61)], 1, 1),
+    ],
+)
+def test_a_log_s_own_time_does_not_bring_an_erased_checkin_back(
+    graph, api, posted, erased, logged, skipped, left
+):
+    for id_ in posted:
+        check_in(api, "ada", "cafe", id=id_)
+    for latest in api.get("/v1/users/ada/checkins").json()["items"][:erased]:
+        assert api.delete(
+            "/v1/users/ada/checkins", params={"venue_id": "cafe", "time": latest["time"]}
+        ).is_success
+    log = log_near_now(*logged)
     for _ in range(2):
-        assert load_text(graph, log).erased == 1
-        assert count(api, "ada", "cafe") == 2
+        assert load_text(graph, log).erased == skipped
+        assert count(api, "ada", "cafe") == left
+
+
+def test_a_log_whose_clock_is_ahead_does_not_bring_an_erased_user_back(graph, api):
+    check_in(api, "ada", "cafe")
+    check_in(api, "ada", "cafe", id="c1")
+    assert api.delete("/v1/users/ada").is_success
+    assert load_text(graph, log_near_now(("", 60), ("c1", 61))).erased == 2
+    assert api.get("/v1/users/ada").status_code == 404
 
 
 def test_an_erased_user_leaves_no_trace_and_stays_erased_but_may_return(example, api, driver):

@@ -150,6 +150,16 @@ def test_contributions_add_up_to_the_score(ask, client, strategy):
 
 
 @personal
+def test_an_outscored_venue_has_the_score_of_a_longer_list(ask, client, strategy):
+    options = {"strategy": strategy, "candidate": sorted(UNSEEN & set(town.CAFES))}
+    second = ask(n=2, candidate=options["candidate"])[1]
+    why = client.get(
+        f"{path_of(USER)}/recommendations/{second['venue_id']}", params=options | {"n": 1}
+    ).json()
+    assert (why["status"], why["score"]) == ("outscored", pytest.approx(second["score"]))
+
+
+@personal
 def test_a_visitor_from_afar_keeps_their_taste(ask):
     assert set(ids(ask("stranger", n=6, near=town.AWAY))) == set(town.AWAY_BARS)
     for options in ({}, {"radius_km": 10}):

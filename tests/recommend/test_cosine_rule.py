@@ -152,6 +152,13 @@ def test_norms_that_agree_by_chance_do_not_pass_for_single_visits(graph):
         assert scores == pytest.approx([WEIGHTS[weighting](count) for count in (1.5, 0.5**0.5, 0.5)])
 
 
+def test_counts_too_small_to_square_find_no_neighbours(example):
+    answer = Recommender(example, Settings()).recommend(
+        {"v02": 1e-200, "v03": 1e-200}, RecommendationOptions()
+    )
+    assert {item["source"] for item in answer["items"]} == {"popular"}
+
+
 def test_a_shortlist_full_of_homes_is_deepened(graph):
     homes = [f"home{n}" for n in range(150)]
     visits = {

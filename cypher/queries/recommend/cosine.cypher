@@ -43,7 +43,7 @@ CALL (user, visited, history, norm, crowded) {
   }
   WITH other, count(*) AS common,
        sum(weight * CASE WHEN $log THEN visit.weight WHEN $raw THEN visit.count ELSE 1 END) AS dot
-  WHERE common >= $min_common AND (user IS NULL OR other <> user)
+  WHERE common >= $min_common AND norm > 0 AND (user IS NULL OR other <> user)
   WITH other, common, dot,
        CASE WHEN $log THEN other.norm_log WHEN $raw THEN other.norm_raw ELSE other.norm_binary END AS other_norm
   WITH other, common, other_norm, dot / norm / other_norm AS similarity
@@ -88,7 +88,8 @@ CALL (scored, neighbours, visited, least) {
     AND ($ask.among IS NULL OR venue.id IN $ask.among)
     AND all(circle IN $ask.circles WHERE point.distance(venue.location, circle.centre) <= circle.metres)
     AND all(box IN $ask.boxes WHERE point.withinBBox(venue.location, box.south_west, box.north_east))
-  WITH venue, venue.id AS id, billionths, votes ORDER BY billionths DESC, id LIMIT $depth
+  WITH venue, venue.id AS id, billionths, votes WHERE id IS NOT NULL  // unless deleted meanwhile
+  WITH * ORDER BY billionths DESC, id LIMIT $depth
   RETURN collect(venue) AS shortlist, collect(id) AS venues, collect(billionths / 1e9) AS scores, collect(votes) AS votes
 }
 
@@ -103,6 +104,6 @@ CALL (shortlist) {
   ]) AS public
 }
 RETURN user IS NOT NULL AS known, coalesce(user.dismissed, []) AS dismissed, crowded,
-       [own IN history | [own[0].id, CASE WHEN own[1] > 0 THEN own[1] / norm ELSE 0 END]] AS history,
+       [own IN history | [own[0].id, CASE WHEN norm > 0 THEN own[1] / norm ELSE 0 END]] AS history,
        neighbours, venues, scores, votes, public,
        [row IN scored WHERE $reasons AND row[0] IN visited | [row[0].id, row[0].name, row[0].hidden, row[2]]] AS shared

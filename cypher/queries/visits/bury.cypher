@@ -1,4 +1,3 @@
-// Remembers, by hashes alone, what was erased.
+// Remembers, by hashes alone, what was erased. The caller holds the user's lock.
 MERGE (stone:VenuerecTombstone {id: $id})
-SET stone.erased_at = coalesce($erased_at, stone.erased_at),
-    stone.checkins = [key IN coalesce(stone.checkins, []) WHERE NOT key IN $checkins] + $checkins
+SET stone.erased_at = $erased_at, stone.checkins = $checkins
