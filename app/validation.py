@@ -24,9 +24,9 @@ def complaint(fault: ErrorDetails) -> str:
 
 def describe_faults(error: ValidationError) -> str:
     """Such as `port: Input should be a valid integer`."""
-    named = ((_place(fault), complaint(fault)) for fault in error.errors())
+    named = ((place_of(fault), complaint(fault)) for fault in error.errors())
     return "; ".join(f"{name}: {text}" if name else text for name, text in named)
 
 
-def _place(fault: ErrorDetails) -> str:
+def place_of(fault: ErrorDetails) -> str:
     return ".".join(part for part in map(str, fault["loc"]) if not _TYPE_TRIED.fullmatch(part))

@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from app.validation import complaint
+from app.validation import complaint, place_of
 from cypher.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
 
 PROBLEM = "application/problem+json"
@@ -69,7 +69,7 @@ def answer_errors_with_problems(api: FastAPI) -> None:
         # The input is never echoed: it may be NaN, huge or secret.
         faults = [
             Fault(
-                location=_sound(".".join(map(str, fault["loc"]))[:200]),
+                location=_sound(place_of(fault)[:200]),
                 message=_sound(complaint(fault)),
             )
             for fault in error.errors()[:MOST_FAULTS]

@@ -114,3 +114,8 @@ def test_bad_options_are_refused_with_their_cause(api, query):
     response = api.get("/v1/users/u/recommendations?" + query)
     assert (response.status_code, response.headers["Content-Type"]) == (422, "application/problem+json")
     assert query.rpartition("&")[2].partition("=")[0] in response.json()["detail"]
+
+
+def test_a_wrong_option_is_named_as_the_caller_wrote_it(example, api):
+    problem = api.get("/v1/users/007/recommendations", params={"neighbours": "many"}).json()
+    assert {fault["location"] for fault in problem["errors"]} == {"query.neighbours"}
