@@ -7,8 +7,10 @@ import pytest
 from click.testing import CliRunner
 
 from app.cli import main
+from app.cli.model_options import options_from
 from app.cli.options import current_settings, dataset_option
 from app.database import describe_target
+from app.listing import VenueOptions
 from app.settings import load_settings
 
 
@@ -41,6 +43,13 @@ def test_a_mistyped_dataset_is_not_created(line, status, tmp_path):
     assert "no local dataset 'berlni'" in result.stderr
     assert "exist: berlin." in result.stderr
     assert [path.name for path in (tmp_path / "datasets").iterdir()] == ["berlin"]
+
+
+def test_a_value_may_begin_with_a_minus_and_may_not_be_left_out():
+    command = click.command("ask")(options_from(VenueOptions)(lambda options: options))
+    options = command.main(["--near", "-33.9,151.2", "--bbox=-74,40,-73,41"], standalone_mode=False)
+    assert (options.point, options.bbox) == ((-33.9, 151.2), "-74,40,-73,41")
+    assert "requires an argument" in CliRunner().invoke(command, "--category").stderr
 
 
 def test_a_named_settings_file_must_exist(tmp_path):

@@ -29,7 +29,7 @@ def options_from(model: type[BaseModel]) -> Callable[[Command], Command]:
             decorated = click.option(
                 option_name(name),
                 name,
-                is_flag=flag,
+                is_flag=flag or None,  # with False, click would take a value like -74,40 for an option
                 multiple=get_origin(field.annotation) is list,
                 metavar=None if flag else name.rpartition("_")[2].upper(),
                 help=(field.description or "").replace("`", "") + default,
