@@ -67,7 +67,7 @@ class CosineResult:
         units = dict(self.history)
         shares: dict[int, Weighted[int]] = defaultdict(list)  # each neighbour's similarity, by own venue
         for own, (venue, _, _, votes) in enumerate(self.shared):
-            for neighbour, weight in votes if units[venue] else ():
+            for neighbour, weight in votes if units.get(venue) else ():
                 shares[neighbour].append((own, units[venue] * weight / self.neighbours[neighbour][3]))
         return [self._split(self.votes[self.venues.index(venue)], shares) for venue in venues]
 
