@@ -47,9 +47,9 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
             raise NotFoundError(
                 "There is no such check-in.", "The user's check-ins list their ids and times."
             )
-        tombstone, changes = _tombstone(stored, user), Changes()
-        tombstone.bury(venue, visit, matches.index(True))
-        visit.remove(matches.index(True))
+        position, tombstone, changes = matches.index(True), _tombstone(stored, user), Changes()
+        tombstone.bury(venue, visit, position)
+        visit.remove(position)
         changes.replace(user, handle, visit)
         changes.save(transaction)
         recount(transaction, [venue])

@@ -100,8 +100,13 @@ class Changes:
 
     def _send(self, transaction: Transaction) -> None:
         users = [
-            {"id": user, "stripe": stripe_of(user), "venues": venues, "visits": visits}
-            | {"growth": self.growth.get(user)}
+            {
+                "id": user,
+                "stripe": stripe_of(user),
+                "venues": venues,
+                "visits": visits,
+                "growth": self.growth.get(user),
+            }
             for user, (venues, visits) in self.new.items()
         ]
         venues = [self.venue_sums[venue] for venue in sorted(self.venue_sums)]

@@ -31,12 +31,7 @@ class Tombstone:
 
     def survivors(self, venue: str, arrival: Arrival, source: Source, stored: Visit) -> Arrival:
         checkins = list(zip(arrival.ids or repeat(""), arrival.times, strict=False))
-        buried = {checkin for checkin in checkins if self._buried(venue, *checkin)}
-        if source is Source.FILE and self.checkins:
-            news = _other_than(checkins, [*stored.checkins(), *buried])
-            # One with an id goes before its repeat with none, since it stands for more rows.
-            in_turn = sorted(news, key=lambda new: (new[1], not new[0], new[0]))
-            buried |= news - _other_than(news, self._stand_ins(venue, in_turn))
+        buried = self._buried_among(venue, checkins, source, stored) if self.checkins else set()
         kept = [
             row
             for row, (id_, time) in enumerate(checkins)
@@ -50,6 +45,18 @@ class Tombstone:
         if self._before_erasure(arrival.total_time):
             return arrival._replace(total=None, total_time=NO_TIME, total_rows=0, covered=0, added=0)
         return arrival
+
+    def _buried_among(
+        self, venue: str, checkins: list[tuple[str, int]], source: Source, stored: Visit
+    ) -> set[tuple[str, int]]:
+        """Those that the hashes know, and in a file those that stand for one whose time we made up."""
+        buried = {checkin for checkin in checkins if self._buried(venue, *checkin)}
+        if source is not Source.FILE:
+            return buried
+        news = _other_than(checkins, [*stored.checkins(), *buried])
+        # One with an id goes before its repeat with none, since it stands for more rows.
+        in_turn = sorted(news, key=lambda new: (new[1], not new[0], new[0]))
+        return buried | (news - _other_than(news, self._stand_ins(venue, in_turn)))
 
     def _stand_ins(self, venue: str, checkins: list[tuple[str, int]]) -> list[tuple[str, int]]:
         """For each erased check-in whose time we made up, the first of these that lies near it."""

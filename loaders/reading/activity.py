@@ -95,7 +95,7 @@ class _Reader:
 
         timezone = "UTC" if _SAYS_UTC.search(self._check.table.header[index]) else options.timezone
         return TimeColumn(
-            self._check.place(self._roles[self._time_roles[0]]), scan, timezone, options.day_first
+            self._check.table.place(self._roles[self._time_roles[0]]), scan, timezone, options.day_first
         )
 
     def _time_cells(self, block: Block) -> pa.Array:

@@ -68,9 +68,6 @@ class FileCheck:
         self.skipped: Counter[str] = Counter()
         self._rejects = rejects
 
-    def place(self, index: int) -> str:
-        return self.table.place(index)
-
     def number_column(self, index: int) -> NumberColumn:
         return NumberColumn.of(self.table, index, partial(self.table.scan, index), self.options.decimal)
 

@@ -67,7 +67,7 @@ class Feedback:
         if len(self._events) > 1:
             events = sorted(self._events)[:5]
             raise InputError(
-                f"{self._check.place(self._check.columns.roles[Role.EVENT])}: "
+                f"{self._check.table.place(self._check.columns.roles[Role.EVENT])}: "
                 f"there are several kinds of event ({', '.join(map(quoted, events))}).",
                 "Weigh those that count, as in --event-weights view=1,like=3, "
                 "or give --columns event=none to take every row as a check-in.",

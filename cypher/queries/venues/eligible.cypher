@@ -1,4 +1,4 @@
-// The one statement of which venues may be listed. Candidates come from one of five sources,
+// Which venues may be listed. Candidates come from one of five sources,
 // and are judged one by one until $ask.limit have passed.
 // `recommend/cosine` passes by itself a venue that has several visitors and is neither residence nor hidden.
 CALL () {
