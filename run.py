@@ -19,6 +19,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -26,6 +27,7 @@ VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = PROGRAMS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+PACKAGES = ("app", "cypher", "domain", "loaders")
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 
 
@@ -38,7 +40,15 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr).returncode == 0
 
 
+def link_packages() -> None:
+    """Shows mypy and editors the tree as it is installed. Python itself needs no links."""
+    for name in PACKAGES:
+        with suppress(OSError):  # it exists, or Windows does not allow it
+            (ROOT / "venuerec" / name).symlink_to(Path("..", name), target_is_directory=True)
+
+
 def install(extras: str) -> None:
+    link_packages()
     dependencies = b"".join((ROOT / name).read_bytes() for name in ("pyproject.toml", "constraints.txt"))
     # An environment holds its own path, so a clone that was moved needs a new installation.
     digest = hashlib.sha256(dependencies + bytes(ROOT)).hexdigest()

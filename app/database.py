@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING
 
-from app import terminal
-from app.localdb.server import LocalServer
-from app.settings import Settings
-from cypher.address import Address, server_of
-from cypher.errors import NotFoundError
+from venuerec.app import progress
+from venuerec.app.localdb.server import LocalServer
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address, server_of
+from venuerec.domain.errors import NotFoundError
 
 if TYPE_CHECKING:
-    from cypher.graph import Graph
+    from venuerec.cypher.graph import Graph
 
 
 def local_server(settings: Settings) -> LocalServer:
@@ -45,14 +45,14 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
         return
     server = local_server(settings)
     if unknown_dataset(settings):
-        terminal.note(f"Creating the local dataset {settings.dataset!r}.")
+        progress.note(f"Creating the local dataset {settings.dataset!r}.")
     with _unwinding_on_signals(), server.in_use() as started:
         try:
             yield server.address
         finally:
             if started and not (stop_if_started and server.stop_unless_used()):
                 reason = ", because it is in use" if stop_if_started else " for the next command"
-                terminal.note(
+                progress.note(
                     f"The local Neo4j keeps running{reason}. Stop it with `{stop_command(settings)}`."
                 )
 
@@ -60,7 +60,7 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
 @contextmanager
 def open_graph(settings: Settings, *, create: bool = False) -> Iterator["Graph"]:
     """For a one-off command: the database, checked and set up. Only `create` makes a named dataset."""
-    from cypher.store import open_store  # the driver is slow to import, and `db` has no use for it
+    from venuerec.cypher.store import open_store  # the driver is slow to import, and `db` has no use for it
 
     if not create and (error := unknown_dataset(settings)):
         raise error

@@ -13,10 +13,10 @@ from pydantic import (
     ValidationError,
 )
 
-from app.validation import complaint
-from cypher.areas import Box, Place
-from cypher.errors import InputError
-from cypher.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
+from venuerec.app.validation import complaint
+from venuerec.cypher.areas import Box, Place
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
 
 MAX_LIST = 1000  # items in an answer, and in any list of a request
 MAX_HISTORY = 10_000

@@ -7,14 +7,14 @@ from typing import Annotated, Any, Literal, NotRequired, Self
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 from typing_extensions import TypedDict
 
-from app.fields import MAX_HISTORY, MAX_LIST, Edges, Id, Label, Near, parse_box, parse_place
-from app.geo import distance_km
-from app.settings import Settings
-from app.validation import or_else
-from cypher.areas import Circle, Place
-from cypher.eligibility import Filters, Listed
-from cypher.users import Visited
-from loaders.geojson import as_feature
+from venuerec.app.fields import MAX_HISTORY, MAX_LIST, Edges, Id, Label, Near, parse_box, parse_place
+from venuerec.app.settings import Settings
+from venuerec.app.validation import or_else
+from venuerec.cypher.areas import Circle, Place
+from venuerec.cypher.eligibility import Filters, Listed
+from venuerec.cypher.users import Visited
+from venuerec.domain.geography import distance_km
+from venuerec.loaders.geojson import as_feature
 
 MAX_OFFSET = 10_000
 

@@ -5,20 +5,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app import terminal
-from app.database import local_server
-from app.localdb.bulk_import import ImportRefusedError, bulk_import
-from app.settings import Settings
-from cypher.address import Address
-from cypher.graph import Graph
-from cypher.rules import read_rules
-from cypher.store import count_nodes, holds_anything, open_store
-from cypher.venues import count_categories
-from cypher.visits import Outcome
-from loaders.tables import Dataset
-from loaders.writing.load import write_load
-from loaders.writing.offline import UnsuitableError, prepare_import
-from loaders.writing.plan import Choice, Plan, plan_load
+from venuerec.app import progress
+from venuerec.app.database import local_server
+from venuerec.app.localdb.bulk_import import ImportRefusedError, bulk_import
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.rules import read_rules
+from venuerec.cypher.store import count_nodes, holds_anything, open_store
+from venuerec.cypher.venues import count_categories
+from venuerec.cypher.visits import Outcome
+from venuerec.loaders.tables import Dataset
+from venuerec.loaders.writing.load import write_load
+from venuerec.loaders.writing.offline import UnsuitableError, prepare_import
+from venuerec.loaders.writing.plan import Choice, Plan, plan_load
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,9 @@ def _import_first_part(
         rules = graph.write(read_rules)
     try:
         with TemporaryDirectory(prefix="venuerec-import-") as folder:
-            with terminal.progress("Preparing a bulk import", len(first.pairs)) as advance:
+            with progress.task("Preparing a bulk import", len(first.pairs)) as advance:
                 prepared = prepare_import(Path(folder), dataset, first, rules, advance)
-            terminal.note("Importing with neo4j-admin.")
+            progress.note("Importing with neo4j-admin.")
             address = bulk_import(server, prepared.arguments, _is_empty)
     except (UnsuitableError, ImportRefusedError):
         return address, plan, Outcome()
@@ -79,7 +79,7 @@ def _is_empty(address: Address) -> bool:
 def _finish(
     graph: Graph, dataset: Dataset, plan: Plan, outcome: Outcome, before: tuple[int, int]
 ) -> LoadReport:
-    with terminal.progress("Writing", plan.pairs or None) as advance:
+    with progress.task("Writing", plan.pairs or None) as advance:
         outcome += write_load(graph, dataset, plan, advance)
     skipped = Counter({"erased earlier": outcome.erased, "a total of 0": outcome.zero})
     for activity in dataset.activities:

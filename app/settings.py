@@ -15,8 +15,8 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from app.validation import describe_faults, or_else
-from cypher.errors import InputError
+from venuerec.app.validation import describe_faults, or_else
+from venuerec.domain.errors import InputError
 
 
 def _listed(value: object) -> object:

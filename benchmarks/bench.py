@@ -14,11 +14,11 @@ from pathlib import Path
 import neo4j
 import psutil
 
-from app.database import local_server
-from app.localdb.server import LocalServer
-from app.settings import Settings
 from benchmarks.client import Connection
 from benchmarks.datasets import Files, files_of
+from venuerec.app.database import local_server
+from venuerec.app.localdb.server import LocalServer
+from venuerec.app.settings import Settings
 
 FOLDER = Path(__file__).parent
 VENUEREC = str(Path(sys.executable).with_name("venuerec"))

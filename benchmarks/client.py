@@ -67,11 +67,11 @@ def timed(work: Callable[..., object], *arguments: object) -> float:
     return time.perf_counter() - started
 
 
-def in_turns(*contenders: tuple[Callable[[Any], list[float]], Sequence[Any]], turn: int = 25) -> list[float]:
+def in_turns(*timed_jobs: tuple[Callable[[Any], list[float]], Sequence[Any]], turn: int = 25) -> list[float]:
     """Each one's median. They take short turns, so that a drift in the machine's speed falls on all alike."""
-    seconds: list[list[float]] = [[] for _ in contenders]
-    for start in range(0, len(contenders[0][1]), turn):
-        for own, (time_each, jobs) in zip(seconds, contenders, strict=True):
+    seconds: list[list[float]] = [[] for _ in timed_jobs]
+    for start in range(0, len(timed_jobs[0][1]), turn):
+        for own, (time_each, jobs) in zip(seconds, timed_jobs, strict=True):
             own += time_each(jobs[start : start + turn])
     return [float(np.median(own)) for own in seconds]
 

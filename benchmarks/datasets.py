@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from app.demo.city import USERS, generate_city
+from venuerec.app.demo.city import USERS, generate_city
 
 PUBLIC = {
     "nyc": ("nyc/checkins.txt.gz", "nyc/venues.csv"),

@@ -6,14 +6,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from app.demo.city import generate_city
 from benchmarks.bench import FOLDER, Bench, Database
 from benchmarks.client import timed
 from benchmarks.datasets import TENFOLD
-from cypher.reset import reset_store
-from cypher.store import open_store, read_stats
-from loaders.reading.dataset import read_dataset
-from loaders.writing.load import load_dataset
+from venuerec.app.demo.city import generate_city
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import open_store, read_stats
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.writing.load import load_dataset
 
 BASELINE = (FOLDER / "load.cypher").read_text()
 BASELINE_BATCH = 10_000

@@ -9,12 +9,12 @@ from itertools import cycle
 import numpy as np
 import psutil
 
-from app.api.freshness import POLL_SECONDS
 from benchmarks.bench import TUTORIAL, Bench, ms
 from benchmarks.client import in_turns, medians, request, throughput, timed, timings
 from benchmarks.datasets import TENFOLD
-from cypher.cosine import CosineRule, Wanted, cosine
-from cypher.store import open_store
+from venuerec.app.api.freshness import POLL_SECONDS
+from venuerec.cypher.cosine import CosineRule, Wanted, cosine
+from venuerec.cypher.store import open_store
 
 TARGETS = {"nyc": ">= 4", "foursquare-7642": ">= 3.5", "gowalla-lightgcn": ">= 6", "city": "", "city-x10": ""}
 SAMPLE = 300

@@ -22,19 +22,19 @@ import psutil
 from implicit.nearest_neighbours import CosineRecommender
 from scipy.sparse import csr_array, csr_matrix
 
-from app.database import open_graph
-from app.demo.city import generate_city
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from app.settings import load_settings
-from app.similarity.matrix import cluster_order, similarity_matrix
-from app.similarity.options import MatrixOptions, SimilarOptions
-from app.similarity.pairs import top_pairs
-from app.similarity.similar import similar_venues
-from app.similarity.venue_matrix import venue_matrix
-from app.terminal import note, print_table
-from cypher.eligibility import EVERYTHING, Filters, most_visited
-from cypher.users import search_users
+from venuerec.app.cli.terminal import note, print_table
+from venuerec.app.database import open_graph
+from venuerec.app.demo.city import generate_city
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import load_settings
+from venuerec.app.similarity.matrix import cluster_order, similarity_matrix
+from venuerec.app.similarity.options import MatrixOptions, SimilarOptions
+from venuerec.app.similarity.pairs import top_pairs
+from venuerec.app.similarity.similar import similar_venues
+from venuerec.app.similarity.venue_matrix import venue_matrix
+from venuerec.cypher.eligibility import EVERYTHING, Filters, most_visited
+from venuerec.cypher.users import search_users
 
 K = 20
 LIVE_ROUNDS = 61

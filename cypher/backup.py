@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
-from cypher.errors import ConflictError
-from cypher.graph import Graph, Transaction
-from cypher.locks import lock_everyone
-from cypher.scan import Properties, pages
-from cypher.store import only_row
+from venuerec.cypher.feed import note_venues
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.scan import Properties, pages
+from venuerec.cypher.store import only_row
+from venuerec.domain.errors import ConflictError
 
 
 def scan_records(graph: Graph, kind: str) -> Iterator[Properties]:
@@ -23,7 +24,12 @@ def put_records(graph: Graph, kind: str, records: Sequence[Properties]) -> None:
 
 
 def withhold_venues(graph: Graph, ids: Sequence[str]) -> None:
-    graph.write(lambda transaction: transaction.run("backup/withhold", batch={"ids": ids}))
+    def work(transaction: Transaction) -> None:
+        lock_everyone(transaction)
+        transaction.run("backup/withhold", batch={"ids": ids})
+        note_venues(transaction, ids)
+
+    graph.write(work)
 
 
 def begin_restore(graph: Graph, backup: str) -> bool:

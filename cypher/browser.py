@@ -3,7 +3,7 @@
 import json
 import re
 
-from cypher.graph import query_text
+from venuerec.cypher.graph import query_text
 
 _SPECIAL_IN_LINKS = re.compile(r"[&#%+]")  # Browser decodes a link before it splits it, and so would cut here
 

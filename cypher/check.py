@@ -8,17 +8,17 @@ from functools import cache, partial
 
 from more_itertools import chunked
 
-from cypher.categories import CategoryRules
-from cypher.counting import Source, Visit
-from cypher.faults import Fault, user_faults, venue_faults
-from cypher.graph import Graph, Row, Transaction
-from cypher.jobs import job_is_running
-from cypher.locks import lock_everyone
-from cypher.pairs import Changes
-from cypher.rules import read_rules
-from cypher.scan import pages, scan_users
-from cypher.store import touch_catalogue
-from cypher.venues import recount, rederive
+from venuerec.cypher.graph import Graph, Row, Transaction
+from venuerec.cypher.jobs import job_is_running
+from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.mismatches import Mismatch, user_mismatches, venue_mismatches
+from venuerec.cypher.pairs import Changes
+from venuerec.cypher.rules import read_rules
+from venuerec.cypher.scan import pages, scan_users
+from venuerec.cypher.store import touch_catalogue
+from venuerec.cypher.venues import recount, rederive
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.counting import Source, Visit
 
 EXAMPLES = 20
 BATCH = 500  # of users or venues, for whom every writer waits
@@ -29,62 +29,64 @@ POLL_SECONDS = 0.5
 class Findings:
     """False if nothing is wrong."""
 
-    faults: Counter[str] = field(default_factory=Counter)  # by kind, such as "visit.count"
-    examples: list[Fault] = field(default_factory=list)
-    users: dict[str, set[str]] = field(default_factory=dict)  # each with the venues of their faulty pairs
+    mismatches: Counter[str] = field(default_factory=Counter)  # by kind, such as "visit.count"
+    examples: list[Mismatch] = field(default_factory=list)
+    users: dict[str, set[str]] = field(default_factory=dict)  # each with the venues of their wrong pairs
     venues: set[str] = field(default_factory=set)
 
     def __bool__(self) -> bool:
-        return bool(self.faults)
+        return bool(self.mismatches)
 
-    def add(self, faults: Iterable[Fault]) -> None:
-        for fault in faults:
-            self.faults[fault.kind] += 1
+    def add(self, mismatches: Iterable[Mismatch]) -> None:
+        for mismatch in mismatches:
+            self.mismatches[mismatch.kind] += 1
             if len(self.examples) < EXAMPLES:
-                self.examples.append(fault)
-            venues = self.venues if fault.user_id is None else self.users.setdefault(fault.user_id, set())
-            if fault.venue_id is not None:
-                venues.add(fault.venue_id)
+                self.examples.append(mismatch)
+            venues = (
+                self.venues if mismatch.user_id is None else self.users.setdefault(mismatch.user_id, set())
+            )
+            if mismatch.venue_id is not None:
+                venues.add(mismatch.venue_id)
 
 
-def find_faults(graph: Graph, advance: Callable[[float], None] = lambda _: None) -> Findings:
+def find_mismatches(graph: Graph, advance: Callable[[float], None] = lambda _: None) -> Findings:
     """Changes nothing, and is right while writes go on. `advance` is told of each user and venue."""
     findings = Findings()
     for user in scan_users(graph):
-        findings.add(user_faults(user))
+        findings.add(user_mismatches(user))
         advance(1)
     rules = graph.write(read_rules)
     for page in pages(graph, "check/venue_ids"):
         ids = [venue for (venue,) in page]
         suspects = _judge(graph.run_on_leader("check/venues", batch={"ids": ids}), rules)
-        for batch in chunked(sorted({str(fault.venue_id) for fault in suspects}), BATCH):
+        for batch in chunked(sorted({str(mismatch.venue_id) for mismatch in suspects}), BATCH):
             findings.add(_confirm(graph, batch))
         advance(len(page))
     return findings
 
 
-def _judge(found: list[Row], rules: CategoryRules) -> list[Fault]:
+def _judge(found: list[Row], rules: CategoryRules) -> list[Mismatch]:
     meaning = cache(rules.meaning)
     venues = (venue for venue in found[0]["venues"] if "id" in venue[0])  # unless deleted as it was read
-    return [fault for stored, sums in venues for fault in venue_faults(stored, sums, meaning)]
+    return [mismatch for stored, sums in venues for mismatch in venue_mismatches(stored, sums, meaning)]
 
 
-def _confirm(graph: Graph, ids: list[str]) -> list[Fault]:
+def _confirm(graph: Graph, ids: list[str]) -> list[Mismatch]:
     """A venue may have been read in the middle of a write, or of a load, which sums it up at its end."""
 
-    def work(transaction: Transaction) -> list[Fault] | None:
+    def work(transaction: Transaction) -> list[Mismatch] | None:
         lock_everyone(transaction)
         if job_is_running(graph):
             return None
         return _judge(transaction.run("check/venues", batch={"ids": ids}), read_rules(transaction))
 
-    while job_is_running(graph) or (faults := graph.write(work)) is None:
+    while job_is_running(graph) or (mismatches := graph.write(work)) is None:
         time.sleep(POLL_SECONDS)
-    return faults
+    return mismatches
 
 
-def repair_faults(graph: Graph, findings: Findings) -> None:
-    """Derives anew, through the write path, whatever belongs to the users and venues found faulty."""
+def repair_mismatches(graph: Graph, findings: Findings) -> None:
+    """Derives anew, through the write path, whatever belongs to the users and venues found wrong."""
     for users in chunked(findings.users.items(), BATCH):
         graph.write(partial(_repair_users, users=dict(users)))
     for venues in chunked(sorted(findings.venues), BATCH):

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cypher.counting import Arrival, Source, Visit
-from cypher.graph import Graph
-from cypher.users import known_profile
-from cypher.values import now
-from cypher.visits import Outcome, record
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.users import known_profile
+from venuerec.cypher.visits import Outcome, record
+from venuerec.domain.counting import PairUpdate, Source, Visit
+from venuerec.domain.values import now
 
 
 class Checkin(NamedTuple):
@@ -24,18 +24,18 @@ def record_checkins(graph: Graph, checkins: Sequence[Checkin]) -> Outcome:
     for checkin in checkins:
         pairs[checkin.user][checkin.venue].append(checkin)
     moment = now()
-    arrivals = {
-        user: {venue: _arrival(same, moment) for venue, same in by_venue.items()}
+    updates = {
+        user: {venue: _update(same, moment) for venue, same in by_venue.items()}
         for user, by_venue in pairs.items()
     }
-    return graph.write(lambda transaction: record(transaction, arrivals, Source.REQUEST))
+    return graph.write(lambda transaction: record(transaction, updates, Source.REQUEST))
 
 
-def _arrival(checkins: list[Checkin], moment: int) -> Arrival:
+def _update(checkins: list[Checkin], moment: int) -> PairUpdate:
     # Made-up times differ, or a check-in with no id would be taken for its neighbour in the list.
     times = tuple(moment + row if one.time is None else one.time for row, one in enumerate(checkins))
     stamped = (time for time, one in zip(times, checkins, strict=True) if one.time is None and not one.id)
-    return Arrival(times, tuple(one.id or "" for one in checkins), tuple(stamped))
+    return PairUpdate(times, tuple(one.id or "" for one in checkins), tuple(stamped))
 
 
 def list_checkins(graph: Graph, user: str) -> list[Checkin]:

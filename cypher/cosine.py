@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from cypher.areas import Circle
-from cypher.eligibility import EVERYTHING, Filters
-from cypher.graph import Graph
-from cypher.users import history_parameters
+from venuerec.cypher.areas import Circle
+from venuerec.cypher.eligibility import EVERYTHING, Filters
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.users import history_parameters
 
 Weighting = Literal["log", "raw", "binary"]
 Aggregate = Literal["sum", "mean"]

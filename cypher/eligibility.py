@@ -5,10 +5,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from cypher.areas import Box, Circle
-from cypher.categories import category_key, fold
-from cypher.graph import Graph
-from cypher.venue_properties import ATTRIBUTE_PREFIX
+from venuerec.cypher.areas import Box, Circle
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX
+from venuerec.domain.categories import category_key, fold
 
 PRIVATE_CHECKINS = 10  # by a venue's only visitor
 EVERYTHING = 2**31 - 1  # as a limit

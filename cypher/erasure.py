@@ -1,16 +1,17 @@
 """Erasing a user or a check-in for good."""
 
-from cypher.counting import STAMP_WINDOW, Visit
-from cypher.eligibility import PRIVATE_CHECKINS
-from cypher.errors import NotFoundError
-from cypher.graph import Graph, Transaction
-from cypher.locks import lock_everyone
-from cypher.pairs import Changes, Stored, open_pairs
-from cypher.store import touch_catalogue
-from cypher.tombstones import Tombstone, fingerprint
-from cypher.users import unknown_user
-from cypher.values import now
-from cypher.venues import recount
+from venuerec.cypher.eligibility import PRIVATE_CHECKINS
+from venuerec.cypher.feed import note_deleted, note_venues
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.pairs import Changes, Stored, open_pairs
+from venuerec.cypher.store import touch_catalogue
+from venuerec.cypher.users import unknown_user
+from venuerec.cypher.venues import recount
+from venuerec.domain.counting import STAMP_WINDOW, Visit
+from venuerec.domain.errors import NotFoundError
+from venuerec.domain.tombstones import Tombstone, fingerprint
+from venuerec.domain.values import now
 
 
 def erase_user(graph: Graph, user: str) -> None:
@@ -30,6 +31,8 @@ def erase_user(graph: Graph, user: str) -> None:
         if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
             raise unknown_user(user)
         recount(transaction, [visit["venue"] for visit in visits])
+        note_venues(transaction, [visit["venue"] for visit in visits])
+        note_deleted(transaction, [user])
         _save(transaction, tombstone)
 
     graph.write(work)
@@ -39,6 +42,7 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
     """Erases the check-in with this id or, given no id, the first at this time."""
 
     def work(transaction: Transaction) -> None:
+        lock_everyone(transaction)
         stored = open_pairs(transaction, {user: [venue]})
         handle, properties = stored.pair(user, venue)
         visit = Visit.from_properties(properties)

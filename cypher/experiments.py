@@ -5,10 +5,10 @@ from typing import Any, NamedTuple
 
 from more_itertools import chunked
 
-from cypher.errors import NotFoundError
-from cypher.graph import Graph, Row
-from cypher.tombstones import fingerprint
-from cypher.values import now
+from venuerec.cypher.graph import Graph, Row
+from venuerec.domain.errors import NotFoundError
+from venuerec.domain.tombstones import fingerprint
+from venuerec.domain.values import now
 
 BATCH = 2000
 

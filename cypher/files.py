@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from cypher.graph import Graph, Transaction
+from venuerec.cypher.graph import Graph, Transaction
 
 
 class Registered(NamedTuple):

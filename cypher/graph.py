@@ -17,8 +17,8 @@ import neo4j
 from neo4j import exceptions as driver_errors
 from neo4j.api import BookmarkManager
 
-from cypher.address import Address
-from cypher.failures import bad_uri, code_of, explain
+from venuerec.cypher.address import Address
+from venuerec.cypher.driver_errors import bad_uri, code_of, explain
 
 Row = neo4j.Record
 Result = TypeVar("Result")
@@ -38,7 +38,7 @@ def query_text(name: str) -> str:
 
 
 def _source(name: str) -> str:
-    return (files("cypher") / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
+    return (files("venuerec.cypher") / "queries" / f"{name}.cypher").read_text(encoding="utf-8")
 
 
 class _Map(dict[str, Any]):

@@ -5,7 +5,7 @@ A job shows itself by a transaction that it leaves open, so one that is killed i
 
 from contextlib import AbstractContextManager
 
-from cypher.graph import Graph
+from venuerec.cypher.graph import Graph
 
 
 def running_job(graph: Graph) -> AbstractContextManager[None]:

@@ -6,9 +6,10 @@ but deadlocks with Neo4j's own locks on the ends of a new relationship.
 
 from zlib import crc32
 
-from cypher.graph import Transaction
+from venuerec.cypher.graph import Transaction
 
 STRIPES = 64  # part of the stored format
+RANGE = 2**40  # lock n numbers its writes from (n + 1) × RANGE, so no two writes have the same number
 
 
 def stripe_of(user: str) -> int:

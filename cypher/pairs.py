@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from cypher.counting import Visit, log_weight
-from cypher.graph import Transaction
-from cypher.locks import stripe_of
-from cypher.store import only_row
-from cypher.tombstones import Tombstone, fingerprint
+from venuerec.cypher.graph import Transaction
+from venuerec.cypher.locks import stripe_of
+from venuerec.cypher.store import only_row
+from venuerec.domain.counting import Visit, log_weight
+from venuerec.domain.tombstones import Tombstone, fingerprint
 
 
 @dataclass(frozen=True)
@@ -55,6 +55,7 @@ def open_pairs(
 class Changes:
     """Changes to opened pairs, to be saved together with all that derives from them."""
 
+    awaited: bool = True  # whether the next request must see them; see `feed`
     new: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
     properties: list[dict[str, Any]] = field(default_factory=list)
     changed: list[dict[str, Any]] = field(default_factory=list)
@@ -110,7 +111,7 @@ class Changes:
             for user, (venues, visits) in self.new.items()
         ]
         venues = [self.venue_sums[venue] for venue in sorted(self.venue_sums)]
-        batch = {"users": users, "properties": self.properties, "venues": venues}
+        batch = {"users": users, "properties": self.properties, "venues": venues, "awaited": self.awaited}
         transaction.run("visits/save", batch=batch | {"changed": self.changed, "removed": self.removed})
 
 

@@ -1,10 +1,10 @@
 """Emptying the store."""
 
-from cypher.categories import CategoryRules
-from cypher.graph import Graph, Transaction
-from cypher.locks import lock_everyone
-from cypher.rules import save_rules
-from cypher.store import touch_catalogue
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.rules import save_rules
+from venuerec.cypher.store import touch_catalogue
+from venuerec.domain.categories import CategoryRules
 
 BATCH = 10_000
 
@@ -19,6 +19,7 @@ def _delete_batch(transaction: Transaction) -> bool:
     """Whether it was the last. Writers wait for each, so none of their writes is deleted in part."""
     lock_everyone(transaction)
     touch_catalogue(transaction)
+    transaction.run("feed/start_again")
     for query in ("store/delete_visits", "store/delete_nodes"):
         if transaction.run(query, most=BATCH)[0]["deleted"] == BATCH:
             return False

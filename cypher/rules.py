@@ -1,8 +1,8 @@
 """Reading and saving the category rules that the graph holds."""
 
-from cypher.categories import CategoryRules
-from cypher.graph import Transaction
-from cypher.store import only_row
+from venuerec.cypher.graph import Transaction
+from venuerec.cypher.store import only_row
+from venuerec.domain.categories import CategoryRules
 
 _last_read = ("", CategoryRules())  # with its random token, so it serves any database
 

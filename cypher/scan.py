@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from more_itertools import constrained_batches
 
-from cypher.errors import UnavailableError
-from cypher.graph import Graph, Row, Transaction
-from cypher.locks import stripe_of
-from cypher.tombstones import fingerprint
-from cypher.venue_properties import ATTRIBUTE_PREFIX
+from venuerec.cypher.graph import Graph, Row, Transaction
+from venuerec.cypher.locks import stripe_of
+from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX
+from venuerec.domain.errors import UnavailableError
+from venuerec.domain.tombstones import fingerprint
 
 PAGE = 5000
 PAIRS_AT_ONCE = 10_000

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cypher.areas import Place
-from cypher.eligibility import Filters
-from cypher.graph import Graph
-from cypher.venues import unknown_venue
+from venuerec.cypher.areas import Place
+from venuerec.cypher.eligibility import Filters
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.venues import unknown_venue
 
 
 class Overlaps(NamedTuple):

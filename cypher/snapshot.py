@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from cypher.areas import Place
-from cypher.graph import Graph
-from cypher.store import only_row
-from cypher.values import NO_TIME
+from venuerec.cypher.areas import Place
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.store import only_row
+from venuerec.domain.values import NO_TIME
 
 
 class UserRow(NamedTuple):

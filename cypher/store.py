@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_random
 
-from cypher.address import Address
-from cypher.categories import CategoryRules
-from cypher.counting import plain_number
-from cypher.errors import ConflictError, UnavailableError
-from cypher.graph import Graph, Row, Transaction
-from cypher.locks import STRIPES
+from venuerec.cypher.address import Address
+from venuerec.cypher.graph import Graph, Row, Transaction
+from venuerec.cypher.locks import RANGE, STRIPES
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.counting import plain_number
+from venuerec.domain.errors import ConflictError, UnavailableError
 
 FORMAT = 1
 OLDEST_SERVER = (5, 26)
@@ -65,7 +65,7 @@ def _create(graph: Graph) -> None:
     graph.write(lambda transaction: transaction.run_script("store/indexes"))
     graph.run_on_leader("store/await_indexes")
     rules = CategoryRules().to_json()
-    graph.write(lambda tx: tx.run("store/create", format=FORMAT, stripes=STRIPES, rules=rules))
+    graph.write(lambda tx: tx.run("store/create", format=FORMAT, stripes=STRIPES, range=RANGE, rules=rules))
 
 
 def only_row(rows: list[Row]) -> Row:

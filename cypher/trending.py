@@ -1,7 +1,7 @@
 """Where people have been lately."""
 
-from cypher.graph import Graph
-from cypher.values import now
+from venuerec.cypher.graph import Graph
+from venuerec.domain.values import now
 
 DAY = 24 * 3600 * 1_000_000
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from cypher.counting import log_weight
-from cypher.errors import InputError, NotFoundError
-from cypher.graph import Graph, Transaction
-from cypher.locks import stripe_of
-from cypher.pairs import open_pairs
-from cypher.records import UserFacts
-from cypher.tombstones import fingerprint
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.locks import stripe_of
+from venuerec.cypher.pairs import open_pairs
+from venuerec.domain.counting import log_weight
+from venuerec.domain.errors import InputError, NotFoundError
+from venuerec.domain.records import UserFacts
+from venuerec.domain.tombstones import fingerprint
 
 MAX_DISMISSALS = 10_000
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from cypher.categories import Meaning, fold
-from cypher.records import VenueFacts
+from venuerec.domain.categories import Meaning, fold
+from venuerec.domain.records import VenueFacts
 
 ATTRIBUTE_PREFIX = "attr_"
 
@@ -25,6 +25,7 @@ def merged(stored: VenueFacts, news: VenueFacts) -> VenueFacts:
         location=news.location or stored.location,
         travel=stored.travel if news.travel is None else news.travel,
         hidden=stored.hidden if news.hidden is None else news.hidden,
+        closed=stored.closed if news.closed is None else news.closed,
         attributes=stored.attributes | attributes,
     )
 
@@ -43,6 +44,7 @@ def from_properties(stored: dict[str, Any]) -> VenueFacts:
         location=location and (location.latitude, location.longitude),
         travel=stored.get("travel_override"),
         hidden=stored.get("hidden"),
+        closed=stored.get("closed"),
         attributes={
             key.removeprefix(ATTRIBUTE_PREFIX): value
             for key, value in sorted(stored.items())
@@ -61,6 +63,7 @@ def to_properties(facts: VenueFacts, meaning: Meaning) -> dict[str, Any]:
         "kinds": meaning.kinds or None,
         "residence": meaning.residence or None,
         "hidden": facts.hidden or None,
+        "closed": facts.closed or None,
         "search": facts.name and fold(facts.name),
         "categories": list(facts.categories) or None,
         "category_ids": list(facts.category_ids) or None,

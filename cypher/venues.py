@@ -7,17 +7,18 @@ from typing import Any
 
 from more_itertools import chunked
 
-from cypher.categories import CategoryRules
-from cypher.counting import plain_number
-from cypher.errors import NotFoundError
-from cypher.graph import Graph, Transaction
-from cypher.jobs import running_job
-from cypher.locks import lock_everyone
-from cypher.pairs import Changes, VenueHandles, open_pairs
-from cypher.records import VenueFacts
-from cypher.rules import read_rules, save_rules
-from cypher.store import touch_catalogue
-from cypher.venue_properties import ATTRIBUTE_PREFIX, from_properties, merged, to_properties
+from venuerec.cypher.feed import note_deleted, note_venues
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.jobs import running_job
+from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs
+from venuerec.cypher.rules import read_rules, save_rules
+from venuerec.cypher.store import touch_catalogue
+from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, from_properties, merged, to_properties
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.counting import plain_number
+from venuerec.domain.errors import NotFoundError
+from venuerec.domain.records import VenueFacts
 
 BATCH = 5000
 
@@ -83,6 +84,7 @@ def delete_venue(graph: Graph, venue: str) -> None:
         if not transaction.run("venues/delete", id=venue)[0]["deleted"]:
             raise unknown_venue(venue)
         visitors.save(transaction)
+        note_deleted(transaction, [venue])
         touch_catalogue(transaction)
 
     graph.write(work)
@@ -125,7 +127,8 @@ def _edit(transaction: Transaction, edits: dict[str, Edit], *, create: bool) -> 
     meaning = cache(read_rules(transaction).meaning)
     found = transaction.run("venues/read", batch={"ids": list(edits)})[0]["venues"]
     stored = {properties["id"]: properties for properties in found}
-    rows, turned = [], []
+    rows: list[dict[str, Any]] = []
+    turned = []
     for venue in sorted(edits if create else stored):
         old = stored.get(venue, {"id": venue})
         before = from_properties(old)
@@ -139,6 +142,7 @@ def _edit(transaction: Transaction, edits: dict[str, Edit], *, create: bool) -> 
             turned.append(venue)
     if rows:
         transaction.run("venues/save", batch={"venues": rows})
+        note_venues(transaction, [row["id"] for row in rows])
         if turned:
             _visitors(transaction, turned).save(transaction)
         touch_catalogue(transaction)

@@ -1,7 +1,7 @@
 """What has been written, as the leader sees it: the facts that cached answers are checked against."""
 
-from cypher.graph import Graph
-from cypher.store import only_row
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.store import only_row
 
 
 def read_user_versions(graph: Graph, users: list[str]) -> tuple[str, list[int | None]]:

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from cypher.counting import Arrival, Source, Visit
-from cypher.graph import Transaction
-from cypher.pairs import Changes, VenueHandles, open_pairs
-from cypher.venues import recount
+from venuerec.cypher.graph import Transaction
+from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs
+from venuerec.cypher.venues import recount
+from venuerec.domain.counting import PairUpdate, Source, Visit
 
-Arrivals = Mapping[str, Mapping[str, Arrival]]  # by user, then by venue
+PairUpdates = Mapping[str, Mapping[str, PairUpdate]]  # by user, then by venue
 
 
 @dataclass
@@ -26,7 +26,7 @@ class Outcome:
 
 
 def record(
-    transaction: Transaction, arrivals: Arrivals, source: Source, handles: VenueHandles | None = None
+    transaction: Transaction, updates: PairUpdates, source: Source, handles: VenueHandles | None = None
 ) -> Outcome:
     """Counts each check-in once, creating users and venues as needed.
 
@@ -34,34 +34,34 @@ def record(
     adjusting their sums here would make its batches queue for the popular ones.
     """
     in_bulk = handles is not None
-    stored = open_pairs(transaction, arrivals, () if in_bulk else _visited_venues(arrivals))
+    stored = open_pairs(transaction, updates, () if in_bulk else _visited_venues(updates))
     if handles is None:
         handles = stored.venues
     elif handles.catalogue != stored.venues.catalogue:
-        handles = open_pairs(transaction, dict.fromkeys(arrivals, ()), _visited_venues(arrivals)).venues
-    outcome, changes = Outcome(), Changes()
+        handles = open_pairs(transaction, dict.fromkeys(updates, ()), _visited_venues(updates)).venues
+    outcome, changes = Outcome(), Changes(awaited=not in_bulk)
     deserted = set()  # a venue that loses a visitor may turn private, which cannot wait for a load's end
 
     @cache  # most pairs in a file of totals are alike
-    def first_visit(arrival: Arrival) -> tuple[int, float, int, int]:
+    def first_visit(update: PairUpdate) -> tuple[int, float, int, int]:
         visit = Visit()
-        news = visit.absorb(arrival, source)
+        news = visit.absorb(update, source)
         changes.properties.append(visit.properties())
-        return len(changes.properties) - 1, visit.count, news, arrival.rows
+        return len(changes.properties) - 1, visit.count, news, update.rows
 
-    for user, by_venue in arrivals.items():
+    for user, by_venue in updates.items():
         tombstone = stored.tombstones.get(user)
         steps = []  # the counts before and after, of the pairs that bear on the user's norms
-        for venue, arrival in by_venue.items():
+        for venue, update in by_venue.items():
             handle, properties = stored.pair(user, venue)
             if tombstone:
-                outcome.erased += arrival.rows
-                arrival = tombstone.survivors(venue, arrival, source, Visit.from_properties(properties))
-                outcome.erased -= arrival.rows
+                outcome.erased += update.rows
+                update = tombstone.survivors(venue, update, source, Visit.from_properties(properties))
+                outcome.erased -= update.rows
             if handle:
                 visit = Visit.from_properties(properties)
                 before = visit.count
-                news, rows = visit.absorb(arrival, source), arrival.rows
+                news, rows = visit.absorb(update, source), update.rows
                 after = visit.count
                 if visit.properties() != properties:
                     changes.replace(user, handle, visit)
@@ -69,7 +69,7 @@ def record(
                     deserted.add(venue)
             else:
                 before = 0
-                row, after, news, rows = first_visit(arrival)
+                row, after, news, rows = first_visit(update)
                 if not after:
                     outcome.zero += rows
                     continue
@@ -81,20 +81,20 @@ def record(
             if after != before and venue not in handles.travel:
                 steps.append((before, after))
             if after != before and not in_bulk:
-                changes.adjust_venue(venue, before, after, max(arrival.times))
+                changes.adjust_venue(venue, before, after, max(update.times))
         changes.adjust_user(user, steps)
     changes.save(transaction)
     if deserted:
         recount(transaction, list(deserted))
     if outcome.erased and not in_bulk:  # a venue may have been created for check-ins that were not kept
-        recount(transaction, list(_visited_venues(arrivals)))
+        recount(transaction, list(_visited_venues(updates)))
     return outcome
 
 
-def _visited_venues(arrivals: Arrivals) -> set[str]:
+def _visited_venues(updates: PairUpdates) -> set[str]:
     return {
         venue
-        for by_venue in arrivals.values()
-        for venue, arrival in by_venue.items()
-        if arrival.times or arrival.total or arrival.added
+        for by_venue in updates.values()
+        for venue, update in by_venue.items()
+        if update.times or update.total or update.added
     }

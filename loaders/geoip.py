@@ -6,7 +6,7 @@ from typing import Self
 
 import maxminddb
 
-from cypher.errors import InputError
+from venuerec.domain.errors import InputError
 
 
 class GeoIP:

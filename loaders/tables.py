@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from cypher.records import Category, UserFacts, VenueFacts
+from venuerec.domain.records import Category, UserFacts, VenueFacts
 
 
 @dataclass(frozen=True)

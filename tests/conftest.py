@@ -4,10 +4,10 @@ import neo4j
 import pytest
 from click.testing import CliRunner
 
-from app.cli import main
-from cypher.reset import reset_store
-from cypher.store import open_store
 from tests.support import EXAMPLE, environment, load_files, served
+from venuerec.app.cli import main
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import open_store
 
 pytest_plugins = ["tests.neo4j_server"]
 

@@ -8,11 +8,11 @@ import docker
 import pytest
 from playwright.sync_api import sync_playwright
 
-from app.localdb.jars import pinned_jars
-from app.localdb.scratch import scratch_server
-from app.settings import Settings
-from cypher.address import Address
 from run import installed_chromium
+from venuerec.app.localdb.jars import pinned_jars
+from venuerec.app.localdb.scratch import scratch_server
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address
 
 # They only say where Neo4j's jars come from, and a machine behind a mirror has no other way to get them.
 KEPT_VARIABLES = {"VENUEREC_CACHE", "VENUEREC_MAVEN_MIRROR"}

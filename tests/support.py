@@ -15,14 +15,14 @@ import httpx
 import pytest
 import uvicorn
 
-from app.api.application import create_app
-from app.api.protocol import HttpWithProblems
-from app.api.server import listening
-from app.settings import Settings
-from app.training.choices import choose_settings
-from app.training.trainer import train_models
-from loaders.reading.dataset import read_dataset
-from loaders.writing.load import load_dataset
+from venuerec.app.api.application import create_app
+from venuerec.app.api.protocol import HttpWithProblems
+from venuerec.app.api.server import listening
+from venuerec.app.settings import Settings
+from venuerec.app.training.choices import choose_settings
+from venuerec.app.training.trainer import train_models
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.writing.load import load_dataset
 
 ROOT = Path(__file__).parents[1]
 EXAMPLE = ROOT / "tests" / "data" / "checkins.csv"

@@ -6,12 +6,12 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from app.cli import main
-from app.cli.model_options import options_from
-from app.cli.options import current_settings, dataset_option
-from app.database import describe_target
-from app.listing import VenueOptions
-from app.settings import load_settings
+from venuerec.app.cli import main
+from venuerec.app.cli.model_options import options_from
+from venuerec.app.cli.options import current_settings, dataset_option
+from venuerec.app.database import describe_target
+from venuerec.app.listing import VenueOptions
+from venuerec.app.settings import load_settings
 
 
 @pytest.mark.parametrize(

@@ -13,11 +13,11 @@ import pytest
 import yaml
 from tenacity import Retrying, stop_after_delay, wait_fixed
 
-from app.localdb.java import Neo4jPrograms
-from app.localdb.server import LocalServer
-from app.localdb.state import ServerState
-from app.settings import Settings
 from tests.neo4j_server import neo4j_image
+from venuerec.app.localdb.java import Neo4jPrograms
+from venuerec.app.localdb.server import LocalServer
+from venuerec.app.localdb.state import ServerState
+from venuerec.app.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()

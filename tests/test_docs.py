@@ -8,9 +8,9 @@ import tomllib
 
 import pytest
 
-from app.cli import COMMANDS
-from app.settings import Settings
 from tests.support import ROOT
+from venuerec.app.cli import COMMANDS
+from venuerec.app.settings import Settings
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 
-from app.geo import distance_km
+from venuerec.domain.geography import distance_km
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from tests.support import EXAMPLE, ROOT, environment, recommended, serving_proce
 
 pytestmark = pytest.mark.long
 
-PACKAGES = ("app", "cypher", "loaders")
+PACKAGES = ("app", "cypher", "domain", "loaders")
 
 
 def run(*command, env=None):

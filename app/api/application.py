@@ -10,23 +10,23 @@ from fastapi import FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from app.api.cache import AnswerCache
-from app.api.freshness import Freshness
-from app.api.guard import Guard
-from app.api.logs import AccessLog
-from app.api.observation import Observed
-from app.api.openapi import DESCRIPTION, PROBLEMS, complete_document
-from app.api.paths import PathAsSent
-from app.api.responses import answer_errors_with_problems
-from app.api.routes import ROUTERS
-from app.api.service import Service
-from app.api.warm_up import warm_up
-from app.settings import Settings
-from app.web import routes as pages
-from cypher.address import Address
-from cypher.errors import UnavailableError
-from cypher.graph import Graph
-from loaders.garbage import rare_garbage_collection
+from venuerec.app.api.cache import AnswerCache
+from venuerec.app.api.freshness import Freshness
+from venuerec.app.api.guard import Guard
+from venuerec.app.api.logs import AccessLog
+from venuerec.app.api.observation import Observed
+from venuerec.app.api.openapi import DESCRIPTION, PROBLEMS, complete_document
+from venuerec.app.api.paths import PathAsSent
+from venuerec.app.api.responses import answer_errors_with_problems
+from venuerec.app.api.routes import ROUTERS
+from venuerec.app.api.service import Service
+from venuerec.app.api.warm_up import warm_up
+from venuerec.app.api.web import routes as pages
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address
+from venuerec.cypher.graph import Graph
+from venuerec.domain.errors import UnavailableError
+from venuerec.loaders.garbage import rare_garbage_collection
 
 
 def create_app(address: Address, settings: Settings) -> ASGIApp:

@@ -6,9 +6,9 @@ from cachetools import LRUCache
 from fastapi import Request, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.api.freshness import Freshness, Stamp
-from app.api.responses import problem_for
-from cypher.errors import UnavailableError
+from venuerec.app.api.freshness import Freshness, Stamp
+from venuerec.app.api.responses import problem_for
+from venuerec.domain.errors import UnavailableError
 
 OVERHEAD_BYTES = 700  # of an entry, beyond its key and body
 

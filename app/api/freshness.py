@@ -11,10 +11,10 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from app.api.service import Service
-from cypher.errors import UnavailableError
-from cypher.locks import STRIPES, stripe_of
-from cypher.versions import read_user_versions, read_write_counts
+from venuerec.app.api.service import Service
+from venuerec.cypher.locks import STRIPES, stripe_of
+from venuerec.cypher.versions import read_user_versions, read_write_counts
+from venuerec.domain.errors import UnavailableError
 
 POLL_SECONDS = 1.0
 GATHERING_TURNS = 3  # of the event loop: what a request on its way from the socket needs to join a check

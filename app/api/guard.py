@@ -8,8 +8,8 @@ from fastapi import Response
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.api.responses import problem
-from app.settings import Settings
+from venuerec.app.api.responses import problem
+from venuerec.app.settings import Settings
 
 MAX_BODY_BYTES = 2 << 20
 MAX_QUERY_BYTES = 60_000

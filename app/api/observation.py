@@ -13,7 +13,7 @@ from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, g
 from prometheus_client.multiprocess import MultiProcessCollector
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.api.logs import AccessLog
+from venuerec.app.api.logs import AccessLog
 
 _REQUESTS = Counter("venuerec_requests", "Requests answered.", ["method", "route", "status", "cache"])
 _SECONDS = Histogram(

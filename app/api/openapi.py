@@ -5,9 +5,9 @@ from typing import Any
 from fastapi import FastAPI
 from pydantic import TypeAdapter
 
-from app.api.guard import PROTECTED
-from app.api.responses import PROBLEM, Problem
-from loaders.geojson import FeatureCollection
+from venuerec.app.api.guard import PROTECTED
+from venuerec.app.api.responses import PROBLEM, Problem
+from venuerec.loaders.geojson import FeatureCollection
 
 DESCRIPTION = """Venue recommendations from check-ins, answered live from Neo4j.
 

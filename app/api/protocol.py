@@ -2,7 +2,7 @@
 
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
-from app.api.responses import problem
+from venuerec.app.api.responses import problem
 
 
 class HttpWithProblems(HttpToolsProtocol):

@@ -10,8 +10,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from app.validation import complaint, place_of
-from cypher.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
+from venuerec.app.validation import complaint, place_of
+from venuerec.domain.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
 
 PROBLEM = "application/problem+json"
 MOST_FAULTS = 20

@@ -17,16 +17,16 @@ from pydantic import SecretStr
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
-from app import terminal
-from app.api.application import create_app
-from app.api.guard import is_loopback
-from app.api.logs import LOGGING
-from app.api.protocol import HttpWithProblems
-from app.recommend.recommender import Recommender
-from app.settings import Settings
-from cypher.address import Address
-from cypher.errors import InputError
-from cypher.store import open_store
+from venuerec.app import progress
+from venuerec.app.api.application import create_app
+from venuerec.app.api.guard import is_loopback
+from venuerec.app.api.logs import LOGGING
+from venuerec.app.api.protocol import HttpWithProblems
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address
+from venuerec.cypher.store import open_store
+from venuerec.domain.errors import InputError
 
 HANDOVER = "_VENUEREC_WORKER"  # workers are new processes, and get their settings through this variable
 SHUTDOWN_SECONDS = 10
@@ -79,7 +79,7 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
         timeout_keep_alive=IDLE_SECONDS,
     )
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    terminal.note(
+    progress.note(
         f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs). Ctrl-C stops."
     )
     if settings.workers == 1:

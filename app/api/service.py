@@ -8,11 +8,11 @@ from typing import ParamSpec, TypeVar
 
 from fastapi import Request
 
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from app.settings import Settings
-from cypher.errors import UnavailableError
-from cypher.graph import Graph
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
+from venuerec.cypher.graph import Graph
+from venuerec.domain.errors import UnavailableError
 
 THREADS = 16
 LONGEST_SECONDS = 120

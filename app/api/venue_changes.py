@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
 
-from app.fields import Label, Latitude, Longitude, Text, place
-from app.validation import or_else
-from cypher.records import VenueFacts
-from cypher.venue_properties import merged
+from venuerec.app.fields import Label, Latitude, Longitude, Text, place
+from venuerec.app.validation import or_else
+from venuerec.cypher.venue_properties import merged
+from venuerec.domain.records import VenueFacts
 
 MAX_ATTRIBUTES = 200
 

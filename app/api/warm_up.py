@@ -3,12 +3,12 @@
 import time
 from contextlib import suppress
 
-from app.api.service import Service
-from app.recommend.options import RecommendationOptions
-from cypher.errors import ConflictError
-from cypher.pairs import rehearse_write
-from cypher.users import search_users
-from cypher.versions import read_user_versions
+from venuerec.app.api.service import Service
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.cypher.pairs import rehearse_write
+from venuerec.cypher.users import search_users
+from venuerec.cypher.versions import read_user_versions
+from venuerec.domain.errors import ConflictError
 
 SAMPLE = 200
 LONGEST_SECONDS = 3.0

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from cypher.errors import VenuerecError
+from venuerec.domain.errors import VenuerecError
 
 # name: (module in this package, summary). The module defines a command under the same name.
 COMMANDS = {
@@ -42,7 +42,7 @@ class Commands(click.Group):
             for meant in get_close_matches(cmd_name, COMMANDS, 1):
                 ctx.fail(f"No such command {cmd_name!r}. Did you mean {meant!r}?")
             return None
-        module = import_module(f"app.cli.{COMMANDS[cmd_name][0]}")
+        module = import_module(f"venuerec.app.cli.{COMMANDS[cmd_name][0]}")
         command: click.Command = getattr(module, cmd_name.replace("-", "_"))
         return command
 
@@ -51,12 +51,16 @@ class Commands(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except VenuerecError as error:
-            from app.terminal import printable  # rich is slow to import
+        from venuerec.app import progress
+        from venuerec.app.cli import terminal  # rich is slow to import, and --help has no use for it
 
-            raise click.ClickException(printable(f"{error.cause}\n{error.remedy}".strip())) from error
+        try:
+            with progress.reporting_to(terminal):
+                return super().invoke(ctx)
+        except VenuerecError as error:
+            raise click.ClickException(
+                terminal.printable(f"{error.cause}\n{error.remedy}".strip())
+            ) from error
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
         except OSError as error:

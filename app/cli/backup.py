@@ -4,13 +4,13 @@ from pathlib import Path
 
 import click
 
-from app import terminal
-from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
-from app.database import describe_target, open_graph
-from cypher.store import count_nodes
-from loaders.backup.archive import Manifest, is_backup, open_archive
-from loaders.backup.restoring import restore_backup
-from loaders.backup.saving import save_backup
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
+from venuerec.app.database import describe_target, open_graph
+from venuerec.cypher.store import count_nodes
+from venuerec.loaders.backup.archive import Manifest, is_backup, open_archive
+from venuerec.loaders.backup.restoring import restore_backup
+from venuerec.loaders.backup.saving import save_backup
 
 
 @click.command()

@@ -4,10 +4,10 @@ import webbrowser
 
 import click
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
-from app.database import local_server, stop_command, unknown_dataset
-from app.localdb.server import LocalServer
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option, json_option
+from venuerec.app.database import local_server, stop_command, unknown_dataset
+from venuerec.app.localdb.server import LocalServer
 
 
 @click.group()

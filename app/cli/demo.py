@@ -5,19 +5,19 @@ from tempfile import TemporaryDirectory
 
 import click
 
-from app import terminal
-from app.api.server import listening, serve_api
-from app.cli.options import FILE_PATH, current_settings, host_option, port_option
-from app.cli.recommend import print_recommendations
-from app.database import reach_database
-from app.demo.city import NAME, USERS, City, generate_city
-from app.demo.showcase import evaluate_on_the_way, train_once
-from app.loading import run_load
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from cypher.store import holds_anything, open_store
-from loaders.reading.dataset import read_dataset
-from loaders.tables import Dataset
+from venuerec.app.api.server import listening, serve_api
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import FILE_PATH, current_settings, host_option, port_option
+from venuerec.app.cli.recommend import print_recommendations
+from venuerec.app.database import reach_database
+from venuerec.app.demo.city import NAME, USERS, City, generate_city
+from venuerec.app.demo.showcase import evaluate_on_the_way, train_once
+from venuerec.app.loading import run_load
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.cypher.store import holds_anything, open_store
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.tables import Dataset
 
 
 @click.command()

@@ -4,27 +4,27 @@ from pathlib import Path
 
 import click
 
-from app import terminal
-from app.cli.evaluation_options import Data, data_options
-from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option, set_option
-from app.database import open_graph
-from app.evaluation.chart import FORMATS, draw_report
-from app.evaluation.contenders import STRATEGIES, choose_contenders
-from app.evaluation.design import Design
-from app.evaluation.exchange import (
+from venuerec.app.cli import terminal
+from venuerec.app.cli.evaluation_options import Data, data_options
+from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option, set_option
+from venuerec.app.cli.report import print_report
+from venuerec.app.database import open_graph
+from venuerec.app.evaluation.chart import FORMATS, draw_report
+from venuerec.app.evaluation.configurations import STRATEGIES, choose_configurations
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.exchange import (
     SPLIT_FILES,
     measure_predictions,
     read_predictions,
     save_per_user,
     save_split,
 )
-from app.evaluation.ground import scratch_ground
-from app.evaluation.measuring import measure
-from app.evaluation.printing import print_report
-from app.evaluation.report import keep_report
-from app.evaluation.summary import summarise
-from app.training.folder import ModelFolder
-from cypher.errors import ConflictError, InputError
+from venuerec.app.evaluation.holdout import scratch_holdout
+from venuerec.app.evaluation.measuring import measure
+from venuerec.app.evaluation.report import keep_report
+from venuerec.app.evaluation.summary import summarise
+from venuerec.app.training.folder import ModelFolder
+from venuerec.domain.errors import ConflictError, InputError
 
 
 @click.command()
@@ -71,7 +71,7 @@ def evaluate(
     if data.train and not data.test:
         raise click.UsageError("--train needs --test.")
     settings = current_settings()
-    contenders = choose_contenders(
+    configurations = choose_configurations(
         settings, ["popular", *(strategies or STRATEGIES)], design.seed, assignments
     )
     _check_destination(per_user, (".csv", ".parquet"))
@@ -79,12 +79,12 @@ def evaluate(
     if split_folder:
         _make_room(split_folder)
     theirs = {_name_of(path, predictions): read_predictions(path, data.options) for path in predictions}
-    with scratch_ground(settings, data.split(settings, design), design) as ground:
+    with scratch_holdout(settings, data.split(settings, design), design) as holdout:
         if split_folder:
-            save_split(ground, split_folder)
-        given = [measure_predictions(ground, name, lists) for name, lists in theirs.items()]
-        everyone = [measure(ground, contender) for contender in contenders] + given
-        report = summarise(ground, everyone)
+            save_split(holdout, split_folder)
+        given = [measure_predictions(holdout, name, lists) for name, lists in theirs.items()]
+        everyone = [measure(holdout, configuration) for configuration in configurations] + given
+        report = summarise(holdout, everyone)
     if as_json:
         terminal.print_json(report.model_dump(mode="json"))
     else:

@@ -7,18 +7,18 @@ from typing import Any
 
 import click
 
-from app import terminal
-from app.cli.model_options import options_from
-from app.cli.options import current_settings
-from app.cli.read_options import read_options, with_settings
-from app.database import describe_target, open_graph
-from app.evaluation.design import Design
-from app.evaluation.material import Material, copy_graph
-from app.evaluation.splitting import Split, given_split, split_material
-from app.settings import Settings
-from cypher.store import count_nodes
-from loaders.reading.dataset import read_dataset
-from loaders.reading.options import ReadOptions
+from venuerec.app.cli import terminal
+from venuerec.app.cli.model_options import options_from
+from venuerec.app.cli.options import current_settings
+from venuerec.app.cli.read_options import read_options, with_settings
+from venuerec.app.database import describe_target, open_graph
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.source import SourceData, copy_graph
+from venuerec.app.evaluation.splitting import Split, given_split, split_data
+from venuerec.app.settings import Settings
+from venuerec.cypher.store import count_nodes
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.reading.options import ReadOptions
 
 Command = Callable[..., Any]
 Names = tuple[str, ...]
@@ -46,10 +46,10 @@ class Data:
 
     def split(self, settings: Settings, design: Design) -> Split:
         if self.test:
-            return given_split(self.material(settings), self._read(self.test))
-        return split_material(self.material(settings), design)
+            return given_split(self.source(settings), self._read(self.test))
+        return split_data(self.source(settings), design)
 
-    def material(self, settings: Settings) -> Material:
+    def source(self, settings: Settings) -> SourceData:
         """All but the test files."""
         if not self.loaded:
             described = {"venues": self.venues, "users": self.users, "categories": self.categories}
@@ -62,10 +62,10 @@ class Data:
         ):
             return copy_graph(graph, advance)
 
-    def _read(self, files: Names, **described: Names) -> Material:
+    def _read(self, files: Names, **described: Names) -> SourceData:
         reading = read_dataset(files, **described, options=with_settings(self.options, current_settings()))
         terminal.note("\n".join(reading.notes))
-        return Material(reading.dataset)
+        return SourceData(reading.dataset)
 
 
 _FILES = [

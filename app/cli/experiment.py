@@ -3,16 +3,16 @@
 import click
 from pydantic import TypeAdapter, ValidationError
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
-from app.database import open_graph
-from app.experiments.definition import Definition, start_experiment
-from app.experiments.report import ExperimentReport, report_on
-from app.recommend.recommender import Recommender
-from app.settings import Name
-from app.validation import complaint
-from cypher.errors import InputError
-from cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option, json_option
+from venuerec.app.database import open_graph
+from venuerec.app.experiments.definition import Definition, start_experiment
+from venuerec.app.experiments.report import ExperimentReport, report_on
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Name
+from venuerec.app.validation import complaint
+from venuerec.cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
+from venuerec.domain.errors import InputError
 
 
 def _checked_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:

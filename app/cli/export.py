@@ -7,16 +7,16 @@ from typing import Any
 
 import click
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option
-from app.database import open_graph
-from app.similarity.measures import MEASURES, Measure
-from app.similarity.options import MIN_CHECKINS, MIN_USERS
-from cypher.eligibility import Filters
-from cypher.graph import Graph
-from cypher.store import count_nodes
-from loaders.exporting.contents import Advance, Table, checkins_table, venues_table, visits_table
-from loaders.exporting.tables import Format, choose_format, write_table
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option
+from venuerec.app.database import open_graph
+from venuerec.app.similarity.measures import MEASURES, Measure
+from venuerec.app.similarity.options import MIN_CHECKINS, MIN_USERS
+from venuerec.cypher.eligibility import Filters
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.store import count_nodes
+from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, venues_table, visits_table
+from venuerec.loaders.exporting.tables import Format, choose_format, write_table
 
 Command = Callable[..., None]
 
@@ -75,7 +75,7 @@ def similarity(
     measure: Measure, top: int | None, all_pairs: bool, min_checkins: float, min_users: int, **where: Any
 ) -> None:
     """Similar venues, with both venues' fields and their distance, for BI tools."""
-    from app.similarity.export import similarity_table  # SciPy is slow to import
+    from venuerec.app.similarity.export import similarity_table  # SciPy is slow to import
 
     if top and all_pairs:
         raise click.UsageError("Give --top or --all-pairs, not both.")

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from app import terminal
-from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
-from app.cli.read_options import read_options, with_settings
-from app.database import describe_target, reach_database
-from app.loading import LoadReport, run_load
-from cypher.errors import InputError
-from loaders.reading.dataset import Reading, read_dataset
-from loaders.reading.options import ReadOptions
-from loaders.writing.plan import Choice
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
+from venuerec.app.cli.read_options import read_options, with_settings
+from venuerec.app.database import describe_target, reach_database
+from venuerec.app.loading import LoadReport, run_load
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.dataset import Reading, read_dataset
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.writing.plan import Choice
 
 MOST_CATEGORIES = 30
 

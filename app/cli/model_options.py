@@ -7,7 +7,7 @@ from typing import Any, get_origin
 import click
 from pydantic import BaseModel
 
-from app.fields import checked, option_name
+from venuerec.app.fields import checked, option_name
 
 Command = Callable[..., Any]
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from app.settings import Settings, load_settings
+from venuerec.app.settings import Settings, load_settings
 
 FILE_PATH = click.Path(dir_okay=False, path_type=Path)
 

@@ -12,9 +12,9 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
-from app.settings import Settings
-from loaders.reading.options import LayoutName, ReadOptions
-from loaders.reading.roles import Role, role_named
+from venuerec.app.settings import Settings
+from venuerec.loaders.reading.options import LayoutName, ReadOptions
+from venuerec.loaders.reading.roles import Role, role_named
 
 
 def _checked(convert: Callable[[Any], Any]) -> Callable[[click.Context, click.Parameter, Any], Any]:

@@ -4,17 +4,17 @@ from pathlib import Path
 
 import click
 
-from app import terminal
-from app.cli.model_options import options_from
-from app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
-from app.database import open_graph
-from app.fields import checked_id
-from app.listing import in_format
-from app.recommend.answers import Recommendations
-from app.recommend.explanation import Explanation
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from app.web.saved_map import save_map
+from venuerec.app.api.web.saved_map import save_map
+from venuerec.app.cli import terminal
+from venuerec.app.cli.model_options import options_from
+from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
+from venuerec.app.database import open_graph
+from venuerec.app.fields import checked_id
+from venuerec.app.listing import in_format
+from venuerec.app.recommend.answers import Recommendations
+from venuerec.app.recommend.explanation import Explanation
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
 
 
 @click.command()
@@ -46,7 +46,7 @@ def recommend(
     with open_graph(settings) as graph:
         recommender = Recommender(graph, settings)
         if user is None:
-            from app.recommend.everyone import write_for_everyone  # its libraries are slow to import
+            from venuerec.app.recommend.everyone import write_for_everyone  # its libraries are slow to import
 
             write_for_everyone(recommender, options, output)
         elif why:

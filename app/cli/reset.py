@@ -2,13 +2,13 @@
 
 import click
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option
-from app.database import describe_target, open_graph, unknown_dataset
-from app.training.folder import ModelFolder
-from cypher.jobs import running_job
-from cypher.reset import reset_store
-from cypher.store import count_nodes
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option
+from venuerec.app.database import describe_target, open_graph, unknown_dataset
+from venuerec.app.training.folder import ModelFolder
+from venuerec.cypher.jobs import running_job
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import count_nodes
 
 
 @click.command()

@@ -2,9 +2,9 @@
 
 import click
 
-from app.api.server import listening, serve_api
-from app.cli.options import current_settings, dataset_option, host_option, port_option
-from app.database import reach_database
+from venuerec.app.api.server import listening, serve_api
+from venuerec.app.cli.options import current_settings, dataset_option, host_option, port_option
+from venuerec.app.database import reach_database
 
 
 @click.command()

@@ -2,14 +2,14 @@
 
 import click
 
-from app import terminal
-from app.cli.model_options import options_from
-from app.cli.options import current_settings, dataset_option, json_option
-from app.database import open_graph
-from app.fields import checked_id
-from app.listing import in_format
-from app.similarity.options import SimilarOptions
-from app.similarity.similar import similar_venues
+from venuerec.app.cli import terminal
+from venuerec.app.cli.model_options import options_from
+from venuerec.app.cli.options import current_settings, dataset_option, json_option
+from venuerec.app.database import open_graph
+from venuerec.app.fields import checked_id
+from venuerec.app.listing import in_format
+from venuerec.app.similarity.options import SimilarOptions
+from venuerec.app.similarity.similar import similar_venues
 
 
 @click.command()

@@ -11,20 +11,20 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from app.cli.options import FILE_PATH, json_option
-from app.cli.read_options import read_options
-from app.similarity.cells import feature_values
-from app.similarity.column_types import ColumnType, Feature
-from app.similarity.columns import Values, is_missing
-from app.similarity.features import dissimilarity
-from app.similarity.inference import Overrides, by_column, infer_features, row_names
-from app.similarity.labels import LabelMeasure
-from app.similarity.scaling import MAX_ROWS, Map, check_map_size, classical_mds
-from app.terminal import note, print_json, print_table
-from cypher.errors import InputError
-from loaders.exporting.tables import write_table
-from loaders.reading.options import ReadOptions
-from loaders.reading.table import read_table
+from venuerec.app.analysis.cells import feature_values
+from venuerec.app.analysis.scaling import MAX_ROWS, Map, check_map_size, classical_mds
+from venuerec.app.cli.options import FILE_PATH, json_option
+from venuerec.app.cli.read_options import read_options
+from venuerec.app.cli.terminal import note, print_json, print_table
+from venuerec.app.features.column_types import ColumnType, Feature
+from venuerec.app.features.columns import Values, is_missing
+from venuerec.app.features.dissimilarity import dissimilarity
+from venuerec.app.features.inference import Overrides, by_column, infer_features, row_names
+from venuerec.app.features.labels import LabelMeasure
+from venuerec.domain.errors import InputError
+from venuerec.loaders.exporting.tables import write_table
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.table import read_table
 
 SUFFIXES = (".csv", ".png", ".svg", ".pdf")
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -101,7 +101,7 @@ def similarity_map(
     if output and output.suffix.lower() == ".csv":
         _write_csv(output, plane, names)
     elif output:
-        from app.similarity.drawing import draw_map  # matplotlib is slow to import
+        from venuerec.app.analysis.drawing import draw_map  # matplotlib is slow to import
 
         groups = [cell or "(missing)" for cell in source.cells(colour)] if colour else []
         draw_map(output, plane, names, f"{file.name}, by {measure}", groups)

@@ -4,10 +4,10 @@ from dataclasses import asdict
 
 import click
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
-from app.database import open_graph
-from cypher.store import read_stats
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option, json_option
+from venuerec.app.database import open_graph
+from venuerec.cypher.store import read_stats
 
 
 @click.command()

@@ -2,14 +2,14 @@
 
 import click
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option, set_option
-from app.database import describe_target, open_graph
-from app.recommend.recommender import Recommender
-from app.training import TRAINED
-from app.training.choices import choose_settings
-from app.training.status import strategy_statuses
-from app.training.trainer import train_models
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option, json_option, set_option
+from venuerec.app.database import describe_target, open_graph
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.training import TRAINED
+from venuerec.app.training.choices import choose_settings
+from venuerec.app.training.status import strategy_statuses
+from venuerec.app.training.trainer import train_models
 
 
 @click.command()

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 import click
 
-from app import terminal
-from app.cli.options import current_settings, dataset_option, json_option
-from app.database import open_graph
-from cypher.categories import CategoryRules
-from cypher.rules import read_rules
-from cypher.venues import change_rules
+from venuerec.app.cli import terminal
+from venuerec.app.cli.options import current_settings, dataset_option, json_option
+from venuerec.app.database import open_graph
+from venuerec.cypher.rules import read_rules
+from venuerec.cypher.venues import change_rules
+from venuerec.domain.categories import CategoryRules
 
 categories_argument = click.argument("categories", metavar="CATEGORY...", nargs=-1, required=True)
 

@@ -3,16 +3,16 @@
 import click
 import orjson
 
-from app import terminal
-from app.cli.evaluation_options import Data, data_options
-from app.cli.options import current_settings, dataset_option, json_option, set_option
-from app.evaluation.contenders import choose_contenders
-from app.evaluation.design import Design
-from app.evaluation.ground import scratch_ground
-from app.evaluation.splitting import split_material
-from app.evaluation.tuning import SPACES, Tuning, describe, tune_strategy
-from app.settings import settings_file
-from app.training import TRAINED
+from venuerec.app.cli import terminal
+from venuerec.app.cli.evaluation_options import Data, data_options
+from venuerec.app.cli.options import current_settings, dataset_option, json_option, set_option
+from venuerec.app.evaluation.configurations import choose_configurations
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.holdout import scratch_holdout
+from venuerec.app.evaluation.splitting import split_data
+from venuerec.app.evaluation.tuning import SPACES, Tuning, describe, tune_strategy
+from venuerec.app.settings import settings_file
+from venuerec.app.training import TRAINED
 
 SAMPLE = 2000
 
@@ -46,21 +46,21 @@ def tune(
     """
     settings = current_settings()
     names = strategies or [name for name in SPACES if name != "blend"]
-    contenders = choose_contenders(settings, names, design.seed, assignments)
-    seen = data.material(settings) if data.train else data.split(settings, design).train
+    configurations = choose_configurations(settings, names, design.seed, assignments)
+    seen = data.source(settings) if data.train else data.split(settings, design).train
     design = design.model_copy(update={"sample": design.sample or SAMPLE})
-    with scratch_ground(settings, split_material(seen, design), design) as ground:
-        tunings = [tune_strategy(ground, contender, metric, trials) for contender in contenders]
-    about = {"protocol": design.protocol, "split": ground.split.description, "seed": design.seed}
+    with scratch_holdout(settings, split_data(seen, design), design) as holdout:
+        tunings = [tune_strategy(holdout, configuration, metric, trials) for configuration in configurations]
+    about = {"protocol": design.protocol, "split": holdout.split.description, "seed": design.seed}
     if as_json:
         items = [tuning.model_dump() for tuning in tunings]
         terminal.print_json(
-            about | {"k": design.k, "metric": metric, "users": len(ground.truth), "items": items}
+            about | {"k": design.k, "metric": metric, "users": len(holdout.truth), "items": items}
         )
         return
     terminal.print_text(
         f"Protocol {design.protocol}; validation split by {about['split']}; seed {design.seed}; "
-        f"{len(ground.truth):,} users."
+        f"{len(holdout.truth):,} users."
     )
     for tuning in tunings:
         _print_trials(tuning, f"{metric}@{design.k}")

@@ -8,9 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
-from app.demo.people import go_out, user_ids, visiting_times
-from app.demo.places import build_venues
-from cypher.errors import InputError
+from venuerec.app.demo.people import go_out, user_ids, visiting_times
+from venuerec.app.demo.places import build_venues
+from venuerec.domain.errors import InputError
 
 NAME = "Aldermouth"
 USERS = 1500

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from app.demo.lore import KINDS, NEIGHBOURHOODS, TASTES, WORDS
-from app.demo.places import HOME, OFFICE
+from venuerec.app.demo.lore import KINDS, NEIGHBOURHOODS, TASTES, WORDS
+from venuerec.app.demo.places import HOME, OFFICE
 
 Codes = NDArray[np.int64]
 

@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from app.demo.lore import BUSINESS_DISTRICTS, KINDS, NEIGHBOURHOODS, PRICES, WORDS, Kind
-from app.demo.streets import addresses
+from venuerec.app.demo.lore import BUSINESS_DISTRICTS, KINDS, NEIGHBOURHOODS, PRICES, WORDS, Kind
+from venuerec.app.demo.streets import addresses
 
 CATEGORIES = [kind.category for kind in KINDS]
 HOME, OFFICE = CATEGORIES.index("Home (private)"), CATEGORIES.index("Office")

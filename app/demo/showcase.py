@@ -1,21 +1,21 @@
 """What the demo's first start adds to its city: an evaluation and the models."""
 
-from app.evaluation.contenders import choose_contenders
-from app.evaluation.design import Design
-from app.evaluation.ground import open_ground
-from app.evaluation.material import Material
-from app.evaluation.measuring import measure
-from app.evaluation.report import keep_report
-from app.evaluation.splitting import split_material
-from app.evaluation.summary import summarise
-from app.recommend.recommender import Recommender
-from app.settings import Settings
-from app.training import TRAINED
-from app.training.choices import choose_settings
-from app.training.folder import ModelFolder
-from app.training.trainer import train_models
-from cypher.graph import Graph
-from loaders.tables import Dataset
+from venuerec.app.evaluation.configurations import choose_configurations
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.holdout import open_holdout
+from venuerec.app.evaluation.measuring import measure
+from venuerec.app.evaluation.report import keep_report
+from venuerec.app.evaluation.source import SourceData
+from venuerec.app.evaluation.splitting import split_data
+from venuerec.app.evaluation.summary import summarise
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
+from venuerec.app.training import TRAINED
+from venuerec.app.training.choices import choose_settings
+from venuerec.app.training.folder import ModelFolder
+from venuerec.app.training.trainer import train_models
+from venuerec.cypher.graph import Graph
+from venuerec.loaders.tables import Dataset
 
 # Someone is waiting, and a small city needs no more.
 QUICK = ["rehearsals=500"]
@@ -25,9 +25,11 @@ DESIGN = Design(sample=100)
 
 def evaluate_on_the_way(empty: Graph, settings: Settings, dataset: Dataset) -> None:
     """Until its latest check-ins are loaded, the demo's database is as good as a scratch one."""
-    contenders = choose_contenders(settings, COMPARED, DESIGN.seed, QUICK)
-    with open_ground(empty, settings, split_material(Material(dataset), DESIGN), DESIGN) as ground:
-        report = summarise(ground, [measure(ground, contender, errors=False) for contender in contenders])
+    configurations = choose_configurations(settings, COMPARED, DESIGN.seed, QUICK)
+    with open_holdout(empty, settings, split_data(SourceData(dataset), DESIGN), DESIGN) as holdout:
+        report = summarise(
+            holdout, [measure(holdout, configuration, errors=False) for configuration in configurations]
+        )
     keep_report(ModelFolder(empty, settings), report)
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from app.demo.lore import NEIGHBOURHOODS
-from app.geo import EARTH_RADIUS_KM
+from venuerec.app.demo.lore import NEIGHBOURHOODS
+from venuerec.domain.geography import EARTH_RADIUS_KM
 
 CENTRE = (54.75, 2.0)  # on the Dogger Bank, where it cannot be taken for a real town
 BLOCK_KM = 0.4

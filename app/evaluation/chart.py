@@ -6,8 +6,8 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from app.evaluation.report import Report
-from loaders.atomic import replacing
+from venuerec.app.evaluation.report import Report
+from venuerec.loaders.atomic import replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 

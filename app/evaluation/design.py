@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from app.fields import MAX_LIST
+from venuerec.app.fields import MAX_LIST
 
 Protocol = Literal["served", "research"]
 

@@ -8,29 +8,29 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from app import terminal
-from app.evaluation.ground import Ground
-from app.evaluation.measuring import Lists, Measured, score_lists
-from app.models.arrays import Floats
-from cypher.errors import InputError
-from loaders.exporting.contents import checkins_table, venues_table
-from loaders.exporting.tables import write_table
-from loaders.reading.options import ReadOptions
-from loaders.reading.roles import Role, role_named
-from loaders.reading.table import Table, read_table
+from venuerec.app import progress
+from venuerec.app.evaluation.holdout import Holdout
+from venuerec.app.evaluation.measuring import Lists, Measured, score_lists
+from venuerec.app.models.arrays import Floats
+from venuerec.domain.errors import InputError
+from venuerec.loaders.exporting.contents import checkins_table, venues_table
+from venuerec.loaders.exporting.tables import write_table
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.roles import Role, role_named
+from venuerec.loaders.reading.table import Table, read_table
 
 SPLIT_FILES = ("train.csv", "test.csv", "venues.csv", "users.csv")
 
 
-def save_split(ground: Ground, folder: Path) -> None:
+def save_split(holdout: Holdout, folder: Path) -> None:
     """What the strategies learn from, and what the evaluated users have to find."""
     train, test, venues, users = (folder / name for name in SPLIT_FILES)
-    graph, text, number = ground.recommender.graph, pa.string(), pa.float64()
+    graph, text, number = holdout.recommender.graph, pa.string(), pa.float64()
     write_table(*checkins_table(graph, "csv", lambda _: None), train)
     write_table(*venues_table(graph, "csv", lambda _: None), venues)
-    visits = ((user, venue, count) for user, truth in ground.truth.items() for venue, count in truth.items())
+    visits = ((user, venue, count) for user, truth in holdout.truth.items() for venue, count in truth.items())
     write_table(pa.schema({"user_id": text, "venue_id": text, "count": number}), visits, test)
-    if homes := [(user.id, *user.location) for user in ground.past.users if user.location]:
+    if homes := [(user.id, *user.location) for user in holdout.past.users if user.location]:
         write_table(pa.schema({"user_id": text, "latitude": number, "longitude": number}), homes, users)
 
 
@@ -48,7 +48,7 @@ def read_predictions(path: Path, options: ReadOptions) -> Lists:
     if heading := headings.get("rank") or headings.get("score"):
         order = np.argsort(_numbers(table, heading) * (1 if "rank" in headings else -1), kind="stable")
     else:
-        terminal.note(f"{table.name} has no rank or score column, so the order of its rows is the ranking.")
+        progress.note(f"{table.name} has no rank or score column, so the order of its rows is the ranking.")
     users, venues = (_ids(table, role) for role in (Role.USER, Role.VENUE))
     lists: Lists = {}
     for row in order.tolist():
@@ -56,18 +56,18 @@ def read_predictions(path: Path, options: ReadOptions) -> Lists:
     return lists
 
 
-def measure_predictions(ground: Ground, name: str, predictions: Lists) -> Measured:
+def measure_predictions(holdout: Holdout, name: str, predictions: Lists) -> Measured:
     """Venues that no strategy may list are dropped before the cut. Nothing is filled in."""
-    missing = len(ground.truth.keys() - predictions.keys())
-    if missing == len(ground.truth):
+    missing = len(holdout.truth.keys() - predictions.keys())
+    if missing == len(holdout.truth):
         raise InputError(f"{name} has none of the evaluated users.", "Take their ids from --save-split.")
     if missing:
-        terminal.note(f"{name} has no list for {missing:,} evaluated users, who score 0.")
+        progress.note(f"{name} has no list for {missing:,} evaluated users, who score 0.")
     lists = {}
-    for user in ground.truth:
-        visited, venues = ground.visited(user), dict.fromkeys(predictions.get(user, ()))
-        lists[user] = [v for v in venues if v not in visited and v not in ground.refused][: ground.design.k]
-    return score_lists(ground, name, lists, {})
+    for user in holdout.truth:
+        visited, venues = holdout.visited(user), dict.fromkeys(predictions.get(user, ()))
+        lists[user] = [v for v in venues if v not in visited and v not in holdout.refused][: holdout.design.k]
+    return score_lists(holdout, name, lists, {})
 
 
 def _ids(table: Table, role: Role) -> list[str]:

@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 from more_itertools import chunked
 
-from app import terminal
-from app.evaluation.contenders import Contender
-from app.evaluation.ground import Ground
-from app.evaluation.metrics import Character, accuracy
-from app.fields import MAX_LIST
-from app.recommend.item import WEIGHTS
-from app.recommend.options import RecommendationOptions
+from venuerec.app import progress
+from venuerec.app.evaluation.configurations import Configuration
+from venuerec.app.evaluation.holdout import Holdout
+from venuerec.app.evaluation.metrics import Character, accuracy
+from venuerec.app.fields import MAX_LIST
+from venuerec.app.recommend.item import WEIGHTS
+from venuerec.app.recommend.options import RecommendationOptions
 
 Lists = dict[str, list[str]]  # by user
 
@@ -26,53 +26,53 @@ class Measured:
     filled: float
 
 
-def measure(ground: Ground, contender: Contender, *, errors: bool = True) -> Measured:
+def measure(holdout: Holdout, configuration: Configuration, *, errors: bool = True) -> Measured:
     """With `errors`, a strategy that predicts a preference is also asked for that of each venue to find."""
-    options = ground.prepare(contender)
+    options = holdout.prepare(configuration)
     lists: Lists = {}
     filling = 0
-    with terminal.progress(f"Asking {contender.strategy}", len(ground.truth)) as advance:
-        answers = ground.recommender.recommend_each(ground.truth, options, reasons=False)
-        for user, answer in zip(ground.truth, answers, strict=True):
+    with progress.task(f"Asking {configuration.strategy}", len(holdout.truth)) as advance:
+        answers = holdout.recommender.recommend_each(holdout.truth, options, reasons=False)
+        for user, answer in zip(holdout.truth, answers, strict=True):
             lists[user] = [item["venue_id"] for item in answer["items"]]
             filling += sum(item["source"] == "popular" for item in answer["items"])
             advance(1)
-    measured = score_lists(ground, contender.strategy, lists, contender.settings, filling)
+    measured = score_lists(holdout, configuration.strategy, lists, configuration.settings, filling)
     if errors and (options.strategy == "als" or options.aggregate == "mean"):
-        with terminal.progress(f"Predicting with {contender.strategy}"):
-            found = [_errors(ground, options, user) for user in ground.truth]
+        with progress.task(f"Predicting with {configuration.strategy}"):
+            found = [_errors(holdout, options, user) for user in holdout.truth]
         measured.by_user["predicted"] = [len(misses) for misses in found]
         measured.by_user["squared_error"] = [sum(miss**2 for miss in misses) for misses in found]
     return measured
 
 
 def score_lists(
-    ground: Ground, name: str, lists: Lists, settings: dict[str, Any], filling: int = 0
+    holdout: Holdout, name: str, lists: Lists, settings: dict[str, Any], filling: int = 0
 ) -> Measured:
-    character = Character(ground.past)
+    character = Character(holdout.past)
     rows = [
-        {"history": len(ground.visited(user)), "to_find": len(truth)}
-        | accuracy(lists[user], truth, ground.design.k)
+        {"history": len(holdout.visited(user)), "to_find": len(truth)}
+        | accuracy(lists[user], truth, holdout.design.k)
         | character.of(user, lists[user])
-        for user, truth in ground.truth.items()
+        for user, truth in holdout.truth.items()
     ]
     listed = [venue for venues in lists.values() for venue in venues]
-    listable = ground.past.catalogue.venue_columns.keys() - ground.refused
-    by_user = pd.DataFrame(rows, pd.Index(list(ground.truth), name="user_id"))
+    listable = holdout.past.catalogue.venue_columns.keys() - holdout.refused
+    by_user = pd.DataFrame(rows, pd.Index(list(holdout.truth), name="user_id"))
     coverage = len(listable & set(listed)) / max(len(listable), 1)
     return Measured(name, settings, by_user, coverage, filling / max(len(listed), 1))
 
 
-def _errors(ground: Ground, options: RecommendationOptions, user: str) -> list[float]:
+def _errors(holdout: Holdout, options: RecommendationOptions, user: str) -> list[float]:
     """`als` predicts 1 for a visit, and 0 where it has no score. A mean of neighbours' weights predicts
     the visit's weight, and nothing where no neighbour has been."""
-    truth = ground.truth[user]
+    truth = holdout.truth[user]
     scores: dict[str, float] = {}
     for venues in chunked(truth, MAX_LIST):
         asked = options.model_copy(update={"candidate": venues, "n": len(venues)})
-        items = ground.recommender.recommend(user, asked, reasons=False)["items"]
+        items = holdout.recommender.recommend(user, asked, reasons=False)["items"]
         scores |= {item["venue_id"]: item["score"] for item in items if item["source"] == options.strategy}
     if options.strategy == "als":
         return [scores.get(venue, 0) - 1 for venue in truth]
-    weigh = WEIGHTS[options.cosine_rule(ground.recommender.settings).weighting]
+    weigh = WEIGHTS[options.cosine_rule(holdout.recommender.settings).weighting]
     return [score - weigh(truth[venue]) for venue, score in scores.items()]

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from app.geo import distance_km
-from app.models.snapshot import Snapshot
+from venuerec.app.models.snapshot import Snapshot
+from venuerec.domain.geography import distance_km
 
 
 def accuracy(listed: Sequence[str], truth: Collection[str], k: int) -> dict[str, float]:

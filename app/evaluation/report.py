@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from app.evaluation.design import Protocol
-from app.intervals import Estimate
-from app.training.folder import ModelFolder
-from cypher.errors import NotFoundError
-from loaders.atomic import replacing
+from venuerec.app.evaluation.design import Protocol
+from venuerec.app.intervals import Estimate
+from venuerec.app.training.folder import ModelFolder
+from venuerec.domain.errors import NotFoundError
+from venuerec.loaders.atomic import replacing
 
 FILE = "evaluation.json"
 

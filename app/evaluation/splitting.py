@@ -5,30 +5,30 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from app.evaluation.design import Design
-from app.evaluation.material import Material
-from cypher.errors import InputError
-from cypher.values import NO_TIME, to_moment
-from loaders.tables import Activity
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.source import SourceData
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import NO_TIME, to_moment
+from venuerec.loaders.tables import Activity
 
 PAIR = ["user_id", "venue_id"]
 
 
 @dataclass(frozen=True)
 class Split:
-    train: Material
+    train: SourceData
     test: "pd.Series[float]"  # counts by user and venue
     description: str
 
 
-def given_split(train: Material, test: Material) -> Split:
+def given_split(train: SourceData, test: SourceData) -> Split:
     _rows_of(train)
     return Split(train, _counts(_rows_of(test)), "given files")
 
 
-def split_material(material: Material, design: Design) -> Split:
+def split_data(source: SourceData, design: Design) -> Split:
     """Rows without a time count as the past. The order of the rows makes no difference."""
-    rows, share = _rows_of(material), design.test_share
+    rows, share = _rows_of(source), design.test_share
     times = rows["time"][rows["time"] != NO_TIME]
     method = design.split
     if method == "auto":
@@ -47,15 +47,15 @@ def split_material(material: Material, design: Design) -> Split:
     kept = rows[~hidden]
     activities = [
         _with_rows(activity, kept[kept["file"] == number])
-        for number, activity in enumerate(material.dataset.activities)
+        for number, activity in enumerate(source.dataset.activities)
     ]
-    train = replace(material, dataset=replace(material.dataset, activities=activities))
+    train = replace(source, dataset=replace(source.dataset, activities=activities))
     return Split(train, _counts(rows[hidden]), f"{method}: {description}")
 
 
-def _rows_of(material: Material) -> pd.DataFrame:
+def _rows_of(source: SourceData) -> pd.DataFrame:
     """Of all files, with repeated check-ins taken once."""
-    files = [activity.rows.assign(file=n) for n, activity in enumerate(material.dataset.activities)]
+    files = [activity.rows.assign(file=n) for n, activity in enumerate(source.dataset.activities)]
     if not any(map(len, files)):
         raise InputError("There are no check-ins to evaluate on.", "Load some, or name a file that has them.")
     rows = pd.concat(files, ignore_index=True)

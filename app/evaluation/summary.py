@@ -6,25 +6,25 @@ from datetime import UTC, datetime
 import numpy as np
 import pandas as pd
 
-from app.evaluation.ground import Ground
-from app.evaluation.measuring import Measured
-from app.evaluation.report import Group, Report, Result
-from app.intervals import Estimate, Rate
+from venuerec.app.evaluation.holdout import Holdout
+from venuerec.app.evaluation.measuring import Measured
+from venuerec.app.evaluation.report import Group, Report, Result
+from venuerec.app.intervals import Estimate, Rate
 
 SHARES = ("precision", "recall", "ndcg", "map", "hit_rate")
 COMPARED = ("recall", "ndcg")
 HISTORIES = {"1-4": (1, 4), "5-19": (5, 19), "20-49": (20, 49), "50+": (50, np.inf)}
 
 
-def summarise(ground: Ground, everyone: Sequence[Measured]) -> Report:
-    design = ground.design
+def summarise(holdout: Holdout, everyone: Sequence[Measured]) -> Report:
+    design = holdout.design
     return Report(
         created_at=datetime.now(UTC),
         protocol=design.protocol,
-        split=ground.split.description,
+        split=holdout.split.description,
         seed=design.seed,
         k=design.k,
-        sizes=ground.sizes,
+        sizes=holdout.sizes,
         results=[_result(measured, everyone) for measured in everyone],
     )
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from app import terminal
-from app.evaluation.contenders import Contender
-from app.evaluation.ground import Ground
-from app.evaluation.measuring import measure
-from app.evaluation.summary import difference, mean_share
-from app.intervals import Estimate
+from venuerec.app import progress
+from venuerec.app.evaluation.configurations import Configuration
+from venuerec.app.evaluation.holdout import Holdout
+from venuerec.app.evaluation.measuring import measure
+from venuerec.app.evaluation.summary import difference, mean_share
+from venuerec.app.intervals import Estimate
 
 Space = dict[str, Sequence[Any]]
 
@@ -45,10 +45,10 @@ class Tuning(BaseModel):
     trials: list[Trial] = Field(description="The best first.")
 
 
-def tune_strategy(ground: Ground, current: Contender, metric: str, trials: int) -> Tuning:
+def tune_strategy(holdout: Holdout, current: Configuration, metric: str, trials: int) -> Tuning:
     """The first trial is the current settings, which also win a tie. Each later one is the untried
     combination nearest to the best so far, so that a few trials climb rather than scatter."""
-    space, draw = SPACES[current.strategy], random.Random(ground.design.seed)
+    space, draw = SPACES[current.strategy], random.Random(holdout.design.seed)
     start = {name: current.settings[name] for name in space}
     choices = [dict.fromkeys([*values, start[name]]) for name, values in space.items()]
     untried = [dict(zip(space, values, strict=True)) for values in product(*choices)]
@@ -57,8 +57,8 @@ def tune_strategy(ground: Ground, current: Contender, metric: str, trials: int) 
     values, baseline = start, None
     while True:
         untried.remove(values)
-        terminal.note(f"Trial {len(tried) + 1} of {current.strategy}: {describe(values)}")
-        measured = measure(ground, current._replace(settings=current.settings | values), errors=False)
+        progress.note(f"Trial {len(tried) + 1} of {current.strategy}: {describe(values)}")
+        measured = measure(holdout, current._replace(settings=current.settings | values), errors=False)
         baseline = baseline or measured
         gain = difference(measured, baseline, metric)
         tried.append(Trial(settings=values, score=mean_share(measured.by_user[metric]), gain=gain))

@@ -5,11 +5,11 @@ from hashlib import sha256
 from itertools import accumulate
 from typing import NamedTuple
 
-from app.recommend.options import RecommendationOptions
-from cypher.errors import InputError
-from cypher.experiments import Experiment, Exposure, read_experiment, save_exposures
-from cypher.graph import Graph
-from cypher.values import now
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.cypher.experiments import Experiment, Exposure, read_experiment, save_exposures
+from venuerec.cypher.graph import Graph
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import now
 
 
 class Assignment(NamedTuple):

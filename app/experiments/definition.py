@@ -4,13 +4,13 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from app.fields import Label
-from app.recommend.recommender import Recommender
-from app.settings import Name
-from app.training import TRAINED
-from cypher.errors import ConflictError
-from cypher.experiments import Experiment, save_experiment
-from cypher.values import now
+from venuerec.app.fields import Label
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Name
+from venuerec.app.training import TRAINED
+from venuerec.cypher.experiments import Experiment, save_experiment
+from venuerec.domain.errors import ConflictError
+from venuerec.domain.values import now
 
 
 class Variant(BaseModel, extra="forbid"):

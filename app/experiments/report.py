@@ -6,10 +6,10 @@ from typing import Literal
 
 from pydantic import BaseModel, Field
 
-from app.intervals import Estimate, Rate
-from cypher.experiments import Experiment, UserOutcome, read_outcomes
-from cypher.graph import Graph
-from cypher.values import to_moment
+from venuerec.app.intervals import Estimate, Rate
+from venuerec.cypher.experiments import Experiment, UserOutcome, read_outcomes
+from venuerec.cypher.graph import Graph
+from venuerec.domain.values import to_moment
 
 WINDOW = 7 * 86_400 * 1_000_000
 # Below these, the normal approximation behind the intervals is not to be trusted.

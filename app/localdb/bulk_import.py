@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import mkdtemp
 
-from app.localdb.java import Neo4jPrograms
-from app.localdb.server import LocalServer
-from app.localdb.store import GRAPH
-from cypher.address import Address
-from cypher.errors import ConflictError
+from venuerec.app.localdb.java import Neo4jPrograms
+from venuerec.app.localdb.server import LocalServer
+from venuerec.app.localdb.store import GRAPH
+from venuerec.cypher.address import Address
+from venuerec.domain.errors import ConflictError
 
 
 class ImportRefusedError(ConflictError):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import psutil
 
-from app.localdb.state import HOST, ServerState
-from app.settings import Settings
+from venuerec.app.localdb.state import HOST, ServerState
+from venuerec.app.settings import Settings
 
 MEGABYTE = 2**20
 CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")

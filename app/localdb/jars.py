@@ -12,9 +12,9 @@ from tempfile import mkdtemp
 from jgo.maven import MavenContext
 from tenacity import retry, retry_if_exception_type, stop_after_attempt, wait_exponential
 
-from app import terminal
-from app.localdb.locks import waiting_lock
-from cypher.errors import UnavailableError
+from venuerec.app import progress
+from venuerec.app.localdb.locks import waiting_lock
+from venuerec.domain.errors import UnavailableError
 
 DOWNLOAD_THREADS = 4
 
@@ -42,7 +42,7 @@ class Jar:
 
 
 def pinned_jars() -> list[Jar]:
-    lines = (files("app.localdb") / "jars.txt").read_text(encoding="utf-8").splitlines()
+    lines = (files("venuerec.app.localdb") / "jars.txt").read_text(encoding="utf-8").splitlines()
     pins = (line.split() for line in lines if not line.startswith("#"))
     return [Jar(sha256, *coordinates.split(":")) for coordinates, sha256 in pins]
 
@@ -69,7 +69,7 @@ def _download_all(jars: list[Jar], library: Path, mirror: str | None) -> None:
     partial.mkdir(exist_ok=True)
     pool = ThreadPoolExecutor(DOWNLOAD_THREADS)
     try:
-        with terminal.progress("Downloading Neo4j", len(jars)) as advance:
+        with progress.task("Downloading Neo4j", len(jars)) as advance:
             downloads = {pool.submit(_download, jar, partial, mirror): jar for jar in jars}
             for download in as_completed(downloads):
                 download.result().replace(library / downloads[download].filename)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from app import terminal
+from venuerec.app import progress
 
 PATIENCE_SECONDS = 1
 
@@ -19,7 +19,7 @@ def waiting_lock(path: Path, explanation: str) -> Iterator[None]:
     try:
         held = lock.acquire(timeout=PATIENCE_SECONDS)
     except Timeout:
-        terminal.note(explanation)
+        progress.note(explanation)
         held = lock.acquire()
     with held:
         yield

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import mkdtemp
 
-from app.localdb.process import DETACHED
-from app.localdb.server import LocalServer
-from app.settings import Settings
+from venuerec.app.localdb.process import DETACHED
+from venuerec.app.localdb.server import LocalServer
+from venuerec.app.settings import Settings
 
 
 @contextmanager

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import psutil
 
-from app import terminal
-from app.localdb.configuration import choose_memory, write_configuration
-from app.localdb.locks import Claims, waiting_lock
-from app.localdb.process import POLL_SECONDS, end, find_server, has_other_clients, is_alive
-from app.localdb.state import ServerState
-from app.localdb.store import SYSTEM, Store
-from app.settings import Settings
-from cypher.address import Address
-from cypher.errors import UnavailableError
+from venuerec.app import progress
+from venuerec.app.localdb.configuration import choose_memory, write_configuration
+from venuerec.app.localdb.locks import Claims, waiting_lock
+from venuerec.app.localdb.process import POLL_SECONDS, end, find_server, has_other_clients, is_alive
+from venuerec.app.localdb.state import ServerState
+from venuerec.app.localdb.store import SYSTEM, Store
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address
+from venuerec.domain.errors import UnavailableError
 
 START_SECONDS = 600  # recovery after a crash can be long
 START_ATTEMPTS = 3
@@ -113,10 +113,13 @@ class LocalServer:
             return True
 
     def _launch(self) -> None:
-        from app.localdb.java import Neo4jPrograms, failure_in  # slow, and needless while the server runs
+        from venuerec.app.localdb.java import (  # slow, and needless while the server runs
+            Neo4jPrograms,
+            failure_in,
+        )
 
         programs = Neo4jPrograms(self.settings)
-        with terminal.progress("Starting Neo4j"):
+        with progress.task("Starting Neo4j"):
             for _ in range(START_ATTEMPTS):
                 state = self._prepare_store()
                 if SYSTEM in state.unfinished:

@@ -9,9 +9,9 @@ from urllib.parse import urlencode
 
 from pydantic import BaseModel, Field, ValidationError
 
-from cypher.address import Address
-from cypher.errors import UnavailableError
-from loaders.atomic import replacing
+from venuerec.cypher.address import Address
+from venuerec.domain.errors import UnavailableError
+from venuerec.loaders.atomic import replacing
 
 HOST = "127.0.0.1"
 USERNAME = "neo4j"

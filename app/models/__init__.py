@@ -7,15 +7,15 @@ import orjson
 from pydantic import ValidationError
 from threadpoolctl import threadpool_limits
 
-from app.models.als import Als
-from app.models.als_cluster import AlsCluster
-from app.models.als_geo import AlsGeo
-from app.models.base import Model, ModelSettings, Progress
-from app.models.blend.model import Blend
-from app.models.snapshot import Snapshot
-from app.models.storage import decode, encode
-from app.validation import describe_faults
-from cypher.errors import ConflictError, InputError
+from venuerec.app.models.als import Als
+from venuerec.app.models.als_cluster import AlsCluster
+from venuerec.app.models.als_geo import AlsGeo
+from venuerec.app.models.base import Model, ModelSettings, Progress
+from venuerec.app.models.blend.model import Blend
+from venuerec.app.models.snapshot import Snapshot
+from venuerec.app.models.storage import decode, encode
+from venuerec.app.validation import describe_faults
+from venuerec.domain.errors import ConflictError, InputError
 
 # Each has a class method `fit`, for settings of the class that its `settings` field names.
 Trainable = type[Als | AlsGeo | AlsCluster | Blend]

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from app.models.arrays import Floats, Ints, Mask
-from app.models.base import Model, Progress
-from app.models.factors import Factors, FactorSettings
-from app.models.snapshot import History, Snapshot
+from venuerec.app.models.arrays import Floats, Ints, Mask
+from venuerec.app.models.base import Model, Progress
+from venuerec.app.models.factors import Factors, FactorSettings
+from venuerec.app.models.snapshot import History, Snapshot
 
 
 @dataclass(frozen=True, eq=False)

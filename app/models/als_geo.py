@@ -7,12 +7,12 @@ from typing import Self
 import numpy as np
 from pydantic import Field
 
-from app.models.arrays import Floats, Ints, unit_rows
-from app.models.base import Progress
-from app.models.factors import Factors
-from app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
-from app.models.snapshot import History, Snapshot
-from app.models.sphere import km_from, to_points
+from venuerec.app.models.arrays import Floats, Ints, unit_rows
+from venuerec.app.models.base import Progress
+from venuerec.app.models.factors import Factors
+from venuerec.app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
+from venuerec.app.models.snapshot import History, Snapshot
+from venuerec.app.models.sphere import km_from, to_points
 
 LOCAL_KM = 10
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.models.arrays import Floats, Ints, Mask, best
-from app.models.snapshot import Catalogue, History
+from venuerec.app.models.arrays import Floats, Ints, Mask, best
+from venuerec.app.models.snapshot import Catalogue, History
 
 # Told what training is doing, and the share of the whole that is done, from 0 to 1.
 Progress = Callable[[str, float], None]
@@ -21,7 +21,7 @@ class ModelSettings(BaseModel):
     seed: int = Field(default=0, ge=0, lt=2**32)
 
 
-class Ranking(NamedTuple):
+class TopVenues(NamedTuple):
     venues: Ints  # columns, best first
     scores: Floats
 
@@ -33,7 +33,7 @@ class Model(ABC):
     catalogue: Catalogue
     settings: ModelSettings
 
-    def rank(self, history: History, allowed: Mask | None = None, limit: int = 100) -> Ranking:
+    def rank(self, history: History, allowed: Mask | None = None, limit: int = 100) -> TopVenues:
         """The best of the allowed venues, which by default are those not visited.
 
         A longer list starts with the shorter one. It ends early where the model has nothing to go on.
@@ -43,7 +43,7 @@ class Model(ABC):
             allowed[history.venues] = False
         scores = self.scores(history, allowed, limit)
         venues = best(scores, allowed & (scores > 0), limit)
-        return Ranking(venues, scores[venues].astype(np.float64))
+        return TopVenues(venues, scores[venues].astype(np.float64))
 
     @abstractmethod
     def scores(self, history: History, allowed: Mask, limit: int) -> Floats:

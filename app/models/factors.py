@@ -8,8 +8,8 @@ import numpy as np
 from pydantic import Field
 from scipy.sparse import csr_matrix
 
-from app.models.arrays import Floats, Ints, Sparse
-from app.models.base import ModelSettings
+from venuerec.app.models.arrays import Floats, Ints, Sparse
+from venuerec.app.models.base import ModelSettings
 
 
 class FactorSettings(ModelSettings):

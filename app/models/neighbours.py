@@ -7,10 +7,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from pydantic import Field
 
-from app.models.arrays import TINY, Floats, Ints, Mask, Sparse, best, unit_rows
-from app.models.base import Model
-from app.models.factors import FactorSettings
-from app.models.snapshot import History
+from venuerec.app.models.arrays import TINY, Floats, Ints, Mask, Sparse, best, unit_rows
+from venuerec.app.models.base import Model
+from venuerec.app.models.factors import FactorSettings
+from venuerec.app.models.snapshot import History
 
 SHARPNESS = 6  # how fast a neighbour's say falls with distance
 
@@ -48,17 +48,17 @@ class NeighbourModel(Model):
         return Neighbours(users, (1 + distances[users].astype(np.float64) ** 2) ** -SHARPNESS)
 
     def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
-        return self._poll(history).scores(history, allowed, limit)
+        return self._votes(history).scores(history, allowed, limit)
 
     def reasons(self, history: History, venues: Ints) -> Floats:
-        return self._poll(history).reasons(history, venues)
+        return self._votes(history).reasons(history, venues)
 
-    def _poll(self, history: History) -> "Poll":
-        return Poll.of(self, self.similar_users(history, self.settings.neighbours))
+    def _votes(self, history: History) -> "NeighbourVotes":
+        return NeighbourVotes.of(self, self.similar_users(history, self.settings.neighbours))
 
 
 @dataclass(frozen=True, eq=False)
-class Poll(Model):
+class NeighbourVotes(Model):
     """A model with one user's neighbours already chosen, so that scores and reasons share the search."""
 
     whole: NeighbourModel

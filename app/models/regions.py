@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from app.models.arrays import Floats, Ints, unit_rows
-from app.models.sphere import Location, to_coordinates, to_points
+from venuerec.app.models.arrays import Floats, Ints, unit_rows
+from venuerec.app.models.sphere import Location, to_coordinates, to_points
 
 
 @dataclass(frozen=True, eq=False)

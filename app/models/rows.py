@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.models.arrays import Floats, Ints, Sparse
+from venuerec.app.models.arrays import Floats, Ints, Sparse
 
 DENSE_CELLS = 500_000  # up to here, filling in the zeros is quicker than stepping over them
 

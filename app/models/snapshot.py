@@ -8,9 +8,9 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.models.arrays import Floats, Ints, Mask, Sparse, visit_weights, with_values
-from app.models.sphere import Location, robust_centre
-from cypher.errors import InputError
+from venuerec.app.models.arrays import Floats, Ints, Mask, Sparse, visit_weights, with_values
+from venuerec.app.models.sphere import Location, robust_centre
+from venuerec.domain.errors import InputError
 
 NOWHERE = (np.nan, np.nan)
 

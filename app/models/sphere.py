@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from app.geo import EARTH_RADIUS_KM
-from app.models.arrays import Floats
+from venuerec.app.models.arrays import Floats
+from venuerec.domain.geography import EARTH_RADIUS_KM
 
 CENTRE_CANDIDATES = 200
 

@@ -7,10 +7,10 @@ from typing import NotRequired
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
-from app.listing import VenueFields, venue_fields
-from app.recommend.selection import Pick
-from cypher.areas import Place
-from cypher.cosine import Contribution
+from venuerec.app.listing import VenueFields, venue_fields
+from venuerec.app.recommend.selection import Pick
+from venuerec.cypher.areas import Place
+from venuerec.cypher.cosine import Contribution
 
 MOST_REASONS = 3
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from cachetools.func import ttl_cache
 
-from app.recommend.strategy import Ask, Ranking, SimilarUser, Standing, Strategy
-from cypher.cosine import CosineResult, CosineRule, Wanted, cosine
-from cypher.eligibility import Listed
-from cypher.graph import Graph
-from cypher.store import count_nodes
+from venuerec.app.recommend.strategy import Ask, Ranking, SimilarUser, Standing, Strategy
+from venuerec.cypher.cosine import CosineResult, CosineRule, Wanted, cosine
+from venuerec.cypher.eligibility import Listed
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.store import count_nodes
 
 NARROW_DEPTH = 3000  # a deep list costs less than asking twice
 # A small graph has few crowds, and can afford to search them all; a large one has many.

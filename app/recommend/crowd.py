@@ -5,8 +5,8 @@ from threading import Lock
 
 from cachetools import TLRUCache
 
-from app.recommend.strategy import Ask, Ranking, Strategy
-from cypher.trending import recent_visitors
+from venuerec.app.recommend.strategy import Ask, Ranking, Strategy
+from venuerec.cypher.trending import recent_visitors
 
 
 class Popular(Strategy):

@@ -6,14 +6,14 @@ from typing import Any
 
 import pyarrow as pa
 
-from app import terminal
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from cypher.errors import InputError
-from cypher.scan import user_ids
-from cypher.store import count_nodes
-from loaders.exporting.tables import TEXTS, write_table
-from loaders.garbage import rare_garbage_collection
+from venuerec.app.cli import terminal
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.cypher.scan import user_ids
+from venuerec.cypher.store import count_nodes
+from venuerec.domain.errors import InputError
+from venuerec.loaders.exporting.tables import TEXTS, write_table
+from venuerec.loaders.garbage import rare_garbage_collection
 
 _ITEM_COLUMNS = {
     "venue_id": pa.string(),

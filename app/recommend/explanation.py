@@ -5,11 +5,11 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
-from app.recommend.answers import largest_first
-from app.recommend.selection import local_ask, personal_filters, select
-from app.recommend.strategy import Ask, Ranking, Strategy
-from cypher.eligibility import EVERYTHING, Filters, Objection, judge
-from cypher.venues import unknown_venue
+from venuerec.app.recommend.answers import largest_first
+from venuerec.app.recommend.selection import local_ask, personal_filters, select
+from venuerec.app.recommend.strategy import Ask, Ranking, Strategy
+from venuerec.cypher.eligibility import EVERYTHING, Filters, Objection, judge
+from venuerec.cypher.venues import unknown_venue
 
 Status = Literal["recommended", "outscored", "no_neighbour"] | Objection
 

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from app.recommend.strategy import Ask, Ranking, Strategy
-from cypher.cosine import Contribution, Weighting
-from cypher.counting import log_weight
-from cypher.eligibility import EVERYTHING
+from venuerec.app.recommend.strategy import Ask, Ranking, Strategy
+from venuerec.cypher.cosine import Contribution, Weighting
+from venuerec.cypher.eligibility import EVERYTHING
+from venuerec.domain.counting import log_weight
 
 if TYPE_CHECKING:
-    from app.similarity.mirror import Mirror
+    from venuerec.app.similarity.mirror import Mirror
 
 LEAST_DEPTH = 1000  # a deep list costs less than scoring twice
 WEIGHTS: dict[Weighting, Callable[[float], float]] = {"log": log_weight, "raw": float, "binary": lambda _: 1}
@@ -24,12 +24,12 @@ class Item(Strategy):
 
     @cached_property
     def _mirror(self) -> "Mirror":
-        from app.similarity.mirror import Mirror
+        from venuerec.app.similarity.mirror import Mirror
 
         return Mirror()
 
     def rank(self, ask: Ask, depth: int) -> Ranking:
-        from app.similarity.item_scores import ItemScores
+        from venuerec.app.similarity.item_scores import ItemScores
 
         history = ask.subject.profile.history
         own = {venue.venue_id: venue for venue in history if not venue.travel}

@@ -4,11 +4,11 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from app.fields import Label
-from app.listing import VenueOptions
-from app.settings import Settings
-from app.similarity.measures import Measure
-from cypher.cosine import Aggregate, CosineRule, Weighting
+from venuerec.app.fields import Label
+from venuerec.app.listing import VenueOptions
+from venuerec.app.settings import Settings
+from venuerec.app.similarity.measures import Measure
+from venuerec.cypher.cosine import Aggregate, CosineRule, Weighting
 
 MAX_NEIGHBOURS = 10_000
 

@@ -8,9 +8,9 @@ from threading import Lock
 
 from cachetools import LRUCache
 
-from cypher.eligibility import Filters, if_few
-from cypher.graph import Graph
-from cypher.versions import read_catalogue
+from venuerec.cypher.eligibility import Filters, if_few
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.versions import read_catalogue
 
 KEPT = 100
 

@@ -7,25 +7,25 @@ from functools import cached_property, partial
 
 from more_itertools import chunked
 
-from app.experiments.assignment import assignment_for
-from app.recommend.answers import Recommendations, items
-from app.recommend.cosine import Cosine
-from app.recommend.crowd import Popular, Trending
-from app.recommend.explanation import Explanation, explain
-from app.recommend.item import Item
-from app.recommend.options import RecommendationOptions
-from app.recommend.pools import Pools
-from app.recommend.selection import select
-from app.recommend.strategy import Ask, SimilarUser, Strategy, Subject
-from app.recommend.trained import Trained
-from app.settings import Settings
-from app.training import TRAINED
-from app.training.shelf import Shelf
-from cypher.eligibility import Filters
-from cypher.errors import ConflictError, InputError
-from cypher.graph import Graph
-from cypher.users import unknown_user
-from loaders.geoip import GeoIP
+from venuerec.app.experiments.assignment import assignment_for
+from venuerec.app.recommend.answers import Recommendations, items
+from venuerec.app.recommend.cosine import Cosine
+from venuerec.app.recommend.crowd import Popular, Trending
+from venuerec.app.recommend.explanation import Explanation, explain
+from venuerec.app.recommend.item import Item
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.pools import Pools
+from venuerec.app.recommend.selection import select
+from venuerec.app.recommend.strategy import Ask, SimilarUser, Strategy, Subject
+from venuerec.app.recommend.trained import Trained
+from venuerec.app.settings import Settings
+from venuerec.app.training import TRAINED
+from venuerec.app.training.shelf import Shelf
+from venuerec.cypher.eligibility import Filters
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.users import unknown_user
+from venuerec.domain.errors import ConflictError, InputError
+from venuerec.loaders.geoip import GeoIP
 
 AT_ONCE = 4
 

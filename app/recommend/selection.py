@@ -5,11 +5,11 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
-from app.listing import distances
-from app.recommend.strategy import Ask, Ranking, Strategy, Subject
-from app.recommend.taste import Taste
-from cypher.areas import Circle, Place
-from cypher.eligibility import Filters, Listed, eligible, most_visited
+from venuerec.app.listing import distances
+from venuerec.app.recommend.strategy import Ask, Ranking, Strategy, Subject
+from venuerec.app.recommend.taste import Taste
+from venuerec.cypher.areas import Circle, Place
+from venuerec.cypher.eligibility import Filters, Listed, eligible, most_visited
 
 NEARBY_KM = 25
 SPREAD_OVER = 100  # the best so many are reordered; fixed, so that pages fit together

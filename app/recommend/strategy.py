@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from app.recommend.options import RecommendationOptions
-from app.settings import Settings
-from cypher.areas import Circle, Place
-from cypher.cosine import Contribution
-from cypher.eligibility import Filters, Listed
-from cypher.errors import InputError
-from cypher.graph import Graph
-from cypher.users import Profile, read_profile
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.settings import Settings
+from venuerec.cypher.areas import Circle, Place
+from venuerec.cypher.cosine import Contribution
+from venuerec.cypher.eligibility import Filters, Listed
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.users import Profile, read_profile
+from venuerec.domain.errors import InputError
 
 
 class Standing(NamedTuple):

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from app.recommend.strategy import Ask, Ranking, Strategy
-from cypher.categories import category_key
-from cypher.cosine import Contribution
-from cypher.counting import log_weight
-from cypher.eligibility import most_visited
+from venuerec.app.recommend.strategy import Ask, Ranking, Strategy
+from venuerec.cypher.cosine import Contribution
+from venuerec.cypher.eligibility import most_visited
+from venuerec.domain.categories import category_key
+from venuerec.domain.counting import log_weight
 
 POOL = 200  # fixed, so that every page is cut from the same list
 

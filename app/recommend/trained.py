@@ -1,8 +1,8 @@
 """`als`, `als-geo`, `als-cluster` and `blend`: a trained model, given the user's live history."""
 
-from app.recommend.strategy import Ask, Ranking, SimilarUser, Strategy
-from app.training import NEIGHBOURLY
-from app.training.shelf import Shelf
+from venuerec.app.recommend.strategy import Ask, Ranking, SimilarUser, Strategy
+from venuerec.app.training import NEIGHBOURLY
+from venuerec.app.training.shelf import Shelf
 
 
 class Trained(Strategy):

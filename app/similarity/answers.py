@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import GetPydanticSchema
 from typing_extensions import TypedDict
 
-from app.listing import VenueFields, venue_fields
-from app.similarity.column_types import ColumnType
-from cypher.areas import Place
-from cypher.eligibility import Listed
+from venuerec.app.features.column_types import ColumnType
+from venuerec.app.listing import VenueFields, venue_fields
+from venuerec.cypher.areas import Place
+from venuerec.cypher.eligibility import Listed
 
 Vector = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(list[float]))]
 Grid = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(list[list[float]]))]

@@ -8,10 +8,10 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.similarity.measures import VenueSums
-from app.similarity.visit_matrix import VisitMatrix
-from cypher.graph import Graph
-from cypher.similarity import read_surroundings, stream_histories
+from venuerec.app.similarity.measures import VenueSums
+from venuerec.app.similarity.visit_matrix import VisitMatrix
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.similarity import read_surroundings, stream_histories
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from app.geo import distance_km
-from app.similarity.measures import TIE_DECIMALS, Floats
+from venuerec.app.similarity.measures import TIE_DECIMALS, Floats
+from venuerec.domain.geography import distance_km
 
 # Each band is about twice as wide as the last, which suits a district as well as a continent.
 BAND_EDGES_KM = (0, 0.1, 0.25, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000, 20_100)

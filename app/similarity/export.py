@@ -6,14 +6,14 @@ import numpy as np
 import pyarrow as pa
 from more_itertools import chunked
 
-from app.geo import distance_km
-from app.similarity.copies import copy_whole
-from app.similarity.measures import Measure
-from app.similarity.pairs import all_pairs, top_pairs
-from cypher.eligibility import Filters, eligible
-from cypher.graph import Graph
-from cypher.scan import PAGE
-from loaders.exporting.contents import Advance, Rows, Table
+from venuerec.app.similarity.copies import copy_whole
+from venuerec.app.similarity.measures import Measure
+from venuerec.app.similarity.pairs import all_pairs, top_pairs
+from venuerec.cypher.eligibility import Filters, eligible
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.scan import PAGE
+from venuerec.domain.geography import distance_km
+from venuerec.loaders.exporting.contents import Advance, Rows, Table
 
 _VENUE = {
     "venue_id": pa.string(), "name": pa.string(), "category": pa.string(), "latitude": pa.float64(),

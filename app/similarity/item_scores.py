@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from app.similarity.copies import GraphCopy
-from app.similarity.measures import TIE_DECIMALS, Measure
+from venuerec.app.similarity.copies import GraphCopy
+from venuerec.app.similarity.measures import TIE_DECIMALS, Measure
 
 NOISE = 1e-12  # all that rounding leaves of a correlation of 0
 

@@ -5,9 +5,9 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from app.similarity.measures import Floats, Measure, Pairs, Positions, VenueSums, similarity
-from app.similarity.options import MAX_VENUES
-from cypher.errors import InputError
+from venuerec.app.similarity.measures import Floats, Measure, Pairs, Positions, VenueSums, similarity
+from venuerec.app.similarity.options import MAX_VENUES
+from venuerec.domain.errors import InputError
 
 
 def check_matrix_size(venues: int) -> None:

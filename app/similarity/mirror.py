@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from threading import Lock, Thread
 
-from app.similarity.copies import GraphCopy, copy_around, copy_whole
-from cypher.errors import UnavailableError
-from cypher.graph import Graph
-from cypher.versions import read_write_counts
+from venuerec.app.similarity.copies import GraphCopy, copy_around, copy_whole
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.versions import read_write_counts
+from venuerec.domain.errors import UnavailableError
 
 CHEAP_VISITS = 20_000  # up to here a live read is quick, so a small graph is never copied
 RENEW_SECONDS = 25.0

@@ -5,14 +5,14 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
-from app.fields import Id, Label
-from app.listing import VenueOptions
-from app.settings import Settings
-from app.similarity.labels import LabelMeasure
-from app.similarity.measures import Measure
-from app.validation import or_else
-from cypher.eligibility import Filters, Listed, most_visited
-from cypher.graph import Graph
+from venuerec.app.features.labels import LabelMeasure
+from venuerec.app.fields import Id, Label
+from venuerec.app.listing import VenueOptions
+from venuerec.app.settings import Settings
+from venuerec.app.similarity.measures import Measure
+from venuerec.app.validation import or_else
+from venuerec.cypher.eligibility import Filters, Listed, most_visited
+from venuerec.cypher.graph import Graph
 
 MIN_CHECKINS = 10
 MIN_USERS = 2

@@ -10,9 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from app.similarity.measures import TIE_DECIMALS, Floats, Measure, Positions
-from app.similarity.shortlist import top_by_cosine
-from app.similarity.visit_matrix import Ranked, VisitMatrix, within_first
+from venuerec.app.similarity.measures import TIE_DECIMALS, Floats, Measure, Positions
+from venuerec.app.similarity.shortlist import top_by_cosine
+from venuerec.app.similarity.visit_matrix import Ranked, VisitMatrix, within_first
 
 MAX_THREADS = 8
 LONGEST_SHORTLIST = 200  # the kernel sets aside so many places for every venue

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.sparse import csr_matrix
 from sparse_dot_topn import sp_matmul_topn
 
-from app.similarity.measures import TIE_DECIMALS, Pairs, Positions, similarity
-from app.similarity.visit_matrix import Ranked, VisitMatrix, within_first
+from venuerec.app.similarity.measures import TIE_DECIMALS, Pairs, Positions, similarity
+from venuerec.app.similarity.visit_matrix import Ranked, VisitMatrix, within_first
 
 SPARE = 8  # places beyond the top, so that most ties for the last place are seen whole
 

@@ -6,13 +6,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.settings import Settings
-from app.similarity.answers import SimilarVenue, SimilarVenues, Source, compared
-from app.similarity.measures import BY_COUNTS, TIE_DECIMALS, Floats, Measure, Pairs, VenueSums, similarity
-from app.similarity.options import MIN_CHECKINS, MIN_USERS, SimilarOptions
-from cypher.eligibility import Filters, Listed, eligible
-from cypher.graph import Graph
-from cypher.similarity import Overlaps, read_overlaps
+from venuerec.app.settings import Settings
+from venuerec.app.similarity.answers import SimilarVenue, SimilarVenues, Source, compared
+from venuerec.app.similarity.measures import (
+    BY_COUNTS,
+    TIE_DECIMALS,
+    Floats,
+    Measure,
+    Pairs,
+    VenueSums,
+    similarity,
+)
+from venuerec.app.similarity.options import MIN_CHECKINS, MIN_USERS, SimilarOptions
+from venuerec.cypher.eligibility import Filters, Listed, eligible
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.similarity import Overlaps, read_overlaps
 
 FURTHER = 8  # how much longer each stretch of candidates is than the last
 
@@ -37,7 +45,9 @@ def similar_venues(graph: Graph, settings: Settings, venue: str, options: Simila
         matches = _by_visitors(graph, overlaps, options.measure, filters, options.end)
         message = None if matches else _why_none(graph, venue, options.measure, filters)
     else:
-        from app.similarity.venue_features import alike_in_features  # its libraries are slow to import
+        from venuerec.app.similarity.venue_features import (
+            alike_in_features,  # its libraries are slow to import
+        )
 
         # The default thresholds guard against chance overlaps of visitors, which play no part here.
         matches = [_Match(*alike, 0) for alike in alike_in_features(graph, venue, stated)[: options.end]]

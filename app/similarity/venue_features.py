@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 
-from app.similarity.columns import Values, encode
-from app.similarity.features import dissimilarity
-from app.similarity.inference import Overrides, infer_features
-from app.similarity.measures import TIE_DECIMALS
-from app.similarity.options import MAX_COLUMNS
-from cypher.eligibility import Filters, Listed, most_visited
-from cypher.graph import Graph
-from cypher.venues import Venue, read_venues, unknown_venue
+from venuerec.app.features.columns import Values, encode
+from venuerec.app.features.dissimilarity import dissimilarity
+from venuerec.app.features.inference import Overrides, infer_features
+from venuerec.app.similarity.measures import TIE_DECIMALS
+from venuerec.app.similarity.options import MAX_COLUMNS
+from venuerec.cypher.eligibility import Filters, Listed, most_visited
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.venues import Venue, read_venues, unknown_venue
 
 POOL = 2500  # of the venue's own category, and again of any
 # Among a few venues nearly every category may differ. A stated weight keeps it from being taken for a name.

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.settings import Settings
-from app.similarity.answers import ByDistance, Matrix, compared
-from app.similarity.copies import sparse_rows
-from app.similarity.decay import similarity_by_distance
-from app.similarity.matrix import cluster_order, similarity_matrix
-from app.similarity.options import MatrixOptions, PairOptions, VenueChoice
-from cypher.eligibility import Listed
-from cypher.graph import Graph
-from cypher.similarity import read_visitor_rows
+from venuerec.app.settings import Settings
+from venuerec.app.similarity.answers import ByDistance, Matrix, compared
+from venuerec.app.similarity.copies import sparse_rows
+from venuerec.app.similarity.decay import similarity_by_distance
+from venuerec.app.similarity.matrix import cluster_order, similarity_matrix
+from venuerec.app.similarity.options import MatrixOptions, PairOptions, VenueChoice
+from venuerec.cypher.eligibility import Listed
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.similarity import read_visitor_rows
 
 
 def visits_to(graph: Graph, venues: list[Listed]) -> tuple[csr_array, int]:

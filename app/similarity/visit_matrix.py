@@ -9,7 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from app.similarity.measures import BY_COUNTS, Floats, Measure, Pairs, Positions, VenueSums, similarity
+from venuerec.app.similarity.measures import (
+    BY_COUNTS,
+    Floats,
+    Measure,
+    Pairs,
+    Positions,
+    VenueSums,
+    similarity,
+)
 
 BLOCK_PAIRS = 250_000  # small enough for a block's arrays to stay in the processor's cache
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from app.models import settings_class
-from app.settings import Settings
-from app.training import TRAINED
-from app.validation import describe_faults
-from cypher.errors import InputError
+from venuerec.app.models import settings_class
+from venuerec.app.settings import Settings
+from venuerec.app.training import TRAINED
+from venuerec.app.validation import describe_faults
+from venuerec.domain.errors import InputError
 
 Choices = dict[str, dict[str, Any]]  # by strategy
 Start = tuple[type[BaseModel], dict[str, Any]]  # which settings a strategy has, and the values stated so far

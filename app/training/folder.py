@@ -13,11 +13,11 @@ from typing import Any
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
-from app.localdb.locks import waiting_lock
-from app.settings import Settings
-from cypher.graph import Graph
-from cypher.snapshot import Erasures, read_identity
-from loaders.atomic import replacing
+from venuerec.app.localdb.locks import waiting_lock
+from venuerec.app.settings import Settings
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.snapshot import Erasures, read_identity
+from venuerec.loaders.atomic import replacing
 
 
 class Cluster(BaseModel):

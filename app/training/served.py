@@ -6,19 +6,19 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from app.geo import EARTH_RADIUS_KM, distance_km
-from app.models.als import Als
-from app.models.arrays import Floats, Mask
-from app.models.base import Model
-from app.models.neighbours import NeighbourModel, Neighbours, Poll
-from app.models.snapshot import History
-from app.recommend.strategy import Ask, Ranking, SimilarUser
-from app.training.folder import Release
-from cypher.cosine import Contribution
-from cypher.eligibility import Filters, most_visited
-from cypher.snapshot import count_in_common, erased_since
-from cypher.tombstones import fingerprint
-from cypher.values import to_seconds
+from venuerec.app.models.als import Als
+from venuerec.app.models.arrays import Floats, Mask
+from venuerec.app.models.base import Model
+from venuerec.app.models.neighbours import NeighbourModel, Neighbours, NeighbourVotes
+from venuerec.app.models.snapshot import History
+from venuerec.app.recommend.strategy import Ask, Ranking, SimilarUser
+from venuerec.app.training.folder import Release
+from venuerec.cypher.cosine import Contribution
+from venuerec.cypher.eligibility import Filters, most_visited
+from venuerec.cypher.snapshot import count_in_common, erased_since
+from venuerec.domain.geography import EARTH_RADIUS_KM, distance_km
+from venuerec.domain.tombstones import fingerprint
+from venuerec.domain.values import to_seconds
 
 LEAST_DEPTH = 100  # a deep list costs less than scoring twice
 NARROW_DEPTH = 2000
@@ -42,7 +42,7 @@ class ServedModel:
         if isinstance(model, NeighbourModel):
             wanted = ask.options.neighbours or model.settings.neighbours
             count = len(model.catalogue.user_ids) if wanted == "all" else wanted
-            model = Poll.of(model, self._neighbours(ask, history, count))
+            model = NeighbourVotes.of(model, self._neighbours(ask, history, count))
         depth = max(depth, NARROW_DEPTH if ask.filters.narrow else LEAST_DEPTH)
         columns, scores = model.rank(history, allowed, depth)
         ids = model.catalogue.venue_ids

@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from app.settings import Settings
-from app.training import TRAINED
-from app.training.folder import ModelFolder, Release
-from cypher.errors import ConflictError
-from cypher.graph import Graph
+from venuerec.app.settings import Settings
+from venuerec.app.training import TRAINED
+from venuerec.app.training.folder import ModelFolder, Release
+from venuerec.cypher.graph import Graph
+from venuerec.domain.errors import ConflictError
 
 if TYPE_CHECKING:
-    from app.training.served import ServedModel
+    from venuerec.app.training.served import ServedModel
 
 _log = logging.getLogger("venuerec")
 
@@ -82,8 +82,8 @@ class Shelf:
     def _load(self, release: Release) -> "ServedModel":
         from threadpoolctl import threadpool_limits
 
-        from app.models import load
-        from app.training.served import ServedModel
+        from venuerec.app.models import load
+        from venuerec.app.training.served import ServedModel
 
         threadpool_limits(1, "blas")  # requests run side by side already, and its threads would wait on them
         files = self.folder.files_of(release)

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 
-from app.models.snapshot import Snapshot, User, Venue, Visit
-from cypher.graph import Graph
-from cypher.snapshot import stream_users, stream_venues
-from cypher.values import to_seconds
+from venuerec.app.models.snapshot import Snapshot, User, Venue, Visit
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.snapshot import stream_users, stream_venues
+from venuerec.domain.values import to_seconds
 
 
 def take_snapshot(graph: Graph, advance: Callable[[float], None]) -> Snapshot:

@@ -5,10 +5,10 @@ from typing import Any
 
 from typing_extensions import TypedDict
 
-from app.recommend.recommender import Recommender
-from app.training import TRAINED
-from app.training.folder import Release
-from cypher.snapshot import Erasures, read_erasures
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.training import TRAINED
+from venuerec.app.training.folder import Release
+from venuerec.cypher.snapshot import Erasures, read_erasures
 
 
 class ModelStatus(TypedDict):

@@ -5,20 +5,20 @@ from functools import partial
 
 import numpy as np
 
-from app import terminal
-from app.geo import distance_km
-from app.models import fit, save
-from app.models.als_cluster import AlsCluster
-from app.models.base import Model, Progress
-from app.models.regions import Regions
-from app.models.snapshot import Snapshot
-from app.settings import Settings
-from app.training.choices import Choices
-from app.training.folder import Cluster, ModelFolder, Origin, Release
-from app.training.snapshot import take_snapshot
-from cypher.graph import Graph
-from cypher.snapshot import Erasures, read_erasures
-from cypher.store import count_nodes
+from venuerec.app import progress
+from venuerec.app.models import fit, save
+from venuerec.app.models.als_cluster import AlsCluster
+from venuerec.app.models.base import Model, Progress
+from venuerec.app.models.regions import Regions
+from venuerec.app.models.snapshot import Snapshot
+from venuerec.app.settings import Settings
+from venuerec.app.training.choices import Choices
+from venuerec.app.training.folder import Cluster, ModelFolder, Origin, Release
+from venuerec.app.training.snapshot import take_snapshot
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.snapshot import Erasures, read_erasures
+from venuerec.cypher.store import count_nodes
+from venuerec.domain.geography import distance_km
 
 SMALLEST_SHOWN = 5  # the centre of fewer users would give their homes away
 
@@ -27,11 +27,11 @@ def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Rel
     folder = ModelFolder(graph, settings)
     with folder.writing():
         erasures = read_erasures(graph)  # first, so that one made during the snapshot counts as later
-        with terminal.progress("Reading the graph", count_nodes(graph)[0] or None) as advance:
+        with progress.task("Reading the graph", count_nodes(graph)[0] or None) as advance:
             snapshot = take_snapshot(graph, advance)
         releases = []
         for strategy, values in choices.items():
-            with terminal.progress(f"Training {strategy}", 1) as advance:
+            with progress.task(f"Training {strategy}", 1) as advance:
                 model = fit(strategy, snapshot, values, _as_steps(advance))
             releases.append(
                 folder.publish(_origin(strategy, model, snapshot, erasures), partial(save, model))
@@ -42,12 +42,12 @@ def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Rel
 def _as_steps(advance: Callable[[float], None]) -> Progress:
     done = 0.0
 
-    def progress(_stage: str, share: float) -> None:
+    def report(_stage: str, share: float) -> None:
         nonlocal done
         advance(share - done)
         done = share
 
-    return progress
+    return report
 
 
 def _origin(strategy: str, model: Model, snapshot: Snapshot, erasures: Erasures) -> Origin:

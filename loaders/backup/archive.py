@@ -14,8 +14,8 @@ import orjson
 from more_itertools import chunked
 from pydantic import BaseModel
 
-from cypher.errors import InputError
-from loaders.atomic import replacing
+from venuerec.domain.errors import InputError
+from venuerec.loaders.atomic import replacing
 
 FORMAT = 1
 MANIFEST = "manifest.json"

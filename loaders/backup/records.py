@@ -3,11 +3,11 @@
 from dataclasses import fields
 from typing import Any
 
-from cypher.counting import Arrival, Visit
-from cypher.records import UserFacts, VenueFacts
-from cypher.scan import Properties, StoredUser
-from cypher.venue_properties import from_properties
-from loaders.backup.archive import Record
+from venuerec.cypher.scan import Properties, StoredUser
+from venuerec.cypher.venue_properties import from_properties
+from venuerec.domain.counting import PairUpdate, Visit
+from venuerec.domain.records import UserFacts, VenueFacts
+from venuerec.loaders.backup.archive import Record
 
 _VISIT_DEFAULTS = {field.name: getattr(Visit(), field.name) for field in fields(Visit)}
 _VENUE_DEFAULTS = {field.name: getattr(VenueFacts(""), field.name) for field in fields(VenueFacts)}
@@ -44,5 +44,5 @@ def venue_facts(record: Record) -> VenueFacts:
     return VenueFacts(**stated | tuples)
 
 
-def arrival(visit: Record) -> Arrival:
+def update(visit: Record) -> PairUpdate:
     return Visit(**visit).restated()

@@ -6,22 +6,22 @@ from functools import partial
 import orjson
 from more_itertools import chunked, constrained_batches, map_reduce
 
-from cypher.backup import begin_restore, finish_restore, put_records, scan_records, withhold_venues
-from cypher.categories import CategoryRules
-from cypher.counting import Source
-from cypher.errors import NotFoundError
-from cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
-from cypher.graph import Graph
-from cypher.jobs import running_job
-from cypher.pairs import VenueHandles
-from cypher.tombstones import fingerprint
-from cypher.users import change_dismissals, save_users
-from cypher.venues import BATCH, change_rules, describe_venues
-from cypher.visits import record
-from loaders.backup.archive import Archive, Record
-from loaders.backup.records import arrival, user_facts, venue_facts
-from loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
-from loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
+from venuerec.cypher.backup import begin_restore, finish_restore, put_records, scan_records, withhold_venues
+from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.jobs import running_job
+from venuerec.cypher.pairs import VenueHandles
+from venuerec.cypher.users import change_dismissals, save_users
+from venuerec.cypher.venues import BATCH, change_rules, describe_venues
+from venuerec.cypher.visits import record
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.counting import Source
+from venuerec.domain.errors import NotFoundError
+from venuerec.domain.tombstones import fingerprint
+from venuerec.loaders.backup.archive import Archive, Record
+from venuerec.loaders.backup.records import update, user_facts, venue_facts
+from venuerec.loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
+from venuerec.loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
 
 
 def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: None) -> bool:
@@ -64,12 +64,12 @@ def _work(user: Record) -> int:
 
 def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> None:
     # A venue that the backup lacks was deleted while it was taken, and its visits went with it.
-    arrivals = {
-        user["id"]: {venue: arrival(pair) for venue, pair in user["visits"].items() if venue in handles.by_id}
+    updates = {
+        user["id"]: {venue: update(pair) for venue, pair in user["visits"].items() if venue in handles.by_id}
         for user in users
     }
-    graph.write(lambda transaction: record(transaction, arrivals, Source.BACKUP, handles))
-    described = [user for user in users if "home" in user or not arrivals[user["id"]]]
+    graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
+    described = [user for user in users if "home" in user or not updates[user["id"]]]
     for returned in (False, True):
         if facts := [user_facts(user) for user in described if user.get("returned", False) == returned]:
             save_users(graph, facts, unless_erased=not returned)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 import orjson
 
-from cypher.backup import restore_is_unfinished, scan_records
-from cypher.errors import ConflictError
-from cypher.experiments import list_experiments, stream_exposures
-from cypher.graph import Graph
-from cypher.rules import read_rules
-from cypher.scan import scan_users, scan_venues
-from loaders.backup.archive import Manifest, Record, write_archive
-from loaders.backup.records import user_record, venue_record
-from loaders.writing.load import Advance
+from venuerec.cypher.backup import restore_is_unfinished, scan_records
+from venuerec.cypher.experiments import list_experiments, stream_exposures
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.rules import read_rules
+from venuerec.cypher.scan import scan_users, scan_venues
+from venuerec.domain.errors import ConflictError
+from venuerec.loaders.backup.archive import Manifest, Record, write_archive
+from venuerec.loaders.backup.records import user_record, venue_record
+from venuerec.loaders.writing.load import Advance
 
 
 def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> Manifest:

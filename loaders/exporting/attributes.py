@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 import orjson
 import pyarrow as pa
 
-from cypher.errors import ConflictError
-from cypher.graph import Graph
-from cypher.scan import attribute_types
-from cypher.values import Attribute
-from loaders.exporting.tables import TEXTS, Format
-from loaders.reading.roles import ATTRIBUTE_HEADING, USER_ID, plain
-from loaders.spreadsheet import join_list
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.scan import attribute_types
+from venuerec.domain.errors import ConflictError
+from venuerec.domain.values import Attribute
+from venuerec.loaders.exporting.tables import TEXTS, Format
+from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, USER_ID, plain
+from venuerec.loaders.spreadsheet import join_list
 
 _FITTING: dict[pa.DataType, set[type]] = {pa.bool_(): {bool}, pa.int64(): {int}, pa.float64(): {int, float}}
 

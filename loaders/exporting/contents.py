@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 from more_itertools import chunked
 
-from cypher.counting import Visit
-from cypher.eligibility import Filters, eligible
-from cypher.graph import Graph
-from cypher.scan import PAGE, Properties, scan_users, scan_venues, scan_visitors
-from cypher.values import NO_TIME
-from cypher.venue_properties import from_properties
-from loaders.exporting.attributes import AttributeColumns
-from loaders.exporting.tables import TEXTS, TIME, Format
+from venuerec.cypher.eligibility import Filters, eligible
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.scan import PAGE, Properties, scan_users, scan_venues, scan_visitors
+from venuerec.cypher.venue_properties import from_properties
+from venuerec.domain.counting import Visit
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.exporting.attributes import AttributeColumns
+from venuerec.loaders.exporting.tables import TEXTS, TIME, Format
 
 Advance = Callable[[float], None]  # told of each user, or each venue, that has been read
 Rows = Iterator[Sequence[Any]]

@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet
 from more_itertools import chunked
 
-from cypher.errors import InputError
-from loaders.atomic import replacing
-from loaders.geojson import as_feature
-from loaders.spreadsheet import enclose, escape_formulas, join_list
+from venuerec.domain.errors import InputError
+from venuerec.loaders.atomic import replacing
+from venuerec.loaders.geojson import as_feature
+from venuerec.loaders.spreadsheet import enclose, escape_formulas, join_list
 
 Format = Literal["csv", "semicolon", "mahout", "parquet", "geojson"]
 Blocks = Iterable[pa.RecordBatch]

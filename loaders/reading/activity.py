@@ -9,18 +9,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cypher.records import VenueFacts
-from cypher.values import NO_TIME
-from loaders.reading.checking import FileCheck, Rows
-from loaders.reading.feedback import Feedback
-from loaders.reading.numbers import Numbers, missing
-from loaders.reading.roles import Role
-from loaders.reading.storage import NumberStore, TextStore
-from loaders.reading.stream import Block, filled
-from loaders.reading.time_forms import Instants
-from loaders.reading.times import TimeColumn
-from loaders.reading.venues import VenueCollector
-from loaders.tables import Activity
+from venuerec.domain.records import VenueFacts
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.reading.checking import FileCheck, Rows
+from venuerec.loaders.reading.feedback import Feedback
+from venuerec.loaders.reading.numbers import Numbers, missing
+from venuerec.loaders.reading.roles import Role
+from venuerec.loaders.reading.storage import NumberStore, TextStore
+from venuerec.loaders.reading.stream import Block, filled
+from venuerec.loaders.reading.time_forms import Instants
+from venuerec.loaders.reading.times import TimeColumn
+from venuerec.loaders.reading.venues import VenueCollector
+from venuerec.loaders.tables import Activity
 
 # How databases export a missing id. Taken as ids, they would make all of a pair's check-ins one.
 _NO_ID = pa.array(["", "NULL", r"\N"])

@@ -7,10 +7,10 @@ import warnings
 import numpy as np
 import pyarrow as pa
 
-from cypher.values import Attribute
-from loaders.reading.numbers import NumberColumn, missing
-from loaders.reading.stream import DeclaredType, Mask, matching
-from loaders.spreadsheet import split_list
+from venuerec.domain.values import Attribute
+from venuerec.loaders.reading.numbers import NumberColumn, missing
+from venuerec.loaders.reading.stream import DeclaredType, Mask, matching
+from venuerec.loaders.spreadsheet import split_list
 
 _BOOLEANS = {"true": True, "false": False}
 # Under other headings a comma is more likely part of an address or a sentence.

@@ -8,19 +8,18 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cypher.errors import InputError
-from cypher.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
-from loaders.reading.columns import Columns
-from loaders.reading.numbers import NumberColumn
-from loaders.reading.options import ReadOptions
-from loaders.reading.rejects import Rejects, reject_table
-from loaders.reading.roles import REQUIRED, Role
-from loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching, may_hold
-from loaders.spreadsheet import enclose
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ROUNDED_ID
+from venuerec.loaders.reading.columns import Columns
+from venuerec.loaders.reading.numbers import NumberColumn
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.rejects import Rejects, reject_table
+from venuerec.loaders.reading.roles import REQUIRED, Role
+from venuerec.loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching, may_hold
+from venuerec.loaders.spreadsheet import enclose
 
 _LISTED = 10
 _IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
-_ROUNDED = r"\d\.\d+[eE]\+(1[1-9]|[2-9]\d)"  # Excel saves a number of 12 digits or more as 1.23457E+11
 
 
 class Rows:
@@ -110,7 +109,7 @@ class FileCheck:
             _check_length(rows, role, cells, MAX_ID_LENGTH if role in _IDS else MAX_TEXT_LENGTH)
             if role in _IDS and may_hold(cells, b"\0+"):
                 rows.reject(mask(pc.match_substring(cells, "\0")), role, "holds a NUL character")
-                rows.reject(matching(cells, _ROUNDED), role, "was stored as a number, and has lost digits")
+                rows.reject(matching(cells, ROUNDED_ID), role, "was stored as a number, and has lost digits")
         for index in self.columns.attributes:
             _check_length(rows, index, rows.block.columns[index], MAX_TEXT_LENGTH)
 

@@ -6,12 +6,21 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cypher.errors import InputError
-from loaders.reading.coordinates import holds_points
-from loaders.reading.headerless import LAYOUTS, recognise_layout
-from loaders.reading.options import ReadOptions
-from loaders.reading.roles import HEADINGS, REQUIRED, USER_ID, VENUE_ATTRIBUTE, WEAK_COUNT, Kind, Role, plain
-from loaders.reading.stream import TableStream, filled, matching
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.coordinates import holds_points
+from venuerec.loaders.reading.headerless import LAYOUTS, recognise_layout
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.roles import (
+    HEADINGS,
+    REQUIRED,
+    USER_ID,
+    VENUE_ATTRIBUTE,
+    WEAK_COUNT,
+    Kind,
+    Role,
+    plain,
+)
+from venuerec.loaders.reading.stream import TableStream, filled, matching
 
 NO_COLUMN = "none"
 

@@ -7,9 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from loaders.reading.numbers import Numbers, missing, parse_numbers
-from loaders.reading.roles import Role
-from loaders.reading.stream import Mask, by_distinct, filled, matching
+from venuerec.loaders.reading.numbers import Numbers, missing, parse_numbers
+from venuerec.loaders.reading.roles import Role
+from venuerec.loaders.reading.stream import Mask, by_distinct, filled, matching
 
 Locations = NDArray[np.complex128]
 

@@ -6,22 +6,22 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
-from cypher.errors import InputError
-from cypher.records import Category, UserFacts, VenueFacts
-from cypher.venue_properties import merged
-from loaders.reading.activity import read_activity
-from loaders.reading.checking import FileCheck
-from loaders.reading.columns import find_columns
-from loaders.reading.headerless import find_header
-from loaders.reading.options import DEFAULTS, ReadOptions
-from loaders.reading.rejects import Rejects
-from loaders.reading.roles import Kind
-from loaders.reading.sources import File, Source, files_in
-from loaders.reading.table import open_table
-from loaders.reading.taxonomy import read_taxonomy
-from loaders.reading.users import better_located, read_users
-from loaders.reading.venues import read_catalogue
-from loaders.tables import Activity, Dataset
+from venuerec.cypher.venue_properties import merged
+from venuerec.domain.errors import InputError
+from venuerec.domain.records import Category, UserFacts, VenueFacts
+from venuerec.loaders.reading.activity import read_activity
+from venuerec.loaders.reading.checking import FileCheck
+from venuerec.loaders.reading.columns import find_columns
+from venuerec.loaders.reading.headerless import find_header
+from venuerec.loaders.reading.options import DEFAULTS, ReadOptions
+from venuerec.loaders.reading.rejects import Rejects
+from venuerec.loaders.reading.roles import Kind
+from venuerec.loaders.reading.sources import File, Source, files_in
+from venuerec.loaders.reading.table import open_table
+from venuerec.loaders.reading.taxonomy import read_taxonomy
+from venuerec.loaders.reading.users import better_located, read_users
+from venuerec.loaders.reading.venues import read_catalogue
+from venuerec.loaders.tables import Activity, Dataset
 
 _LAYOUT_NAMES = {"tsmc": "TSMC2014", "snap": "SNAP", "mahout": "Mahout", "lightgcn": "LightGCN"}
 Facts = TypeVar("Facts", VenueFacts, UserFacts)

@@ -4,12 +4,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cypher.errors import InputError
-from loaders.reading.checking import FileCheck, Rows
-from loaders.reading.limits import MAX_TOTAL
-from loaders.reading.numbers import NumberColumn, Numbers, missing
-from loaders.reading.roles import Role
-from loaders.reading.stream import filled, quoted
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.checking import FileCheck, Rows
+from venuerec.loaders.reading.limits import MAX_TOTAL
+from venuerec.loaders.reading.numbers import NumberColumn, Numbers, missing
+from venuerec.loaders.reading.roles import Role
+from venuerec.loaders.reading.stream import filled, quoted
 
 
 class Feedback:

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from loaders.reading.stream import Row, check_width
-from loaders.reading.text import count_line_ends
+from venuerec.loaders.reading.stream import Row, check_width
+from venuerec.loaders.reading.text import count_line_ends
 
 HEAD_ROWS = 100
 

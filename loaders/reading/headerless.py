@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from cypher.errors import InputError
-from loaders.reading.header import first_full_row, is_title
-from loaders.reading.options import ReadOptions
-from loaders.reading.roles import Role, is_known_heading, plain
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.header import first_full_row, is_title
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.roles import Role, is_known_heading, plain
 
 LAYOUTS: dict[str, list[Role | None]] = {
     "tsmc": [

@@ -1,4 +1,4 @@
-"""Limits on files, far above real use. Those on ids and fields are in `cypher.values`."""
+"""Limits on files, far above real use. Those on ids and fields are in `domain.values`."""
 
 MAX_LINE_LENGTH = 1_000_000  # characters
 MAX_COLUMNS = 2_000

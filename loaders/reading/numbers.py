@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cypher.errors import InputError
-from loaders.reading.stream import Mask, TableStream, by_distinct, mask, matching, quoted
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.stream import Mask, TableStream, by_distinct, mask, matching, quoted
 
 Mark = Literal[".", ","]
 Numbers = NDArray[np.float64]

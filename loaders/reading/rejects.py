@@ -5,9 +5,9 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.csv
 
-from loaders.atomic import replacing
-from loaders.reading.stream import quoted
-from loaders.spreadsheet import escape_formulas
+from venuerec.loaders.atomic import replacing
+from venuerec.loaders.reading.stream import quoted
+from venuerec.loaders.spreadsheet import escape_formulas
 
 _SCHEMA = pa.schema(
     {"file": pa.string(), "line": pa.int64()}

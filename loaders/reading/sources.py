@@ -16,8 +16,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from cypher.errors import InputError
-from loaders.reading.limits import max_unpacked_bytes
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.limits import max_unpacked_bytes
 
 
 @dataclass(frozen=True)

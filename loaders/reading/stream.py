@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cypher.errors import InputError
-from loaders.reading.limits import MAX_COLUMNS
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.limits import MAX_COLUMNS
 
 BLOCK_CELLS = 2**20
 

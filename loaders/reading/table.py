@@ -8,19 +8,19 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from cypher.errors import InputError
-from cypher.values import Attribute
-from loaders.reading.attributes import typed_values
-from loaders.reading.formats import parquet, workbook
-from loaders.reading.formats.delimited import open_delimited
-from loaders.reading.formats.json import open_json
-from loaders.reading.formats.lightgcn import open_lightgcn
-from loaders.reading.header import HeaderFinder, first_full_row
-from loaders.reading.numbers import NumberColumn
-from loaders.reading.options import DEFAULTS, ReadOptions
-from loaders.reading.sources import File, Source, Upload, files_in
-from loaders.reading.stream import Block, TableStream
-from loaders.reading.text import as_text
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import Attribute
+from venuerec.loaders.reading.attributes import typed_values
+from venuerec.loaders.reading.formats import parquet, workbook
+from venuerec.loaders.reading.formats.delimited import open_delimited
+from venuerec.loaders.reading.formats.json import open_json
+from venuerec.loaders.reading.formats.lightgcn import open_lightgcn
+from venuerec.loaders.reading.header import HeaderFinder, first_full_row
+from venuerec.loaders.reading.numbers import NumberColumn
+from venuerec.loaders.reading.options import DEFAULTS, ReadOptions
+from venuerec.loaders.reading.sources import File, Source, Upload, files_in
+from venuerec.loaders.reading.stream import Block, TableStream
+from venuerec.loaders.reading.text import as_text
 
 __all__ = ["Source", "Table", "Upload", "open_table", "read_table"]
 

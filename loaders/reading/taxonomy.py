@@ -3,13 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from cypher.errors import InputError
-from cypher.records import Category
-from loaders.reading.attributes import split_tags
-from loaders.reading.checking import FileCheck
-from loaders.reading.limits import MAX_TAXONOMY_DEPTH
-from loaders.reading.roles import Role
-from loaders.reading.stream import filled, quoted
+from venuerec.domain.errors import InputError
+from venuerec.domain.records import Category
+from venuerec.loaders.reading.attributes import split_tags
+from venuerec.loaders.reading.checking import FileCheck
+from venuerec.loaders.reading.limits import MAX_TAXONOMY_DEPTH
+from venuerec.loaders.reading.roles import Role
+from venuerec.loaders.reading.stream import filled, quoted
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from functools import partial
 
 import chardet
 
-from cypher.errors import InputError
-from loaders.reading.limits import MAX_LINE_LENGTH
-from loaders.reading.sources import File
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.limits import MAX_LINE_LENGTH
+from venuerec.loaders.reading.sources import File
 
 PIECE_LENGTH = 4_000_000
 

@@ -10,9 +10,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cypher.values import NO_TIME
-from loaders.reading.numbers import parse_numbers
-from loaders.reading.stream import Mask, by_distinct, mask, matching
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.reading.numbers import parse_numbers
+from venuerec.loaders.reading.stream import Mask, by_distinct, mask, matching
 
 Instants = NDArray[np.int64]  # microseconds since 1970
 

@@ -8,12 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from cypher.errors import InputError
-from cypher.values import NO_TIME
-from loaders.reading import time_forms as forms
-from loaders.reading.numbers import missing
-from loaders.reading.stream import Mask, matching
-from loaders.reading.time_forms import DAY, Instants, Parsed
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.reading import time_forms as forms
+from venuerec.loaders.reading.numbers import missing
+from venuerec.loaders.reading.stream import Mask, matching
+from venuerec.loaders.reading.time_forms import DAY, Instants, Parsed
 
 _EARLIEST, _LATEST = np.array(["1000-01-01", "9999-01-01"], "datetime64[us]").astype(np.int64)
 

@@ -5,12 +5,12 @@ from ipaddress import ip_address
 
 import numpy as np
 
-from cypher.errors import InputError
-from cypher.records import UserFacts
-from loaders.geoip import GeoIP
-from loaders.reading.checking import FileCheck
-from loaders.reading.coordinates import as_pair, has_locations, parse_locations
-from loaders.reading.roles import Role
+from venuerec.domain.errors import InputError
+from venuerec.domain.records import UserFacts
+from venuerec.loaders.geoip import GeoIP
+from venuerec.loaders.reading.checking import FileCheck
+from venuerec.loaders.reading.coordinates import as_pair, has_locations, parse_locations
+from venuerec.loaders.reading.roles import Role
 
 
 def read_users(check: FileCheck) -> list[UserFacts]:

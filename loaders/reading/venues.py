@@ -10,17 +10,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cypher.records import VenueFacts
-from cypher.values import Attribute
-from loaders.reading.attributes import split_column, split_tags, type_name, typed_values
-from loaders.reading.checking import FileCheck, Rows
-from loaders.reading.consensus import consensus
-from loaders.reading.coordinates import as_pair, has_locations, parse_locations
-from loaders.reading.numbers import missing
-from loaders.reading.roles import ATTRIBUTE_HEADING, Kind, Role
-from loaders.reading.storage import NumberStore, TextStore
-from loaders.reading.stream import filled, mask, matching
-from loaders.spreadsheet import TOTALS_LABEL
+from venuerec.domain.records import VenueFacts
+from venuerec.domain.values import Attribute
+from venuerec.loaders.reading.attributes import split_column, split_tags, type_name, typed_values
+from venuerec.loaders.reading.checking import FileCheck, Rows
+from venuerec.loaders.reading.consensus import consensus
+from venuerec.loaders.reading.coordinates import as_pair, has_locations, parse_locations
+from venuerec.loaders.reading.numbers import missing
+from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, Kind, Role
+from venuerec.loaders.reading.storage import NumberStore, TextStore
+from venuerec.loaders.reading.stream import filled, mask, matching
+from venuerec.loaders.spreadsheet import TOTALS_LABEL
 
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
     ["false", "f", "no", "n", "0", "0.0"], False
@@ -102,6 +102,7 @@ class VenueCollector:
             map(as_pair, locations),
             field(Role.TRAVEL, _flags, None),
             field(Role.HIDDEN, _flags, None),
+            repeat(None),
             self._attributes(texts, len(ids)),
         )
         return [venue for venue in facts if in_catalogue or _says_something(venue)]

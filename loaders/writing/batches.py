@@ -13,10 +13,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from cypher.counting import Arrival
-from cypher.locks import STRIPES, stripe_of
-from cypher.values import NO_TIME
-from loaders.tables import Activity
+from venuerec.cypher.locks import STRIPES, stripe_of
+from venuerec.domain.counting import PairUpdate
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.tables import Activity
 
 Integers = NDArray[np.int64]
 
@@ -38,8 +38,8 @@ class Batch:
 
     users: Integers
     venues: Integers
-    arrivals: list[Arrival]  # the distinct ones
-    arrival_of: Integers
+    updates: list[PairUpdate]  # the distinct ones
+    update_of: Integers
 
 
 class Pairs:
@@ -103,22 +103,22 @@ class Pairs:
     def batch(self, pairs: slice) -> Batch:
         bounds = self._row_starts[pairs.start : pairs.stop + 1]
         rows = self._order[bounds[0] : bounds[-1]]
-        return Batch(self._users[pairs], self._venues[pairs], *self._arrivals(rows, bounds - bounds[0]))
+        return Batch(self._users[pairs], self._venues[pairs], *self._updates(rows, bounds - bounds[0]))
 
-    def by_user(self, batch: Batch) -> dict[str, dict[str, Arrival]]:
+    def by_user(self, batch: Batch) -> dict[str, dict[str, PairUpdate]]:
         venues = self.venue_ids[batch.venues].tolist()
-        arrivals = [batch.arrivals[position] for position in batch.arrival_of.tolist()]
+        updates = [batch.updates[position] for position in batch.update_of.tolist()]
         firsts = np.flatnonzero(np.diff(batch.users, prepend=-1))
         spans = pairwise([*firsts.tolist(), len(venues)])
         return {
-            user: dict(zip(venues[start:end], arrivals[start:end], strict=True))
+            user: dict(zip(venues[start:end], updates[start:end], strict=True))
             for user, (start, end) in zip(self.user_ids[batch.users[firsts]], spans, strict=True)
         }
 
     def batches(self, batch_pairs: int) -> Iterator[Batch]:
         return (self.batch(pairs) for lane in self.lanes(batch_pairs) for pairs in lane)
 
-    def _arrivals(self, rows: Integers, bounds: Integers) -> tuple[list[Arrival], Integers]:
+    def _updates(self, rows: Integers, bounds: Integers) -> tuple[list[PairUpdate], Integers]:
         starts, times = bounds[:-1], self._times[rows]
         is_checkin = np.isnan(self._totals[rows])
         total_rows = np.add.reduceat(~is_checkin, starts, dtype=np.int64)
@@ -127,10 +127,10 @@ class Pairs:
         totals = np.add.reduceat(np.where(holds, self._totals[rows], 0), starts)
         totals = np.where(total_rows > 1, totals.round(9), totals)  # the same sum in any order
         if (times == NO_TIME).all() and not is_checkin.any():
-            kinds, arrival_of = np.unique(totals + 1j * total_rows, return_inverse=True)
+            kinds, update_of = np.unique(totals + 1j * total_rows, return_inverse=True)
             return [
-                Arrival(total=kind.real, total_rows=int(kind.imag)) for kind in kinds.tolist()
-            ], arrival_of
+                PairUpdate(total=kind.real, total_rows=int(kind.imag)) for kind in kinds.tolist()
+            ], update_of
 
         checkins_before = np.concatenate([[0], np.cumsum(is_checkin)])
         spans = checkins_before[bounds]
@@ -141,11 +141,11 @@ class Pairs:
         stated = zip(
             totals.tolist(), total_times.tolist(), total_rows.tolist(), covered.tolist(), strict=True
         )
-        arrivals = [
-            Arrival(checkin_times[start:end], ids[start:end], (), *(total if total[2] else ()))
+        updates = [
+            PairUpdate(checkin_times[start:end], ids[start:end], (), *(total if total[2] else ()))
             for (start, end), total in zip(pairwise(spans.tolist()), stated, strict=True)
         ]
-        return arrivals, np.arange(len(arrivals))
+        return updates, np.arange(len(updates))
 
 
 def _numbered(columns: list["pd.Series[str]"], *, by_stripe: bool) -> tuple[NDArray[np.object_], Integers]:

@@ -9,19 +9,19 @@ from typing import TypeVar
 
 from more_itertools import chunked
 
-from cypher.counting import Source
-from cypher.files import begin_file, claim_batch, finish_file
-from cypher.graph import Graph, Transaction
-from cypher.jobs import running_job
-from cypher.pairs import VenueHandles
-from cypher.store import touch_catalogue
-from cypher.users import save_users
-from cypher.venues import BATCH, change_rules, create_venues, describe_venues, recount
-from cypher.visits import Arrivals, Outcome, record
-from loaders.garbage import rare_garbage_collection
-from loaders.tables import Dataset
-from loaders.writing.batches import ADDED_BATCH_PAIRS, BATCH_PAIRS, LANES
-from loaders.writing.plan import Choice, Part, Plan, plan_load
+from venuerec.cypher.files import begin_file, claim_batch, finish_file
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.jobs import running_job
+from venuerec.cypher.pairs import VenueHandles
+from venuerec.cypher.store import touch_catalogue
+from venuerec.cypher.users import save_users
+from venuerec.cypher.venues import BATCH, change_rules, create_venues, describe_venues, recount
+from venuerec.cypher.visits import Outcome, PairUpdates, record
+from venuerec.domain.counting import Source
+from venuerec.loaders.garbage import rare_garbage_collection
+from venuerec.loaders.tables import Dataset
+from venuerec.loaders.writing.batches import ADDED_BATCH_PAIRS, BATCH_PAIRS, LANES
+from venuerec.loaders.writing.plan import Choice, Part, Plan, plan_load
 
 SMALLEST_SHARE = 500
 
@@ -87,19 +87,19 @@ def _write_part(graph: Graph, part: Part, advance: Advance) -> Outcome:
     handles = resolve_venues(graph, part.pairs.visited_venue_ids)
     stopping = Event()
 
-    def write_batch(transaction: Transaction, arrivals: Arrivals, number: int) -> Outcome:
+    def write_batch(transaction: Transaction, updates: PairUpdates, number: int) -> Outcome:
         if part.source is Source.LOG and not claim_batch(transaction, part.pairs.digest, number):
-            rows = sum(arrival.rows for by_venue in arrivals.values() for arrival in by_venue.values())
+            rows = sum(update.rows for by_venue in updates.values() for update in by_venue.values())
             return Outcome(repeated=rows)
-        return record(transaction, arrivals, part.source, handles)
+        return record(transaction, updates, part.source, handles)
 
     def write_lane(lane: list[slice]) -> Outcome:
         outcome = Outcome()
         for pairs in lane:
             if stopping.is_set():
                 break
-            arrivals = part.pairs.by_user(part.pairs.batch(pairs))
-            outcome += graph.write(partial(write_batch, arrivals=arrivals, number=pairs.start))
+            updates = part.pairs.by_user(part.pairs.batch(pairs))
+            outcome += graph.write(partial(write_batch, updates=updates, number=pairs.start))
             advance(pairs.stop - pairs.start)
         return outcome
 

@@ -14,17 +14,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from cypher.categories import CategoryRules
-from cypher.counting import Source, Visit, plain_number
-from cypher.records import VenueFacts
-from cypher.store import FORMAT
-from cypher.values import NO_TIME
-from cypher.venue_properties import to_properties
-from cypher.visits import Outcome
-from loaders.garbage import rare_garbage_collection
-from loaders.tables import Dataset
-from loaders.writing.batches import Batch
-from loaders.writing.plan import Part
+from venuerec.cypher.store import FORMAT
+from venuerec.cypher.venue_properties import to_properties
+from venuerec.cypher.visits import Outcome
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.counting import Source, Visit, plain_number
+from venuerec.domain.records import VenueFacts
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.garbage import rare_garbage_collection
+from venuerec.loaders.tables import Dataset
+from venuerec.loaders.writing.batches import Batch
+from venuerec.loaders.writing.plan import Part
 
 BATCH_PAIRS = 100_000
 LIST_SEPARATOR = "\x1f"
@@ -117,21 +117,21 @@ class _Sums:
 
 
 def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums, first_venue: int) -> Outcome:
-    visits = [Visit() for _ in batch.arrivals]
+    visits = [Visit() for _ in batch.updates]
     news = np.array(
-        [visit.absorb(arrival, source) for visit, arrival in zip(visits, batch.arrivals, strict=True)]
+        [visit.absorb(update, source) for visit, update in zip(visits, batch.updates, strict=True)]
     )
-    rows = np.array([arrival.rows for arrival in batch.arrivals])[batch.arrival_of]
-    kept = np.array([visit.count > 0 for visit in visits])[batch.arrival_of]
+    rows = np.array([update.rows for update in batch.updates])[batch.update_of]
+    kept = np.array([visit.count > 0 for visit in visits])[batch.update_of]
     table = pa.Table.from_struct_array(pa.array([visit.properties() for visit in visits]))
-    table = table.take(batch.arrival_of[kept])
+    table = table.take(batch.update_of[kept])
     users, venues = batch.users[kept], batch.venues[kept]
     sums.add(users, venues, table["count"].to_numpy().astype(float), table["weight"].to_numpy())
     if "last" in table.column_names:
         np.maximum.at(sums.last, venues, pc.fill_null(table["last"], NO_TIME).to_numpy())
     ends = {":START_ID": users, ":END_ID": first_venue + venues}
     files.add_by_wholeness("relationships=VISITED", table, "count", ends)
-    new = int(news[batch.arrival_of[kept]].sum())
+    new = int(news[batch.update_of[kept]].sum())
     return Outcome(new=new, repeated=int(rows[kept].sum()) - new, zero=int(rows[~kept].sum()))
 
 

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from cypher.counting import Source
-from cypher.errors import ConflictError
-from cypher.files import first_stored_pair, look_up_file
-from cypher.graph import Graph
-from cypher.store import count_nodes
-from loaders.tables import Activity
-from loaders.writing.batches import BATCH_PAIRS, Pairs
+from venuerec.cypher.files import first_stored_pair, look_up_file
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.store import count_nodes
+from venuerec.domain.counting import Source
+from venuerec.domain.errors import ConflictError
+from venuerec.loaders.tables import Activity
+from venuerec.loaders.writing.batches import BATCH_PAIRS, Pairs
 
 Choice = Literal["replace", "add"]
 _SOURCES = {"replace": Source.EXPORT, "add": Source.LOG}

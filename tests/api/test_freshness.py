@@ -7,7 +7,6 @@ from dataclasses import replace
 
 import pytest
 
-from app.api import freshness
 from tests.recommend import town
 from tests.support import (
     check_in,
@@ -19,6 +18,7 @@ from tests.support import (
     totals,
     wait_until,
 )  # fmt: skip
+from venuerec.app.api import freshness
 
 LIST = "/v1/users/007/recommendations"
 

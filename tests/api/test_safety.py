@@ -11,8 +11,8 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.api.guard import MAX_BODY_BYTES
 from tests.support import environment, served, serving_process, wait_until
+from venuerec.app.api.guard import MAX_BODY_BYTES
 
 LIST, CHECKIN = "/v1/users/007/recommendations", {"user_id": "007", "venue_id": "v10"}
 BLOCKED = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked'"

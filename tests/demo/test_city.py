@@ -3,10 +3,10 @@ import gzip
 import pandas as pd
 import pytest
 
-from app.demo.city import generate_city
-from app.demo.lore import KINDS
-from app.geo import distance_km
-from cypher.errors import InputError
+from venuerec.app.demo.city import generate_city
+from venuerec.app.demo.lore import KINDS
+from venuerec.domain.errors import InputError
+from venuerec.domain.geography import distance_km
 
 
 @pytest.fixture(scope="module")

@@ -3,13 +3,13 @@
 import random
 from contextlib import contextmanager
 
-from app.evaluation.design import Design
-from app.evaluation.ground import open_ground
-from app.evaluation.material import Material
-from app.settings import Settings
-from cypher.reset import reset_store
-from loaders.reading.dataset import read_dataset
-from loaders.reading.sources import Upload
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.holdout import open_holdout
+from venuerec.app.evaluation.source import SourceData
+from venuerec.app.settings import Settings
+from venuerec.cypher.reset import reset_store
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.reading.sources import Upload
 
 HEADER = "user_id,venue_id,time,category,latitude,longitude"
 
@@ -29,12 +29,12 @@ def two_crowds(days, seed=0):
     ]
 
 
-def material(rows, header=HEADER):
-    return Material(read_dataset([Upload("rows.csv", "\n".join([header, *rows]).encode())]).dataset)
+def source(rows, header=HEADER):
+    return SourceData(read_dataset([Upload("rows.csv", "\n".join([header, *rows]).encode())]).dataset)
 
 
 @contextmanager
 def ground_for(graph, split, **design):
     reset_store(graph)
-    with open_ground(graph, Settings(), split, Design(**design)) as ground:
-        yield ground
+    with open_holdout(graph, Settings(), split, Design(**design)) as holdout:
+        yield holdout

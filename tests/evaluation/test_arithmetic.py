@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from app.evaluation.design import Design
-from app.evaluation.metrics import Character, accuracy
-from app.evaluation.splitting import split_material
-from app.intervals import Rate
-from app.models.snapshot import Snapshot, Venue, Visit
-from cypher.errors import InputError
-from tests.evaluation.histories import material, row, two_crowds
+from tests.evaluation.histories import row, source, two_crowds
+from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.metrics import Character, accuracy
+from venuerec.app.evaluation.splitting import split_data
+from venuerec.app.intervals import Rate
+from venuerec.app.models.snapshot import Snapshot, Venue, Visit
+from venuerec.domain.errors import InputError
 
 
 def train_pairs(split):
@@ -62,17 +62,17 @@ def test_splits_by_time():
     rows = [row("early", f"a{day}", day) for day in range(1, 6)]
     rows += [row("late", f"b{day}", day) for day in range(6, 11)]
     repeats = [rows[-1]] * 5
-    overall = split_material(material(rows + repeats), Design())
+    overall = split_data(source(rows + repeats), Design())
     assert overall.test.to_dict() == {("late", "b9"): 1, ("late", "b10"): 1}
     assert overall.description == "time: after 2024-01-08 12:00:00 UTC"
-    each = split_material(material(rows), Design(split="user"))
+    each = split_data(source(rows), Design(split="user"))
     assert set(each.test.index) == {("early", "a5"), ("late", "b10")}
     assert len(train_pairs(overall)) == len(train_pairs(each)) == 8
 
 
 def test_without_times_the_split_is_random_by_the_seed_and_not_by_the_order_of_rows():
     def split(rows, **design):
-        return split_material(material(rows, "user_id,venue_id"), Design(**design))
+        return split_data(source(rows, "user_id,venue_id"), Design(**design))
 
     rows = [",".join(line.split(",")[:2]) for line in two_crowds(range(1, 29))] + ["loner,jazz0"]
     first = split(rows)
@@ -88,4 +88,4 @@ def test_without_times_the_split_is_random_by_the_seed_and_not_by_the_order_of_r
 
 def test_one_import_stamp_on_every_row_is_no_time_to_split_by():
     rows = [row("user", f"venue{number}", 1) for number in range(10)]
-    assert split_material(material(rows), Design()).description.startswith("random")
+    assert split_data(source(rows), Design()).description.startswith("random")

@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 
-from app.evaluation import ground
-from app.settings import Settings
 from tests.evaluation.histories import HEADER, two_crowds
 from tests.support import dump, load_text, served
+from venuerec.app.evaluation import holdout
+from venuerec.app.settings import Settings
 
 ROWS = two_crowds(range(1, 11))
 
@@ -20,7 +20,7 @@ ROWS = two_crowds(range(1, 11))
 def borrowing(cli, graph, monkeypatch, tmp_path):
     (tmp_path / "all.csv").write_text("\n".join([HEADER, *ROWS]))
     server = SimpleNamespace(address=graph.address, home=tmp_path)
-    monkeypatch.setattr(ground, "scratch_server", lambda _: nullcontext(server))
+    monkeypatch.setattr(holdout, "scratch_server", lambda _: nullcontext(server))
     return lambda line, **others: cli(*line.split(), **others)
 
 

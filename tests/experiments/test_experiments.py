@@ -5,10 +5,10 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from cypher.experiments import list_experiments, save_experiment, save_exposures, stream_exposures
-from cypher.reset import reset_store
 from tests.recommend.town import load_town
 from tests.support import check_in, ids, recommended
+from venuerec.cypher.experiments import list_experiments, save_experiment, save_exposures, stream_exposures
+from venuerec.cypher.reset import reset_store
 
 SPRING = "/v1/experiments/spring"
 VARIANTS = {"variants": [{"strategy": "cosine"}, {"strategy": "popular"}]}

@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from app.experiments.assignment import assign
-from app.experiments.report import summarise
-from cypher.experiments import Experiment, UserOutcome
+from venuerec.app.experiments.assignment import assign
+from venuerec.app.experiments.report import summarise
+from venuerec.cypher.experiments import Experiment, UserOutcome
 
 USERS = [f"user{number}" for number in range(10_000)]
 

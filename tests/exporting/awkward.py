@@ -1,14 +1,14 @@
 """Invented data with every kind of fact, and with the ids and names that formats get wrong."""
 
-from cypher.checkins import Checkin, record_checkins
-from cypher.erasure import erase_checkin, erase_user
-from cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
-from cypher.records import Category, UserFacts, VenueFacts
-from cypher.users import change_dismissals, save_users
-from cypher.venues import change_rules, describe_venues
-from loaders.tables import Dataset
-from loaders.writing.load import load_dataset
 from tests.support import load_text
+from venuerec.cypher.checkins import Checkin, record_checkins
+from venuerec.cypher.erasure import erase_checkin, erase_user
+from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
+from venuerec.cypher.users import change_dismissals, save_users
+from venuerec.cypher.venues import change_rules, describe_venues
+from venuerec.domain.records import Category, UserFacts, VenueFacts
+from venuerec.loaders.tables import Dataset
+from venuerec.loaders.writing.load import load_dataset
 
 IDS = [
     "007",

@@ -5,27 +5,27 @@ from zipfile import ZipFile
 
 import pytest
 
-from cypher.check import find_faults
-from cypher.checkins import Checkin, list_checkins, record_checkins
-from cypher.counting import Arrival, Source
-from cypher.erasure import erase_checkin, erase_user
-from cypher.errors import ConflictError, InputError
-from cypher.experiments import read_experiment, stream_exposures
-from cypher.graph import query_text
-from cypher.records import UserFacts
-from cypher.reset import reset_store
-from cypher.store import count_nodes
-from cypher.users import save_users
-from cypher.venues import delete_venue
-from cypher.visits import record
-from loaders.backup import restoring, saving
-from loaders.backup.archive import open_archive
-from loaders.backup.restoring import restore_backup
-from loaders.backup.saving import save_backup
-from loaders.writing.load import finish_venues, resolve_venues
 from tests.exporting.awkward import ERASED, LOG, NOON, fill_beyond_exports, show_lists
 from tests.exporting.writers import checking_in
 from tests.support import ROOT, dump, load_text, totals
+from venuerec.cypher.check import find_mismatches
+from venuerec.cypher.checkins import Checkin, list_checkins, record_checkins
+from venuerec.cypher.erasure import erase_checkin, erase_user
+from venuerec.cypher.experiments import read_experiment, stream_exposures
+from venuerec.cypher.graph import query_text
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import count_nodes
+from venuerec.cypher.users import save_users
+from venuerec.cypher.venues import delete_venue
+from venuerec.cypher.visits import record
+from venuerec.domain.counting import PairUpdate, Source
+from venuerec.domain.errors import ConflictError, InputError
+from venuerec.domain.records import UserFacts
+from venuerec.loaders.backup import restoring, saving
+from venuerec.loaders.backup.archive import open_archive
+from venuerec.loaders.backup.restoring import restore_backup
+from venuerec.loaders.backup.saving import save_backup
+from venuerec.loaders.writing.load import finish_venues, resolve_venues
 
 FORMAT_1 = ROOT / "tests" / "data" / "backup-format-1.zip"  # never to be written again
 
@@ -45,7 +45,7 @@ def restore(graph, path, **options):
 
 def test_a_restore_gives_the_same_database(graph, driver, cli):
     fill_beyond_exports(graph)
-    weighed = {"cy": {"bare": Arrival(total=3.0, total_time=NOON, total_rows=1)}}
+    weighed = {"cy": {"bare": PairUpdate(total=3.0, total_time=NOON, total_rows=1)}}
     handles = resolve_venues(graph, ["bare"])
     graph.write(lambda transaction: record(transaction, weighed, Source.LOG, handles))
     finish_venues(graph, ["bare"], changed=True)
@@ -86,7 +86,7 @@ def test_the_first_format_still_opens(graph, driver):
     assert {exposure.user for exposure in stream_exposures(graph)} == {"ada", "stranger"}
     assert load_text(graph, LOG, choice="add").new == 0
     assert load_text(graph, ERASED).erased == 2
-    assert not find_faults(graph)
+    assert not find_mismatches(graph)
 
 
 def test_an_interrupted_restore_is_finished_by_the_next(graph, driver, cli, monkeypatch):

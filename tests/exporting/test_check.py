@@ -4,17 +4,17 @@ from contextlib import suppress
 
 import pytest
 
-from cypher import check
-from cypher.check import find_faults, repair_faults
-from cypher.checkins import Checkin, record_checkins
-from cypher.erasure import erase_user
-from cypher.jobs import job_is_running
-from loaders.reading.dataset import read_dataset
-from loaders.writing.load import write_load
-from loaders.writing.plan import plan_load
 from tests.exporting.awkward import fill_beyond_exports
 from tests.exporting.writers import checking_in
 from tests.support import EXAMPLE, dump, load_text, totals, wait_until
+from venuerec.cypher import check
+from venuerec.cypher.check import find_mismatches, repair_mismatches
+from venuerec.cypher.checkins import Checkin, record_checkins
+from venuerec.cypher.erasure import erase_user
+from venuerec.cypher.jobs import job_is_running
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.writing.load import write_load
+from venuerec.loaders.writing.plan import plan_load
 
 DAMAGE = {
     "SET r.count = 99": "visit.count",
@@ -43,12 +43,12 @@ def damage(driver, change):
 def test_each_kind_of_damage_is_found_and_repaired(graph, driver):
     fill_beyond_exports(graph)
     sound = dump(driver)
-    assert not find_faults(graph)
+    assert not find_mismatches(graph)
     for change, kind in DAMAGE.items():
         damage(driver, change)
-        findings = find_faults(graph)
-        assert findings.faults[kind] == 1, change
-        repair_faults(graph, findings)
+        findings = find_mismatches(graph)
+        assert findings.mismatches[kind] == 1, change
+        repair_mismatches(graph, findings)
         assert dump(driver) == sound, change
 
 
@@ -75,13 +75,13 @@ def test_a_check_in_from_before_an_erasure_leaves_no_venue_uncounted(graph):
     record_checkins(graph, [Checkin("ada", "inn")])
     erase_user(graph, "ada")
     assert record_checkins(graph, [Checkin("ada", "new", time=1)]).erased == 1
-    assert not find_faults(graph)
+    assert not find_mismatches(graph)
 
 
 def test_check_ins_under_way_raise_no_alarm(graph):
     with checking_in(graph):
         for _ in range(15):
-            assert not find_faults(graph)
+            assert not find_mismatches(graph)
 
 
 @pytest.mark.parametrize("killed", [False, True])
@@ -92,7 +92,7 @@ def test_a_load_is_waited_for_and_a_broken_one_is_found(graph, monkeypatch, kill
 
     def midway(_):
         if not checks:
-            checks.append(threads.submit(find_faults, graph))
+            checks.append(threads.submit(find_mismatches, graph))
             wait_until(lambda: answers)
         if killed:
             raise InterruptedError
@@ -100,4 +100,4 @@ def test_a_load_is_waited_for_and_a_broken_one_is_found(graph, monkeypatch, kill
     with ThreadPoolExecutor() as threads, suppress(InterruptedError):
         write_load(graph, dataset, plan_load(graph, dataset.activities, None), midway)
     assert answers[0]
-    assert ("venue.visitors" in checks[0].result().faults) == killed
+    assert ("venue.visitors" in checks[0].result().mismatches) == killed

@@ -8,15 +8,15 @@ import pyarrow as pa
 import pyarrow.parquet
 import pytest
 
-from cypher import scan
-from cypher.erasure import erase_user
-from cypher.errors import UnavailableError
-from cypher.records import VenueFacts
-from cypher.reset import reset_store
-from cypher.venues import describe_venues
-from loaders.exporting import tables
 from tests.exporting.awkward import fill
 from tests.support import dump, load_files, load_text, totals
+from venuerec.cypher import scan
+from venuerec.cypher.erasure import erase_user
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.venues import describe_venues
+from venuerec.domain.errors import UnavailableError
+from venuerec.domain.records import VenueFacts
+from venuerec.loaders.exporting import tables
 
 
 def rows_of(result):

@@ -1,9 +1,9 @@
-from cypher import reset
-from cypher.check import find_faults
-from cypher.reset import reset_store
-from cypher.store import count_nodes
 from tests.exporting.writers import checking_in
 from tests.support import EXAMPLE, dump, load_files, served, train
+from venuerec.cypher import reset
+from venuerec.cypher.check import find_mismatches
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import count_nodes
 
 
 def test_reset_asks_first_and_leaves_other_labels(example, driver, cli):
@@ -25,7 +25,7 @@ def test_reset_beside_writers_leaves_a_sound_database(example, driver, monkeypat
     with checking_in(example):
         for _ in range(5):
             reset_store(example)
-    assert not find_faults(example)
+    assert not find_mismatches(example)
     assert {key[1] for key in dump(driver) if key[0] == "User"} <= {"p", "q"}
 
 

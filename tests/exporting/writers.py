@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from threading import Event
 
-from cypher.checkins import Checkin, record_checkins
+from venuerec.cypher.checkins import Checkin, record_checkins
 
 VENUES = [f"busy{number}" for number in range(20)]
 

@@ -9,15 +9,15 @@ import neo4j
 import psutil
 import pytest
 
-from app.localdb.scratch import scratch_server
-from app.settings import Settings
-from cypher.checkins import Checkin, record_checkins
-from cypher.errors import UnavailableError
-from cypher.reset import reset_store
-from cypher.store import open_store, read_stats
 from tests.faults.loads import finish, launch, loaded_counts, write_visits
 from tests.faults.traffic import Traffic
 from tests.support import served, wait_until
+from venuerec.app.localdb.scratch import scratch_server
+from venuerec.app.settings import Settings
+from venuerec.cypher.checkins import Checkin, record_checkins
+from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import open_store, read_stats
+from venuerec.domain.errors import UnavailableError
 
 pytestmark = pytest.mark.long
 

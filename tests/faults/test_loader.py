@@ -6,14 +6,14 @@ from signal import SIGKILL
 
 import pytest
 
-from cypher.check import find_faults
-from loaders.reading.dataset import read_dataset
-from loaders.writing.load import write_load
-from loaders.writing.plan import plan_load
 from tests.faults.loads import finish, launch, loaded_counts, write_visits
 from tests.faults.traffic import Traffic
 from tests.proxy import BOLT_COMMIT, Proxy
 from tests.support import check_in, ids, load_files, load_text, recommended, totals
+from venuerec.cypher.check import find_mismatches
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.writing.load import write_load
+from venuerec.loaders.writing.plan import plan_load
 
 KINDS = {"timed": [], "totals": [], "bare": ["--add"]}
 
@@ -51,7 +51,7 @@ def test_a_log_killed_halfway_is_added_once(graph, driver, tmp_path):
     assert before != loaded_counts(driver) != counts
     load_files(graph, arguments[1], choice="add")
     assert loaded_counts(driver) == counts
-    assert not find_faults(graph)
+    assert not find_mismatches(graph)
 
 
 @pytest.mark.long

@@ -7,10 +7,10 @@ from random import Random
 import psutil
 import pytest
 
-from app.localdb.process import is_alive
 from tests.faults.loads import finish, launch, write_visits
 from tests.faults.traffic import Traffic
 from tests.support import environment, load_files, recommended, served, serving_process, wait_until
+from venuerec.app.localdb.process import is_alive
 
 pytestmark = pytest.mark.long
 

@@ -9,8 +9,8 @@ from threading import Event
 
 import httpx
 
-from cypher.check import find_faults
 from tests.support import wait_until
+from venuerec.cypher.check import find_mismatches
 
 
 class Traffic:
@@ -72,7 +72,7 @@ class Traffic:
         assert not [checkins for checkins in self.acknowledged if copies(checkins) != {1}]
         assert not [checkins for checkins in self.in_doubt if copies(checkins) not in ({0}, {1})]
         assert not stored
-        assert not find_faults(graph).examples
+        assert not find_mismatches(graph).examples
 
 
 @contextmanager

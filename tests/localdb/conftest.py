@@ -7,13 +7,13 @@ import sys
 import neo4j
 import pytest
 
-from app.database import local_server
-from app.settings import Settings
+from venuerec.app.database import local_server
+from venuerec.app.settings import Settings
 
 HOLD = """
 import sys
-from app.database import reach_database
-from app.settings import Settings
+from venuerec.app.database import reach_database
+from venuerec.app.settings import Settings
 
 with reach_database(Settings(), stop_if_started=True) as address:
     print(address.uri, flush=True)

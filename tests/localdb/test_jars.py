@@ -8,8 +8,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from app.localdb.jars import Jar, pinned_jars, provide_jars
-from cypher.errors import UnavailableError
+from venuerec.app.localdb.jars import Jar, pinned_jars, provide_jars
+from venuerec.domain.errors import UnavailableError
 
 CONTENT = {"core-1.0.jar": b"core" * 9000, "native-2.1-linux.jar": b"native" * 9000}
 JARS = [

@@ -12,18 +12,18 @@ from pathlib import Path
 import psutil
 import pytest
 
-from app.database import reach_database
-from app.localdb.configuration import Memory, choose_memory
-from app.localdb.process import is_alive
-from app.localdb.scratch import scratch_server
-from app.settings import Settings
-from cypher.address import Address
 from tests.localdb.conftest import HOLD, python, query, venuerec
+from venuerec.app.database import reach_database
+from venuerec.app.localdb.configuration import Memory, choose_memory
+from venuerec.app.localdb.process import is_alive
+from venuerec.app.localdb.scratch import scratch_server
+from venuerec.app.settings import Settings
+from venuerec.cypher.address import Address
 
 SCRATCH = """
 import sys
-from app.localdb.scratch import scratch_server
-from app.settings import Settings
+from venuerec.app.localdb.scratch import scratch_server
+from venuerec.app.settings import Settings
 
 with scratch_server(Settings()) as server:
     print(server.process().pid, server.home.parent, flush=True)
@@ -108,8 +108,8 @@ def test_the_server_is_private(running):
 
 def test_reaching_a_running_server_imports_nothing_heavy(running):
     modules, _ = python(running, HOLD + "print(*sys.modules)").communicate()
-    assert "app.database" in modules.split()
-    assert not {"jgo", "pandas", "neo4j", "app.localdb.jars"} & set(modules.split())
+    assert "venuerec.app.database" in modules.split()
+    assert not {"jgo", "pandas", "neo4j", "venuerec.app.localdb.jars"} & set(modules.split())
 
 
 def test_neo4j_browser_signs_in_and_draws_and_reaches_nothing_outside(running, browser):

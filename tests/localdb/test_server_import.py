@@ -4,15 +4,15 @@ import time
 
 import pytest
 
-from app.localdb.bulk_import import ImportRefusedError, bulk_import
-from cypher.errors import UnavailableError
 from tests.localdb.conftest import HOLD, python, query
+from venuerec.app.localdb.bulk_import import ImportRefusedError, bulk_import
+from venuerec.domain.errors import UnavailableError
 
 CONNECT = """
 import sys
-from app.database import local_server
-from app.settings import Settings
-from cypher.graph import Graph
+from venuerec.app.database import local_server
+from venuerec.app.settings import Settings
+from venuerec.cypher.graph import Graph
 
 with Graph(local_server(Settings()).address) as graph:
     print(graph.verify(), flush=True)
@@ -20,9 +20,9 @@ with Graph(local_server(Settings()).address) as graph:
 """
 IMPORT = """
 import sys
-from app.database import local_server
-from app.localdb.bulk_import import bulk_import
-from app.settings import Settings
+from venuerec.app.database import local_server
+from venuerec.app.localdb.bulk_import import bulk_import
+from venuerec.app.settings import Settings
 
 bulk_import(local_server(Settings()), sys.argv[1:], lambda _: True)
 """

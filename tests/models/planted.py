@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.models.snapshot import Snapshot, User, Venue, Visit
+from venuerec.app.models.snapshot import Snapshot, User, Venue, Visit
 
 DAY = 86_400
 # Taveuni's venues lie on both sides of longitude 180.

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from app.geo import distance_km
-from app.models import rows
-from app.models.arrays import best
-from app.models.rows import Rows
-from app.models.sphere import km_from, to_points
+from venuerec.app.models import rows
+from venuerec.app.models.arrays import best
+from venuerec.app.models.rows import Rows
+from venuerec.app.models.sphere import km_from, to_points
+from venuerec.domain.geography import distance_km
 
 
 @pytest.mark.parametrize("dense_cells", [0, rows.DENSE_CELLS])

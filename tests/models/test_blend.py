@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from app import models
-from app.models.blend import graph
-from app.models.blend.holdout import has_times, rehearsals
-from app.models.blend.ranker import Example, Ranker
-from app.models.snapshot import Snapshot, Venue, Visit
 from tests.models.planted import DAY, newcomer, ranked, towns
+from venuerec.app import models
+from venuerec.app.models.blend import graph
+from venuerec.app.models.blend.folds import has_times, rehearsals
+from venuerec.app.models.blend.ranker import Example, Ranker
+from venuerec.app.models.snapshot import Snapshot, Venue, Visit
 
 
 def test_a_rehearsal_knows_nothing_of_its_future():

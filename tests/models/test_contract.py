@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 
-from app import models
-from app.models.snapshot import Snapshot, Venue, Visit
-from cypher.errors import ConflictError, InputError
 from tests.models.planted import SMALL, group, newcomer, ranked, towns
+from venuerec.app import models
+from venuerec.app.models.snapshot import Snapshot, Venue, Visit
+from venuerec.domain.errors import ConflictError, InputError
 
 JAZZ = [f"köln/jazz/{number}" for number in range(5)]
 

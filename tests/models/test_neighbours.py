@@ -3,10 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app import models
-from app.models.regions import Regions
-from app.models.snapshot import Snapshot
 from tests.models.planted import SMALL, TOWNS, group, newcomer, ranked, similar, towns, twins
+from venuerec.app import models
+from venuerec.app.models.regions import Regions
+from venuerec.app.models.snapshot import Snapshot
 
 
 @pytest.mark.parametrize("strategy", ["als-geo", "als-cluster"])

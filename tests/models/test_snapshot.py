@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from app.models.snapshot import Snapshot, User, Venue, Visit
-from cypher.errors import InputError
+from venuerec.app.models.snapshot import Snapshot, User, Venue, Visit
+from venuerec.domain.errors import InputError
 
 
 def test_ids_sort_as_text_and_times_follow_their_pairs():

@@ -10,10 +10,10 @@ import openpyxl
 import pyarrow as pa
 import pyarrow.parquet
 
-from cypher.values import NO_TIME
-from loaders.reading.dataset import read_dataset
-from loaders.reading.options import ReadOptions
-from loaders.reading.sources import Upload
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.sources import Upload
 
 EXAMPLE = Path(__file__).parents[1] / "data" / "checkins.csv"
 

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from cypher.errors import InputError
 from tests.reading.files import activity, read, rows
+from venuerec.domain.errors import InputError
 
 MESSY = """Title
 

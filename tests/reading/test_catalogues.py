@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from cypher.errors import InputError
-from cypher.records import Category, VenueFacts
 from tests.reading.files import parquet, read, venues
+from venuerec.domain.errors import InputError
+from venuerec.domain.records import Category, VenueFacts
 
 
 def test_extra_columns_become_typed_attributes():

@@ -1,7 +1,7 @@
 import pytest
 
-from cypher.errors import InputError
 from tests.reading.files import activity, read, rows, venues
+from venuerec.domain.errors import InputError
 
 NOON = "2012-04-03T12:00:00"
 

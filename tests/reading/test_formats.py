@@ -11,12 +11,12 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from cypher.errors import InputError
-from cypher.records import Category
-from loaders.reading.dataset import read_dataset
-from loaders.reading.options import ReadOptions
-from loaders.reading.table import Upload, read_table
 from tests.reading.files import EXAMPLE, file, ods, parquet, read, rows, venues, xlsx, zipped
+from venuerec.domain.errors import InputError
+from venuerec.domain.records import Category
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.table import Upload, read_table
 
 TEXT = EXAMPLE.read_text("utf-8")
 FRAME = pd.read_csv(EXAMPLE, sep=";", decimal=",", dtype={"USERID": str}, parse_dates=["CHECKIN_DATE"])

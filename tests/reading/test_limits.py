@@ -7,10 +7,10 @@ import zipfile
 import pyarrow as pa
 import pytest
 
-from cypher.errors import InputError
-from cypher.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
-from loaders.reading.limits import MAX_COLUMNS, MAX_JSON_BYTES, MAX_LINE_LENGTH
 from tests.reading.files import parquet, read, rows, venues, xlsx, zipped
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
+from venuerec.loaders.reading.limits import MAX_COLUMNS, MAX_JSON_BYTES, MAX_LINE_LENGTH
 
 HEADER = b"user,venue\n"
 
@@ -92,8 +92,8 @@ UNDER_CAPS = """
 import resource, sys
 resource.setrlimit(resource.RLIMIT_CPU, (20, 20))
 resource.setrlimit(resource.RLIMIT_DATA, (2**31, 2**31))
-from cypher.errors import InputError
-from loaders.reading.dataset import read_dataset
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.dataset import read_dataset
 for path in sys.argv[1:]:
     try:
         print(read_dataset([path]).notes)

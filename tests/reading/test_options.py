@@ -2,8 +2,8 @@ import click
 import pytest
 from click.testing import CliRunner
 
-from app.cli.read_options import read_options
-from loaders.reading.options import ReadOptions
+from venuerec.app.cli.read_options import read_options
+from venuerec.loaders.reading.options import ReadOptions
 
 
 @click.command()

@@ -13,12 +13,12 @@ import pyarrow as pa
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from cypher.errors import InputError
-from loaders.reading import consensus, storage
-from loaders.reading.formats import delimited
-from loaders.reading.table import read_table
-from loaders.spreadsheet import escape_formulas, unescape_formulas
 from tests.reading.files import EXAMPLE, activity, file, parquet, read, rows, venues, xlsx
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading import consensus, storage
+from venuerec.loaders.reading.formats import delimited
+from venuerec.loaders.reading.table import read_table
+from venuerec.loaders.spreadsheet import escape_formulas, unescape_formulas
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=80)
 

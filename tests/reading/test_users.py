@@ -3,11 +3,11 @@ from click.testing import CliRunner
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
-from app.cli import main
-from cypher.errors import InputError
-from cypher.records import UserFacts
-from loaders.geoip import GeoIP
 from tests.reading.files import read
+from venuerec.app.cli import main
+from venuerec.domain.errors import InputError
+from venuerec.domain.records import UserFacts
+from venuerec.loaders.geoip import GeoIP
 
 COLOGNE = {"latitude": 50.94, "longitude": 6.96}
 

@@ -1,8 +1,8 @@
 import pytest
 
-from cypher.errors import InputError
-from loaders.reading.formats import delimited
 from tests.reading.files import activity, parquet, read, rows, xlsx
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.formats import delimited
 
 
 def times(*cells, **options):

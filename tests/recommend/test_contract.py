@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from app.training import TRAINED
-from cypher.reset import reset_store
 from tests.recommend import town
 from tests.support import check_in, ids, load_text, path_of, recommended, totals, train
+from venuerec.app.training import TRAINED
+from venuerec.cypher.reset import reset_store
 
 IMPERSONAL = ["popular", "trending"]
 PERSONAL = ["cosine", "item", *TRAINED]

@@ -6,12 +6,12 @@ from itertools import product
 
 import pytest
 
-from app.geo import distance_km
-from app.recommend import cosine
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from app.settings import Settings
 from tests.support import ids, load_text, totals
+from venuerec.app.recommend import cosine
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
+from venuerec.domain.geography import distance_km
 
 WEIGHTS = {
     "log": lambda count: 1 + math.log(count) if count >= 1 else count,

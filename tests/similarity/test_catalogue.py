@@ -4,8 +4,8 @@ import csv
 
 import pytest
 
-from cypher.reset import reset_store
 from tests.support import ids, load_text, recommended, totals
+from venuerec.cypher.reset import reset_store
 
 VENUES = """venue_id,name,category,hidden,price,tags
 cafe,"Café; ""Eck"" \",Cafe,,10,wifi|cake

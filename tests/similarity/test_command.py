@@ -4,7 +4,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
-from app.cli import main
+from venuerec.app.cli import main
 
 BOOKS = """\
 title,pages,price,genres,cover

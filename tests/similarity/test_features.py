@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import pdist, squareform
 
-from app.similarity import features
-from app.similarity.inference import Overrides, infer_features
-from app.similarity.labels import LabelMeasure
-from app.similarity.scaling import classical_mds
-from cypher.errors import InputError
+from venuerec.app.analysis.scaling import classical_mds
+from venuerec.app.features import dissimilarity as features
+from venuerec.app.features.inference import Overrides, infer_features
+from venuerec.app.features.labels import LabelMeasure
+from venuerec.domain.errors import InputError
 
 NOMCLUST = json.loads(Path(__file__).with_name("nomclust.json").read_text())
 VENUES = {

@@ -2,10 +2,10 @@
 
 import pytest
 
-from app.similarity import mirror
-from app.similarity.item_scores import ItemScores
-from app.similarity.measures import MEASURES
 from tests.support import check_in, load_text, totals, wait_until
+from venuerec.app.similarity import mirror
+from venuerec.app.similarity.item_scores import ItemScores
+from venuerec.app.similarity.measures import MEASURES
 
 VISITS = {"ann": {"a": 3, "b": 1}, "bob": {"a": 1, "b": 2, "c": 5}, "cat": {"c": 1, "d": 2}, "dan": ["e"]}
 

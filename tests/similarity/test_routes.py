@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from app.similarity.measures import MEASURES
-from cypher.reset import reset_store
 from tests.support import ids, load_text, recommended
+from venuerec.app.similarity.measures import MEASURES
+from venuerec.cypher.reset import reset_store
 
 MAHOUT = json.loads(Path(__file__).with_name("mahout.json").read_text())
 ITEMS = [str(item) for item in range(101, 108)]

@@ -6,12 +6,12 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from app.similarity import pairs, visit_matrix
-from app.similarity.decay import similarity_by_distance
-from app.similarity.matrix import MAX_VENUES, as_dissimilarity, cluster_order, similarity_matrix
-from app.similarity.measures import MEASURES, Pairs, VenueSums, log_likelihood_ratio, similarity
-from app.similarity.walkthrough import parse_lines, preferences_in, walk_through
-from cypher.errors import InputError
+from venuerec.app.analysis.walkthrough import parse_lines, preferences_in, walk_through
+from venuerec.app.similarity import pairs, visit_matrix
+from venuerec.app.similarity.decay import similarity_by_distance
+from venuerec.app.similarity.matrix import MAX_VENUES, as_dissimilarity, cluster_order, similarity_matrix
+from venuerec.app.similarity.measures import MEASURES, Pairs, VenueSums, log_likelihood_ratio, similarity
+from venuerec.domain.errors import InputError
 
 MAHOUT = json.loads(Path(__file__).with_name("mahout.json").read_text())
 INTRO = walk_through(preferences_in(parse_lines("\n".join(MAHOUT["lines"]))), {}).visits

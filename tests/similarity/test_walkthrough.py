@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from app.similarity.walkthrough import parse_lines, preferences_in, walk_through
-from cypher.errors import InputError
+from venuerec.app.analysis.walkthrough import parse_lines, preferences_in, walk_through
+from venuerec.domain.errors import InputError
 
 
 def parse_preferences(text):

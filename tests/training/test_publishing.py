@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from app.recommend.options import RecommendationOptions
-from app.recommend.recommender import Recommender
-from app.settings import Settings
-from app.training.folder import ModelFolder
-from cypher.erasure import erase_user
-from cypher.errors import ConflictError
 from tests.support import check_in, recommended
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
+from venuerec.app.training.folder import ModelFolder
+from venuerec.cypher.erasure import erase_user
+from venuerec.domain.errors import ConflictError
 
 ALS = RecommendationOptions(strategy="als")
 

@@ -6,11 +6,11 @@ import pytest
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
-from app import models
-from app.training import NEIGHBOURLY, served
 from tests import support
 from tests.recommend.town import AWAY_BARS, AWAY_CAFES, BARS, HOME, VISITS
 from tests.support import check_in, dump, ids, recommended
+from venuerec.app import models
+from venuerec.app.training import NEIGHBOURLY, served
 
 ADDRESS = "203.0.113.7"
 

@@ -8,10 +8,10 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from app.settings import load_settings
-from cypher.errors import InputError
 from tests.support import load_text, path_of, served, totals
 from tests.web.driving import VIEWS, click_here, enter, point_at, switch_to, visit
+from venuerec.app.settings import load_settings
+from venuerec.domain.errors import InputError
 
 NAMES = ["<img src=x onerror=f()>", '<a href="/x">y</a>', "%{x}", "</script><b>", "&lt; $a$"]
 USER = "a/b?c#d\\&e=\"'\\u0022 <i>%22+\\"

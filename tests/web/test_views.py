@@ -6,13 +6,13 @@ from urllib.parse import parse_qs
 import pytest
 from playwright.sync_api import expect
 
-from app.demo.city import generate_city
-from app.evaluation.report import Report, Result, Sizes, keep_report
-from app.settings import Settings
-from app.training.folder import ModelFolder
-from cypher.reset import reset_store
 from tests.support import load_files, recommended, served, train
 from tests.web.driving import VIEWS, choose, click_here, enter, names, point_at, switch_to, visit
+from venuerec.app.demo.city import generate_city
+from venuerec.app.evaluation.report import Report, Result, Sizes, keep_report
+from venuerec.app.settings import Settings
+from venuerec.app.training.folder import ModelFolder
+from venuerec.cypher.reset import reset_store
 
 
 @pytest.fixture(scope="module")

@@ -4,9 +4,9 @@ import json
 
 import neo4j
 
-from app.database import local_server
-from app.settings import Settings
 from tests.support import EXAMPLE, dump
+from venuerec.app.database import local_server
+from venuerec.app.settings import Settings
 
 TOTALS = 'user,venue,count\n007,v02,2.5\n"say ""hi"", ü",v01,3\n\\back\\,new,1\nnobody,unvisited,0\n'
 LOCAL = {"NEO4J_URI": None, "VENUEREC_IMPORT_FROM_PAIRS": "1"}

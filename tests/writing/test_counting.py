@@ -4,16 +4,16 @@ from itertools import permutations
 
 import pytest
 
-from cypher.counting import STAMP_WINDOW, Arrival, Source, Visit
-from cypher.values import NO_TIME
+from venuerec.domain.counting import STAMP_WINDOW, PairUpdate, Source, Visit
+from venuerec.domain.values import NO_TIME
 
 
 def rows(*checkins):
-    return Arrival(tuple(time for _, time in checkins), tuple(id_ for id_, _ in checkins))
+    return PairUpdate(tuple(time for _, time in checkins), tuple(id_ for id_, _ in checkins))
 
 
 def total(value):
-    return Arrival(total=value, total_rows=1)
+    return PairUpdate(total=value, total_rows=1)
 
 
 def after(*steps):
@@ -26,7 +26,7 @@ def after(*steps):
 
 
 def posted(time):
-    return Arrival((time,), ("",), (time,)), Source.REQUEST
+    return PairUpdate((time,), ("",), (time,)), Source.REQUEST
 
 
 @pytest.mark.parametrize(

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from cypher.errors import ConflictError
-from cypher.store import read_stats
-from cypher.users import read_profile
 from tests.support import EXAMPLE, check_in, dump, ids, load_files, load_text, path_of, recommended, totals
+from venuerec.cypher.store import read_stats
+from venuerec.cypher.users import read_profile
+from venuerec.domain.errors import ConflictError
 
 BARE = "user_id,venue_id\n"
 

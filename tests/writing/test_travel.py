@@ -2,9 +2,9 @@
 
 import pytest
 
-from cypher.categories import CategoryRules
-from cypher.records import Category
 from tests.support import dump, ids, load_text, recommended, totals
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.records import Category
 
 TAXONOMY = [
     Category("1", "Zeppelin Mast", ("Travel and Transportation", "Transport Hub")),

@@ -1,6 +1,6 @@
 """The routes, a file for each subject. They check a request, and call what the commands call."""
 
-from app.api.routes import (
+from venuerec.app.api.routes import (
     checkins,
     experiments,
     explorer,

@@ -7,15 +7,15 @@ from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import BaseModel, Discriminator, Field, Tag
 from typing_extensions import TypedDict
 
-from app.api.paths import USER
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.fields import MAX_LIST, Id, Moment, PathId
-from app.listing import LongPage
-from cypher.checkins import Checkin, list_checkins, record_checkins
-from cypher.erasure import erase_checkin
-from cypher.errors import InputError
-from cypher.values import to_moment, to_time
+from venuerec.app.api.paths import USER
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.fields import MAX_LIST, Id, Moment, PathId
+from venuerec.app.listing import LongPage
+from venuerec.cypher.checkins import Checkin, list_checkins, record_checkins
+from venuerec.cypher.erasure import erase_checkin
+from venuerec.domain.errors import InputError
+from venuerec.domain.values import to_moment, to_time
 
 router = APIRouter(tags=["check-ins"])
 

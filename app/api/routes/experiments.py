@@ -3,12 +3,12 @@
 from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.experiments.definition import Definition, start_experiment
-from app.experiments.report import ExperimentReport, report_on
-from app.settings import Name
-from cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.experiments.definition import Definition, start_experiment
+from venuerec.app.experiments.report import ExperimentReport, report_on
+from venuerec.app.settings import Name
+from venuerec.cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
 
 EXPERIMENT = "/v1/experiments/{name:id}"
 

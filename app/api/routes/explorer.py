@@ -3,13 +3,13 @@
 from fastapi import APIRouter, Request
 from typing_extensions import TypedDict
 
-from app.api.paths import USER
-from app.api.service import service_of
-from app.evaluation.report import latest_report
-from app.fields import PathId
-from app.web.browser_link import browser_link
-from app.web.tiles import Tiles, tiles_of
-from cypher.errors import NotFoundError
+from venuerec.app.api.paths import USER
+from venuerec.app.api.service import service_of
+from venuerec.app.api.web.browser_link import browser_link
+from venuerec.app.api.web.tiles import Tiles, tiles_of
+from venuerec.app.evaluation.report import latest_report
+from venuerec.app.fields import PathId
+from venuerec.domain.errors import NotFoundError
 
 router = APIRouter(tags=["explorer"])
 

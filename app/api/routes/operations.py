@@ -8,11 +8,11 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from typing_extensions import TypedDict
 
-from app.api.observation import metrics_text
-from app.api.responses import json_response
-from app.api.service import service_of
-from cypher.store import Stats, read_stats
-from cypher.versions import read_catalogue
+from venuerec.app.api.observation import metrics_text
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.cypher.store import Stats, read_stats
+from venuerec.cypher.versions import read_catalogue
 
 router = APIRouter(tags=["operations"])
 

@@ -8,17 +8,17 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
-from app.api.openapi import or_geojson
-from app.api.paths import USER
-from app.api.query import parser_of
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.fields import MAX_HISTORY, Id, PathId, checked
-from app.listing import in_format
-from app.recommend.answers import Recommendations
-from app.recommend.explanation import Explanation
-from app.recommend.options import RecommendationOptions
-from cypher.errors import InputError
+from venuerec.app.api.openapi import or_geojson
+from venuerec.app.api.paths import USER
+from venuerec.app.api.query import parser_of
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.fields import MAX_HISTORY, Id, PathId, checked
+from venuerec.app.listing import in_format
+from venuerec.app.recommend.answers import Recommendations
+from venuerec.app.recommend.explanation import Explanation
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.domain.errors import InputError
 
 MAX_BATCH = 100
 

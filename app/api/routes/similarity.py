@@ -7,14 +7,14 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from app.api.openapi import or_geojson
-from app.api.paths import VENUE
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.fields import PathId
-from app.listing import in_format
-from app.similarity.answers import ByDistance, Matrix, SimilarityMap, SimilarVenues, Steps
-from app.similarity.options import (
+from venuerec.app.api.openapi import or_geojson
+from venuerec.app.api.paths import VENUE
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.fields import PathId
+from venuerec.app.listing import in_format
+from venuerec.app.similarity.answers import ByDistance, Matrix, SimilarityMap, SimilarVenues, Steps
+from venuerec.app.similarity.options import (
     MatrixOptions,
     PairOptions,
     SimilarOptions,
@@ -22,8 +22,8 @@ from app.similarity.options import (
     VenueMapOptions,
     WalkthroughOptions,
 )
-from app.similarity.similar import similar_venues
-from cypher.errors import InputError
+from venuerec.app.similarity.similar import similar_venues
+from venuerec.domain.errors import InputError
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
 _FILE_BODY = {"requestBody": {"required": True, "content": {"application/octet-stream": _FILE}}}
@@ -47,7 +47,7 @@ async def get_matrix(request: Request, options: Annotated[MatrixOptions, Query()
     service = service_of(request)
 
     def work() -> Matrix:
-        from app.similarity.venue_matrix import venue_matrix
+        from venuerec.app.similarity.venue_matrix import venue_matrix
 
         return venue_matrix(service.graph, service.settings, options)
 
@@ -60,7 +60,7 @@ async def get_similarity_by_distance(request: Request, options: Annotated[PairOp
     service = service_of(request)
 
     def work() -> ByDistance:
-        from app.similarity.venue_matrix import venues_by_distance
+        from venuerec.app.similarity.venue_matrix import venues_by_distance
 
         return venues_by_distance(service.graph, service.settings, options)
 
@@ -73,7 +73,7 @@ async def walk_through(request: Request, options: WalkthroughOptions) -> Respons
     service = service_of(request)
 
     def work() -> Steps:
-        from app.similarity.steps import steps
+        from venuerec.app.analysis.steps import steps
 
         return steps(service.graph, service.settings, options)
 
@@ -86,7 +86,7 @@ async def get_venue_map(request: Request, options: Annotated[VenueMapOptions, Qu
     service = service_of(request)
 
     def work() -> SimilarityMap:
-        from app.similarity.maps import map_venues
+        from venuerec.app.analysis.maps import map_venues
 
         return map_venues(service.graph, service.settings, options)
 
@@ -101,7 +101,7 @@ async def map_sent_table(request: Request, options: Annotated[TableMapOptions, Q
     data = await request.body()
 
     def work() -> SimilarityMap:
-        from app.similarity.maps import map_table
+        from venuerec.app.analysis.maps import map_table
 
         return map_table(data, options)
 

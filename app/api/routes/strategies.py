@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Request, Response
 from typing_extensions import TypedDict
 
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.evaluation.report import Report, latest_report
-from app.training.folder import Cluster
-from app.training.status import StrategyStatus, strategy_statuses
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.evaluation.report import Report, latest_report
+from venuerec.app.training.folder import Cluster
+from venuerec.app.training.status import StrategyStatus, strategy_statuses
 
 router = APIRouter(tags=["strategies"])
 

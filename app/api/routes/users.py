@@ -8,17 +8,17 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
-from app.api.paths import USER
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.fields import Latitude, Longitude, PathId, Text, place
-from app.listing import LongPage, Page, VenueFields, venue_fields
-from app.recommend.options import RecommendationOptions, StrategyOptions
-from cypher.counting import plain_number
-from cypher.erasure import erase_user
-from cypher.records import UserFacts
-from cypher.users import change_dismissals, known_profile, save_users, search_users
-from cypher.values import to_moment
+from venuerec.app.api.paths import USER
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.fields import Latitude, Longitude, PathId, Text, place
+from venuerec.app.listing import LongPage, Page, VenueFields, venue_fields
+from venuerec.app.recommend.options import RecommendationOptions, StrategyOptions
+from venuerec.cypher.erasure import erase_user
+from venuerec.cypher.users import change_dismissals, known_profile, save_users, search_users
+from venuerec.domain.counting import plain_number
+from venuerec.domain.records import UserFacts
+from venuerec.domain.values import to_moment
 
 router = APIRouter(tags=["users"])
 

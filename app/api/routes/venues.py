@@ -7,15 +7,15 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from app.api.openapi import or_geojson
-from app.api.paths import VENUE
-from app.api.responses import json_response
-from app.api.service import service_of
-from app.api.venue_changes import VenueChange
-from app.fields import PathId, Text
-from app.listing import VenueFields, VenueOptions, in_format, venue_fields
-from cypher.eligibility import most_visited
-from cypher.venues import delete_venue, edit_venue, read_venues, unknown_venue
+from venuerec.app.api.openapi import or_geojson
+from venuerec.app.api.paths import VENUE
+from venuerec.app.api.responses import json_response
+from venuerec.app.api.service import service_of
+from venuerec.app.api.venue_changes import VenueChange
+from venuerec.app.fields import PathId, Text
+from venuerec.app.listing import VenueFields, VenueOptions, in_format, venue_fields
+from venuerec.cypher.eligibility import most_visited
+from venuerec.cypher.venues import delete_venue, edit_venue, read_venues, unknown_venue
 
 router = APIRouter(tags=["venues"])
 

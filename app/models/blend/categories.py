@@ -6,9 +6,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.models.arrays import TINY, Floats, Ints, Mask, Sparse, shares, totals
-from app.models.blend.shortlist import Features, Shortlist
-from app.models.snapshot import Snapshot
+from venuerec.app.models.arrays import TINY, Floats, Ints, Mask, Sparse, shares, totals
+from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.snapshot import Snapshot
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,14 +6,14 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from app.models.arrays import Floats, Ints, shares
-from app.models.blend.categories import Categories
-from app.models.blend.geography import Geography
-from app.models.blend.graph import Graph, Walk
-from app.models.blend.habits import Habits
-from app.models.blend.recency import Recency
-from app.models.blend.shortlist import Features
-from app.models.snapshot import History, Snapshot
+from venuerec.app.models.arrays import Floats, Ints, shares
+from venuerec.app.models.blend.categories import Categories
+from venuerec.app.models.blend.geography import Geography
+from venuerec.app.models.blend.graph import GraphFilters, Walk
+from venuerec.app.models.blend.habits import Habits
+from venuerec.app.models.blend.recency import Recency
+from venuerec.app.models.blend.shortlist import Features
+from venuerec.app.models.snapshot import History, Snapshot
 
 # What each adds to the first pass over all venues, where each step of the walk adds 1.
 STROLL = 0.3
@@ -28,7 +28,7 @@ class FirstPass(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    graph: Graph
+    graph: GraphFilters
     habits: Habits
     geography: Geography | None
     recency: Recency | None
@@ -38,7 +38,7 @@ class Evidence:
     def fit(cls, snapshot: Snapshot, timed: bool, seed: int) -> Self:
         catalogue = snapshot.catalogue
         return cls(
-            Graph.fit(snapshot, seed),
+            GraphFilters.fit(snapshot, seed),
             Habits.fit(snapshot),
             Geography.fit(snapshot) if np.isfinite(catalogue.coordinates).any() else None,
             Recency.fit(snapshot) if timed else None,

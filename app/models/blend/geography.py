@@ -7,14 +7,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from app.geo import EARTH_RADIUS_KM
-from app.models.arrays import TINY, Floats, Ints, Sparse, shares
-from app.models.blend.habits import venue_means
-from app.models.blend.recency import freshness
-from app.models.blend.shortlist import Features, Shortlist
-from app.models.rows import Rows
-from app.models.snapshot import NOWHERE, History, Snapshot
-from app.models.sphere import squared_km, to_points
+from venuerec.app.models.arrays import TINY, Floats, Ints, Sparse, shares
+from venuerec.app.models.blend.habits import venue_means
+from venuerec.app.models.blend.recency import freshness
+from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.rows import Rows
+from venuerec.app.models.snapshot import NOWHERE, History, Snapshot
+from venuerec.app.models.sphere import squared_km, to_points
+from venuerec.domain.geography import EARTH_RADIUS_KM
 
 KERNELS_KM = (0.05, 0.2, 1.5, 10, 100)
 DISTRICT_KM = 2

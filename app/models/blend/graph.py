@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from app.models.arrays import Floats, Ints, Sparse, shares, unit_rows, with_values
-from app.models.blend.shortlist import Features, Shortlist
-from app.models.rows import Rows
-from app.models.snapshot import History, Snapshot
+from venuerec.app.models.arrays import Floats, Ints, Sparse, shares, unit_rows, with_values
+from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.rows import Rows
+from venuerec.app.models.snapshot import History, Snapshot
 
 # A shared visit to a quiet place says more than one to a landmark (Kim et al., ChebyCF, SIGIR 2025).
 POPULARITY_DISCOUNT = 0.4
@@ -28,7 +28,7 @@ class Walk(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Graph:
+class GraphFilters:
     visited: Sparse  # users × venues, of ones
     visitors: Sparse  # its transpose
     user_degrees: Floats

@@ -6,10 +6,10 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.models.arrays import TINY, Floats, Sparse, best, shares, totals, unit_rows, with_values
-from app.models.blend.shortlist import Features, Shortlist
-from app.models.rows import Rows
-from app.models.snapshot import Snapshot
+from venuerec.app.models.arrays import TINY, Floats, Sparse, best, shares, totals, unit_rows, with_values
+from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.rows import Rows
+from venuerec.app.models.snapshot import Snapshot
 
 NEIGHBOURS = 50
 

@@ -8,12 +8,12 @@ import numpy as np
 from pydantic import Field
 from scipy.special import softmax
 
-from app.models.arrays import Floats, Ints, Mask, best
-from app.models.base import Model, ModelSettings, Progress
-from app.models.blend.evidence import Evidence
-from app.models.blend.holdout import Rehearsal, has_times, rehearsals
-from app.models.blend.ranker import Example, Ranker
-from app.models.snapshot import History, Snapshot
+from venuerec.app.models.arrays import Floats, Ints, Mask, best
+from venuerec.app.models.base import Model, ModelSettings, Progress
+from venuerec.app.models.blend.evidence import Evidence
+from venuerec.app.models.blend.folds import Fold, has_times, rehearsals
+from venuerec.app.models.blend.ranker import Example, Ranker
+from venuerec.app.models.snapshot import History, Snapshot
 
 MIN_EXAMPLES = 50
 REHEARSING = 0.75  # about the share of training time that it takes
@@ -77,7 +77,7 @@ def _examples(
                 yield example
 
 
-def _example(evidence: Evidence, rehearsal: Rehearsal, user: int, count: int) -> Example | None:
+def _example(evidence: Evidence, rehearsal: Fold, user: int, count: int) -> Example | None:
     """None where the first pass found no hidden visit, which leaves nothing to put in order."""
     history = rehearsal.known.history(user)
     hidden = rehearsal.hidden.indices[slice(*rehearsal.hidden.indptr[user : user + 2])]

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import softmax
 
-from app.models.arrays import Floats
+from venuerec.app.models.arrays import Floats
 
 HIDDEN = (96, 48)
 BATCH = 32

@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.models.arrays import Floats, Sparse, shares, totals
-from app.models.blend.shortlist import Features, Shortlist
-from app.models.rows import Rows
-from app.models.snapshot import History, Snapshot
+from venuerec.app.models.arrays import Floats, Sparse, shares, totals
+from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.rows import Rows
+from venuerec.app.models.snapshot import History, Snapshot
 
 DAY = 86_400
 TREND_DAYS = (3, 14, 60)

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from app.models.arrays import Floats, Ints, Sparse, shares
-from app.models.snapshot import History
+from venuerec.app.models.arrays import Floats, Ints, Sparse, shares
+from venuerec.app.models.snapshot import History
 
 # Named columns for the ranker: a value for each candidate, or one for them all.
 # Most are logs, whose small added constants say how little is as good as none.

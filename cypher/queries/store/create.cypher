@@ -6,5 +6,5 @@ MERGE (rules:VenuerecRules)
 ON CREATE SET rules.text = $rules, rules.token = randomUUID()
 FOREACH (stripe IN range(0, $stripes - 1) |
   MERGE (lock:VenuerecLock {id: stripe})
-  ON CREATE SET lock.writes = 0
+  ON CREATE SET lock.writes = (stripe + 1) * $range, lock.awaited = 0
 )

@@ -1,3 +1,3 @@
-// Expires every cached answer, on every worker and replica.
+// Has every worker catch up with the whole feed before it answers, and seek neighbours again.
 MATCH (store:Venuerec)
 SET store.catalogue = randomUUID()

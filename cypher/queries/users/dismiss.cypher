@@ -1,6 +1,7 @@
 MATCH (lock:VenuerecLock {id: $stripe})
 SET lock:VenuerecLock
 SET lock.writes = lock.writes + 1
+SET lock.awaited = lock.writes
 WITH lock
 MATCH (user:User {id: $user})
 SET user.version = lock.writes,

@@ -14,5 +14,6 @@ WHERE user.version IS NULL OR (
   AND NOT (row.located_by_ip AND NOT coalesce(user.located_by_ip, true))
 )
 SET lock.writes = lock.writes + 1
+SET lock.awaited = lock.writes
 SET user.version = lock.writes, user.home = home,
     user.located_by_ip = CASE WHEN home IS NOT NULL THEN row.located_by_ip END

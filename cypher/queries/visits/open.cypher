@@ -4,11 +4,13 @@ CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
   SET lock:VenuerecLock
+  RETURN head(collect(lock)) AS lock
 }
-CALL () {
+CALL (lock) {
   UNWIND $batch.venues AS id
   MERGE (venue:Venue {id: id})
-  ON CREATE SET venue.title = id, venue.travel = false
+  ON CREATE SET lock.writes = lock.writes + 1
+  ON CREATE SET venue.title = id, venue.travel = false, venue.version = lock.writes
   RETURN collect(elementId(venue)) AS handles, collect(CASE WHEN venue.travel THEN id END) AS travel
 }
 CALL () {

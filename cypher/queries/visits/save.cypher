@@ -14,6 +14,7 @@ CALL () {
   MATCH (lock:VenuerecLock {id: row.stripe})
   MERGE (user:User {id: row.id})
   SET lock.writes = lock.writes + 1
+  FOREACH (_ IN CASE WHEN $batch.awaited THEN [1] END | SET lock.awaited = lock.writes)
   WITH user, row, lock.writes AS version
   CALL (user, row) {
     UNWIND range(0, size(row.venues) - 1) AS i

@@ -17,10 +17,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from loaders.reading.header import HEAD_ROWS, HeaderFinder, Start, find_start, is_comment, usual
-from loaders.reading.limits import MAX_LINE_LENGTH
-from loaders.reading.options import ReadOptions
-from loaders.reading.stream import (
+from venuerec.loaders.reading.header import HEAD_ROWS, HeaderFinder, Start, find_start, is_comment, usual
+from venuerec.loaders.reading.limits import MAX_LINE_LENGTH
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.stream import (
     BLOCK_CELLS,
     Block,
     BrokenRow,
@@ -29,8 +29,8 @@ from loaders.reading.stream import (
     block_of_columns,
     block_of_rows,
 )
-from loaders.reading.text import PIECE_LENGTH, TextFile, TextReader, lines_of
-from loaders.spreadsheet import unescape_formulas
+from venuerec.loaders.reading.text import PIECE_LENGTH, TextFile, TextReader, lines_of
+from venuerec.loaders.spreadsheet import unescape_formulas
 
 # A comma comes after the others because it may be a decimal mark.
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from cypher.errors import InputError
-from loaders.reading.limits import MAX_JSON_BYTES, MAX_LINE_LENGTH
-from loaders.reading.roles import ATTRIBUTE_HEADING
-from loaders.reading.stream import (
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.limits import MAX_JSON_BYTES, MAX_LINE_LENGTH
+from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING
+from venuerec.loaders.reading.stream import (
     Block,
     BrokenRow,
     DeclaredType,
@@ -18,8 +18,8 @@ from loaders.reading.stream import (
     blocks_of_rows,
     check_width,
 )
-from loaders.reading.text import TextFile, lines_of
-from loaders.spreadsheet import join_list
+from venuerec.loaders.reading.text import TextFile, lines_of
+from venuerec.loaders.spreadsheet import join_list
 
 Record = tuple[int, dict[str, Any]]  # line number, values by heading
 

@@ -6,8 +6,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from loaders.reading.stream import Block, TableStream
-from loaders.reading.text import TextFile, lines_of
+from venuerec.loaders.reading.stream import Block, TableStream
+from venuerec.loaders.reading.text import TextFile, lines_of
 
 
 def open_lightgcn(text: TextFile) -> TableStream:

@@ -9,10 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet
 
-from cypher.errors import InputError
-from loaders.reading.header import distinct_headings
-from loaders.reading.sources import File
-from loaders.reading.stream import (
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.header import distinct_headings
+from venuerec.loaders.reading.sources import File
+from venuerec.loaders.reading.stream import (
     BLOCK_CELLS,
     Block,
     DeclaredType,

@@ -7,11 +7,11 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from cypher.errors import InputError
-from loaders.reading.formats.workbook_size import check_workbook_size
-from loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
-from loaders.reading.sources import File
-from loaders.reading.stream import Block, Row, TableStream, blocks_of_rows
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.formats.workbook_size import check_workbook_size
+from venuerec.loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
+from venuerec.loaders.reading.sources import File
+from venuerec.loaders.reading.stream import Block, Row, TableStream, blocks_of_rows
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 

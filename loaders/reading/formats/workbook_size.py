@@ -11,9 +11,9 @@ from string import digits
 from typing import IO
 from xml.parsers import expat
 
-from cypher.errors import InputError
-from loaders.reading.limits import MAX_COLUMNS, MAX_SHEET_CELLS
-from loaders.reading.sources import File, reporting_damage
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.limits import MAX_COLUMNS, MAX_SHEET_CELLS
+from venuerec.loaders.reading.sources import File, reporting_damage
 
 _SHARED_TEXTS = re.compile(r"xl/sharedStrings\.xml", re.IGNORECASE)
 _SHEETS = re.compile(r"xl/worksheets/[^/]+", re.IGNORECASE)

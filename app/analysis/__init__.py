@@ -1,0 +1,1 @@
+"""Pictures of similarity: maps of any table, and the walk-through."""

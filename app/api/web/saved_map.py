@@ -1,0 +1,78 @@
+"""The explorer's first view as one file, with its scripts, styles and data inside."""
+
+import json
+import posixpath
+import re
+from base64 import b64encode
+from pathlib import Path
+from secrets import token_hex
+
+from venuerec.app.api.web.assets import asset_text, page
+from venuerec.app.api.web.tiles import tile_origin, tiles_of
+from venuerec.app.listing import VenueOptions, venue_fields
+from venuerec.app.recommend.answers import Recommendations
+from venuerec.app.settings import Settings
+from venuerec.cypher.eligibility import Listed, most_visited
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.users import read_profile
+from venuerec.loaders.atomic import replacing
+
+ENTRY = "saved.js"
+STYLES = ("lib/leaflet.css", "styles/base.css", "styles/controls.css", "styles/parts.css", "styles/maps.css")
+BACKDROP_VENUES = 1000
+BACKDROP_KM = 25
+_IMPORT = re.compile(r'(?<=from ")\.[^"]+')
+
+
+def save_map(path: Path, graph: Graph, settings: Settings, answer: Recommendations, offset: int) -> None:
+    history = [venue for venue in read_profile(graph, answer["user_id"] or "").history if not venue.hidden]
+    data = {
+        "answer": {**answer, "offset": offset},
+        "visits": [
+            {**fields, "count": venue.checkins}
+            for fields, venue in zip(venue_fields(history), history, strict=True)
+        ],
+        "others": venue_fields(_backdrop(graph, settings, answer)),
+        "tiles": tiles_of(settings),
+    }
+    html = page(
+        "saved.html",
+        nonce=token_hex(16),
+        tile_origin=tile_origin(settings),
+        styles="\n".join(map(asset_text, STYLES)),
+        leaflet=_as_url(asset_text("lib/leaflet.js")),
+        modules=json.dumps({"imports": _with_imports(ENTRY, {})}),
+        entry=ENTRY,
+        data=json.dumps(data).replace("<", r"\u003c"),  # so that no name can end its script element
+    )
+    with replacing(path) as file:
+        file.write(html.encode())
+
+
+def _backdrop(graph: Graph, settings: Settings, answer: Recommendations) -> list[Listed]:
+    """The most visited venues around the first recommendation that has a place."""
+    places = (
+        f"{item['latitude']:f},{item['longitude']:f}"
+        for item in answer["items"]
+        if item["latitude"] is not None
+    )
+    near = next(places, None)
+    around = VenueOptions(near=near, radius_km=BACKDROP_KM if near else None, include_travel=True)
+    return most_visited(graph, around.filters(settings), BACKDROP_VENUES)
+
+
+def _with_imports(name: str, modules: dict[str, str]) -> dict[str, str]:
+    """An import map. A module in a data URL has no folder, so relative imports become names in the map."""
+
+    def resolved(relative: re.Match[str]) -> str:
+        imported = posixpath.normpath(posixpath.join(posixpath.dirname(name), relative[0]))
+        _with_imports(imported, modules)
+        return imported
+
+    if name not in modules:
+        modules[name] = _as_url(_IMPORT.sub(resolved, asset_text(name)))
+    return modules
+
+
+def _as_url(script: str) -> str:
+    return "data:text/javascript;charset=utf-8;base64," + b64encode(script.encode()).decode()

@@ -1,0 +1,43 @@
+"""The data that an evaluation starts from, copied out of a graph or read from files."""
+
+from dataclasses import dataclass, field
+
+import pandas as pd
+import pyarrow as pa
+from more_itertools import chunked
+
+from venuerec.cypher.graph import Graph
+from venuerec.cypher.rules import read_rules
+from venuerec.cypher.scan import scan_venues
+from venuerec.cypher.snapshot import stream_users
+from venuerec.cypher.venue_properties import from_properties
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.records import UserFacts
+from venuerec.domain.values import NO_TIME
+from venuerec.loaders.exporting.contents import Advance, checkins_table
+from venuerec.loaders.tables import Activity, Dataset
+
+BLOCK = 100_000
+
+
+@dataclass(frozen=True)
+class SourceData:
+    dataset: Dataset
+    rules: CategoryRules = field(default_factory=CategoryRules)
+
+
+def copy_graph(graph: Graph, advance: Advance) -> SourceData:
+    """Dismissals are left behind: they have no time, and may come from the period to be hidden."""
+    schema, rows = checkins_table(graph, "parquet", advance)
+    blocks = [
+        pa.record_batch(list(zip(*block, strict=True)), schema=schema) for block in chunked(rows, BLOCK)
+    ]
+    table = pa.Table.from_batches(blocks, schema)
+    frame: pd.DataFrame = table.drop_columns("time").to_pandas().rename(columns={"count": "total"})
+    frame["time"] = table["time"].cast(pa.int64()).fill_null(NO_TIME).to_numpy()
+    dataset = Dataset(
+        [Activity("the graph", frame.astype({"user_id": "category", "venue_id": "category"}))],
+        [from_properties(stored) for stored in scan_venues(graph)],
+        [UserFacts(user.id, user.home, user.located_by_ip) for user in stream_users(graph) if user.home],
+    )
+    return SourceData(dataset, graph.write(read_rules))

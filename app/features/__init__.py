@@ -1,0 +1,1 @@
+"""How alike the rows of a table are, by their numbers, tags and labels."""

@@ -1,0 +1,1 @@
+"""Records, errors and rules that need no database and print nothing."""

@@ -1,0 +1,34 @@
+"""Facts as a file or a request states them. None or empty means "not stated", and erases nothing."""
+
+from dataclasses import dataclass, field
+
+from venuerec.domain.values import Attribute
+
+
+@dataclass(frozen=True, slots=True)
+class VenueFacts:
+    id: str
+    name: str | None = None
+    categories: tuple[str, ...] = ()  # names; the first is the venue's `category`
+    category_ids: tuple[str, ...] = ()
+    location: tuple[float, float] | None = None  # latitude, longitude
+    travel: bool | None = None  # overrides whatever the categories say
+    hidden: bool | None = None
+    closed: bool | None = None  # for good
+    attributes: dict[str, Attribute] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class UserFacts:
+    id: str
+    home: tuple[float, float] | None = None  # latitude, longitude
+    located_by_ip: bool = False  # then the centre of the user's check-ins is trusted more than `home`
+
+
+@dataclass(frozen=True, slots=True)
+class Category:
+    """One entry of a taxonomy."""
+
+    id: str | None
+    name: str
+    ancestors: tuple[str, ...] = ()  # names, from the root down

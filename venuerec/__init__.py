@@ -1,0 +1,1 @@
+"""Venue recommendations from check-ins, answered live from Neo4j."""
