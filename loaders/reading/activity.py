@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from venuerec.domain.records import VenueFacts
-from venuerec.domain.values import NO_TIME
+from venuerec.domain.values import NO_TIME, latest_allowed
 from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.feedback import Feedback
 from venuerec.loaders.reading.numbers import Numbers, missing
@@ -114,6 +114,7 @@ class _Reader:
             self._time_roles[0],
             "is not a time" if len(self._time_roles) == 1 else "and its time of day make no time",
         )
+        rows.reject(times > latest_allowed(), self._time_roles[0], "is more than a day in the future")
         return times
 
     def _tally(self, rows: Rows, bare: np.ndarray, totals: Numbers) -> Numbers:

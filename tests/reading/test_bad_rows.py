@@ -1,4 +1,5 @@
 import csv
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
@@ -81,3 +82,11 @@ def test_a_broken_first_line_of_a_file_without_a_header_is_reported():
 def test_bad_json_lines():
     with pytest.raises(InputError, match=r"line 3: the row is not valid JSON\n  line 4, column venue"):
         read('{"user": 1, "venue": 2}\n\n{"user": 1,\n{"user": 1, "venue": null}\n{"user": 1, "venue": 3}')
+
+
+def test_a_time_more_than_a_day_ahead_is_a_bad_row():
+    soon, late = (datetime.now(UTC) + timedelta(hours=hours) for hours in (23, 25))
+    content = f"user,venue,time\na,zone,{soon.isoformat()}\nb,typo,{late.isoformat()}\n"
+    with pytest.raises(InputError, match=r"line 3, column time: .* is more than a day in the future"):
+        read(content)
+    assert [row[1] for row in rows(content, skip_bad_rows=True)] == ["zone"]

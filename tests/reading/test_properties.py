@@ -24,7 +24,7 @@ seeded = settings(derandomize=True, database=None, deadline=None, max_examples=8
 
 awkward = st.text("ab07 ,;\t|\"'=-#\r\né東", max_size=8)
 ids = awkward.map(str.strip).filter(bool)
-instants = st.datetimes().filter(lambda time: 1000 <= time.year < 9999).map(datetime.isoformat)
+instants = st.datetimes(*map(datetime.fromisoformat, ["1000-01-01", "2026-01-01"])).map(datetime.isoformat)
 totals = st.floats(0, 1e9) | st.integers(0, 9999).map(lambda n: n / 1000)
 exported = st.lists(st.tuples(ids, ids, instants, st.none() | totals), min_size=1, max_size=12)
 HEADER = ["user_id", "venue_id", "checkin_id", "time", "count"]
