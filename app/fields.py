@@ -1,5 +1,7 @@
 """Values that requests and commands share, with their limits."""
 
+import re
+from bisect import bisect
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
 
@@ -16,7 +18,20 @@ from pydantic import (
 from venuerec.app.validation import complaint
 from venuerec.cypher.areas import Box, Place
 from venuerec.domain.errors import InputError
-from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH
+from venuerec.domain.values import (
+    COMPACT_DATE,
+    EPOCH_LIMITS,
+    EPOCH_UNITS,
+    FIRST_YEAR,
+    MAX_ID_LENGTH,
+    MAX_TEXT_LENGTH,
+    NO_ID,
+    latest_allowed,
+    stored_id,
+    stored_text,
+    to_moment,
+    to_time,
+)
 
 MAX_LIST = 1000  # items in an answer, and in any list of a request
 MAX_HISTORY = 10_000
@@ -51,10 +66,34 @@ def parse_box(text: str) -> Box:
     return box
 
 
-def _plausible(moment: datetime) -> datetime:
-    if not 1900 <= moment.year <= 2200:
-        raise ValueError("the year must be from 1900 to 2200")
+def _written_time(value: object) -> object:
+    """Reads digits as a file's are read. pydantic would take 20120601 for seconds since 1970."""
+    text = str(value).strip()
+    if re.fullmatch(COMPACT_DATE + r"(T?\d{6}(Z|[-+][\d:]+)?)?", text):
+        return datetime.fromisoformat(f"{text[:8]}T{text[8:].removeprefix('T') or '00'}")
+    try:
+        number = float(text)
+    except ValueError:
+        return text if isinstance(value, str) else value
+    if not 1e8 <= number < 1e19:  # a smaller one could be a year, a spreadsheet's day or a stand-in for none
+        raise ValueError("write it like 2012-06-01T18:30:00Z")
+    return to_moment(round(number * EPOCH_UNITS[bisect(EPOCH_LIMITS, number)]))
+
+
+def _zoned(moment: datetime) -> datetime:
     return moment.replace(tzinfo=moment.tzinfo or UTC)
+
+
+def _past(moment: datetime) -> datetime:
+    if to_time(moment) < to_time(datetime(FIRST_YEAR, 1, 1, tzinfo=UTC)):
+        raise ValueError(f"it is before the year {FIRST_YEAR}")
+    if to_time(moment) > latest_allowed():
+        raise ValueError("it is more than a day ahead of the clock")
+    return moment
+
+
+def _checkin_id(text: str) -> str | None:
+    return None if text.strip() in NO_ID else stored_id(text)
 
 
 PathId = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_ID_LENGTH)]
@@ -63,12 +102,22 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT_LENGTH)]
 Latitude = Annotated[float, Field(ge=-90, le=90, allow_inf_nan=False)]
 Longitude = Annotated[float, Field(ge=-180, le=180, allow_inf_nan=False)]
-Moment = Annotated[datetime, AfterValidator(_plausible)]
+Moment = Annotated[datetime, BeforeValidator(_written_time), AfterValidator(_zoned)]
 Near = Annotated[Label, AfterValidator(lambda text: parse_place(text) and text)]
 Edges = Annotated[Label, AfterValidator(lambda text: parse_box(text) and text)]
 
+# For what is about to be stored. The types above only look things up, so they reach whatever is there.
+NewPathId = Annotated[PathId, AfterValidator(stored_id)]
+NewId = Annotated[Id, AfterValidator(stored_id)]
+NewCheckinId = Annotated[Id, AfterValidator(_checkin_id)]
+NewLabel = Annotated[Label, AfterValidator(stored_text)]
+NewText = Annotated[Text, AfterValidator(stored_text)]
+PastMoment = Annotated[Moment, AfterValidator(_past)]
+
 
 def place(latitude: float | None, longitude: float | None) -> Place | None:
+    if latitude == longitude == 0:
+        raise InputError("0,0 is what devices report when they have no location.", "Leave both out.")
     if latitude is not None and longitude is not None:
         return latitude, longitude
     if latitude is None and longitude is None:

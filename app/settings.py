@@ -1,6 +1,7 @@
 """Settings: from options, then `VENUEREC_*` variables, then a TOML file."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -15,8 +16,16 @@ from pydantic_settings import (
     SettingsConfigDict,
 )
 
-from venuerec.app.validation import describe_faults, or_else
+from venuerec.app.validation import advice_on, describe_faults, or_else
 from venuerec.domain.errors import InputError
+
+PREFIX = "VENUEREC_"
+# Kubernetes and Docker's links describe a service named venuerec, or venuerec-anything, in such variables.
+_FROM_PLATFORM = re.compile(
+    PREFIX + r"(.+_)?((SERVICE_(HOST|PORT(_.+)?)|PORT_\d+_(TCP|UDP|SCTP)(_.+)?|ENV_.+)=.*"
+    r"|PORT=(tcp|udp|sctp)://.*|NAME=/.*)",
+    re.DOTALL,
+)
 
 
 def _listed(value: object) -> object:
@@ -48,7 +57,7 @@ def settings_file() -> Path:
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="VENUEREC_", env_ignore_empty=True, populate_by_name=True)
+    model_config = SettingsConfigDict(env_prefix=PREFIX, env_ignore_empty=True, populate_by_name=True)
 
     neo4j_uri: str | None = Field(None, validation_alias="NEO4J_URI")
     neo4j_username: str = Field("neo4j", validation_alias="NEO4J_USERNAME")
@@ -115,11 +124,29 @@ class Settings(BaseSettings):
     ) -> tuple[PydanticBaseSettingsSource, ...]:
         file = settings_file()
         stated = tomllib.loads(file.read_text(encoding="utf-8-sig")) if file.is_file() else {}
-        return init_settings, env_settings, InitSettingsSource(settings_cls, stated)
+        for key in stated:
+            if key.lower() not in cls.model_fields:
+                raise InputError(f"{key} in {file} is not a setting; {advice_on(key, cls.model_fields)}.")
+        variables = env_settings()
+        if _FROM_PLATFORM.fullmatch(f"{PREFIX}PORT={variables.get('port')}"):
+            del variables["port"]
+        return init_settings, *(InitSettingsSource(settings_cls, each) for each in (variables, stated))
+
+
+def _refuse_unknown_variables() -> None:
+    known = [name.upper() for name in (*Settings.model_fields, "config")]
+    for variable, value in os.environ.items():
+        name = variable.upper().removeprefix(PREFIX)
+        ours = variable.upper().startswith(PREFIX) and not _FROM_PLATFORM.fullmatch(f"{variable}={value}")
+        if ours and value and name not in known:
+            raise InputError(
+                f"{variable} is not a setting; {advice_on(name, known, PREFIX)}.", "Correct it, or unset it."
+            )
 
 
 def load_settings(**options: Any) -> Settings:
     """Options left as None fall through to the environment and the file."""
+    _refuse_unknown_variables()
     if os.environ.get("VENUEREC_CONFIG") and not settings_file().is_file():
         raise InputError(
             f"VENUEREC_CONFIG names {settings_file()}, which is not a file.", "Correct the path."

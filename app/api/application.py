@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
@@ -17,6 +17,7 @@ from venuerec.app.api.logs import AccessLog
 from venuerec.app.api.observation import Observed
 from venuerec.app.api.openapi import DESCRIPTION, PROBLEMS, complete_document
 from venuerec.app.api.paths import PathAsSent
+from venuerec.app.api.query import refuse_unknown_parameters
 from venuerec.app.api.responses import answer_errors_with_problems
 from venuerec.app.api.routes import ROUTERS
 from venuerec.app.api.service import Service
@@ -53,6 +54,7 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
         description=DESCRIPTION,
         responses=PROBLEMS,
         lifespan=lifespan,
+        dependencies=[Depends(refuse_unknown_parameters)],
         docs_url=None,  # served with the pages, from our own files
         redoc_url=None,
         redirect_slashes=False,

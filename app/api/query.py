@@ -1,35 +1,94 @@
-"""A model as a route's query parameters, parsed once for each query string.
+"""Query strings: no route takes a parameter that it does not know, and the busiest parses its own."""
 
-FastAPI's own `Annotated[Model, Query()]` inspects every field on every request, which for a model of
-twenty-odd fields takes longer than the rest of the route's Python.
-"""
+import re
+from collections.abc import Callable, Collection
+from functools import cache
+from typing import Any, TypeVar, get_origin
+from urllib.parse import unquote_plus
 
-from collections.abc import Callable
-from functools import lru_cache
-from typing import TypeVar, get_origin
-
+from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
-from starlette.datastructures import QueryParams
 
-KEPT, LONGEST_KEPT = 256, 1000
+from venuerec.app.validation import advice_on
+
+MOST_UNKNOWN = 5  # that one answer names, since each takes a search
+
+# Cache busters, click trackers and gateways' signatures. `api_key` is not one: it belongs in a header.
+_ADDED_ON_THE_WAY = re.compile(
+    r"(_|utm_|mtm_|pk_|mc_|gad_|hsa_|x-).*|.*clid|[gw]braid|srsltid|igshid|mkt_tok|li_fat_id"
+    r"|cb|cache[-_]?bust(er)?|nocache|",
+    re.IGNORECASE,
+)
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
+async def refuse_unknown_parameters(request: Request) -> None:
+    """A dependency of every route. Pages and health checks are open to whatever links and probes add."""
+    scope = request.scope
+    if scope["query_string"] and scope["path"].startswith("/v1/"):
+        known = _parameters(scope["app"], scope["route"].path_format, scope["method"])
+        _refuse_unknown([name for name, _ in _pairs(scope["query_string"])], known)
+
+
 def parser_of(model: type[Model]) -> Callable[[bytes], Model]:
-    """What it returns is shared between requests, and must not be changed."""
+    """FastAPI's `Annotated[Model, Query()]` inspects every field on every request, which is slow."""
+    known = frozenset(model.model_fields)
     lists = {name for name, field in model.model_fields.items() if get_origin(field.annotation) is list}
+    # pydantic would copy each list's default, which takes longer than checking all that is given.
+    empty = {name: () for name in lists if model.model_fields[name].default == []}
 
     def parse(query: bytes) -> Model:
-        given = QueryParams(query)
+        given: dict[str, Any] = {}
+        for name, value in _pairs(query):
+            if name in lists:
+                given.setdefault(name, []).append(value)
+            else:
+                given[name] = value
+        _refuse_unknown(given, known)
         try:
-            return model.model_validate(
-                {name: given.getlist(name) if name in lists else given[name] for name in given}
-            )
+            options = model.model_validate(empty | given)
         except ValidationError as error:
             faults = [{**fault, "loc": ("query", *fault["loc"])} for fault in error.errors()]
             raise RequestValidationError(faults) from None
+        options.model_fields_set.intersection_update(given)
+        return options
 
-    remembering = lru_cache(KEPT)(parse)
-    return lambda query: remembering(query) if len(query) <= LONGEST_KEPT else parse(query)
+    return parse
+
+
+def _pairs(query: bytes) -> list[tuple[str, str]]:
+    """As `parse_qsl`, but quicker where there is nothing to decode."""
+    parts = [part.partition("=") for part in query.decode("latin-1").replace("%2C", ",").split("&")]
+    return [(_decoded(name), _decoded(value)) for name, _, value in parts]
+
+
+def _decoded(text: str) -> str:
+    return unquote_plus(text) if "%" in text or "+" in text else text
+
+
+@cache
+def _parameters(api: FastAPI, path: str, method: str) -> frozenset[str]:
+    """From the OpenAPI document, which also has those of a route that parses its own."""
+    operation = api.openapi()["paths"][path]["get" if method == "HEAD" else method.lower()]
+    return frozenset(one["name"] for one in operation.get("parameters", ()) if one["in"] == "query")
+
+
+def _refuse_unknown(names: Collection[str], known: frozenset[str]) -> None:
+    if known.issuperset(names):
+        return
+    unknown = [
+        name for name in dict.fromkeys(names) if not (name in known or _ADDED_ON_THE_WAY.fullmatch(name))
+    ]
+    if unknown:
+        raise RequestValidationError(
+            [
+                {
+                    "loc": ("query", name),
+                    "type": "unknown",
+                    "msg": f"unknown parameter; {advice_on(name, known)}",
+                }
+                for name in unknown[:MOST_UNKNOWN]
+            ]
+        )

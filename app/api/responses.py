@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
-from venuerec.app.validation import complaint, place_of
+from venuerec.app.validation import complaint, naming_nearest, place_of
 from venuerec.domain.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
 
 PROBLEM = "application/problem+json"
@@ -65,20 +65,31 @@ def answer_errors_with_problems(api: FastAPI) -> None:
         return problem(error.status_code, error.detail, error.headers)
 
     @api.exception_handler(RequestValidationError)
-    async def invalid(_: Request, error: RequestValidationError) -> Response:
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        # An unknown field comes first, since it is often why another is missing.
+        found = [
+            naming_nearest(fault, request.scope["route"].body_field.field_info.annotation)
+            if _is_unknown_field(fault)
+            else fault
+            for fault in sorted(error.errors(), key=_is_unknown_field, reverse=True)[:MOST_FAULTS]
+        ]
         # The input is never echoed: it may be NaN, huge or secret.
         faults = [
             Fault(
                 location=_sound(place_of(fault)[:200]),
                 message=_sound(complaint(fault)),
             )
-            for fault in error.errors()[:MOST_FAULTS]
+            for fault in found
         ]
         return problem(422, f"{faults[0]['location']}: {faults[0]['message']}.", errors=faults)
 
     @api.exception_handler(Exception)
     async def unforeseen(_: Request, __: Exception) -> Response:
         return problem(500, "The service failed. Its log has the cause, under this answer's X-Request-ID.")
+
+
+def _is_unknown_field(fault: Any) -> bool:
+    return bool(fault["type"] == "extra_forbidden" and fault["loc"][0] == "body")
 
 
 def _sound(text: str) -> str:

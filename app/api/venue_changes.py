@@ -3,14 +3,28 @@
 from dataclasses import replace
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictFloat, StrictInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictFloat,
+    StrictInt,
+    StringConstraints,
+)
 
-from venuerec.app.fields import Label, Latitude, Longitude, Text, place
+from venuerec.app.fields import Latitude, Longitude, NewLabel, NewText, place
 from venuerec.app.validation import or_else
 from venuerec.cypher.venue_properties import merged
 from venuerec.domain.records import VenueFacts
 
 MAX_ATTRIBUTES = 200
+
+
+def _distinct(labels: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, labels)))
+
 
 Key = Annotated[
     str,
@@ -21,8 +35,8 @@ Value = (
     StrictBool
     | Annotated[StrictInt, Field(ge=-(2**53), le=2**53)]
     | Annotated[StrictFloat, Field(allow_inf_nan=False)]
-    | Text
-    | Annotated[list[Label], Field(max_length=200)]
+    | NewText
+    | Annotated[list[NewLabel], Field(max_length=200), AfterValidator(_distinct)]
 )
 _CLEARED: dict[str, dict[str, Any]] = {
     "name": {"name": None},
@@ -42,8 +56,8 @@ _EXAMPLE: Any = {
 class VenueChange(BaseModel):
     model_config = ConfigDict(extra="forbid", json_schema_extra={"examples": [_EXAMPLE]})
 
-    name: Text | None = None
-    category: Text | Annotated[list[Label], Field(max_length=50)] | None = Field(
+    name: NewText | None = None
+    category: NewText | Annotated[list[NewLabel], Field(max_length=50)] | None = Field(
         None, description="One or more."
     )
     latitude: Latitude | None = None
@@ -57,7 +71,7 @@ class VenueChange(BaseModel):
         news = VenueFacts(
             id=stored.id,
             name=self.name,
-            categories=tuple(filter(None, categories)),
+            categories=tuple(_distinct(categories)),
             location=place(self.latitude, self.longitude),
             travel=self.travel,
             hidden=self.hidden,

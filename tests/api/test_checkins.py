@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support import EXAMPLE, check_in, dump, ids, load_files, load_text, recommended, totals
+from venuerec.domain.values import DAY, now, to_moment
 
 
 def count(api, user, venue):
@@ -134,7 +135,7 @@ def test_a_log_whose_clock_is_ahead_does_not_bring_an_erased_user_back(graph, ap
 
 def test_an_erased_user_leaves_no_trace_and_stays_erased_but_may_return(example, api, driver):
     check_in(api, "someone-secret", "v02", id="secret-1", time="2012-01-01T00:00:00Z")
-    check_in(api, "someone-secret", "v03", time="2199-01-01T00:00:00Z")
+    check_in(api, "someone-secret", "v03", time=to_moment(now() + DAY // 2).isoformat())
     assert api.delete("/v1/users/someone-secret").status_code == 204
     assert api.delete("/v1/users/someone-secret").status_code == 404
     assert "secret" not in str(driver.execute_query("MATCH (n) RETURN properties(n)").records)

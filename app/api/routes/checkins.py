@@ -10,7 +10,7 @@ from typing_extensions import TypedDict
 from venuerec.app.api.paths import USER
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
-from venuerec.app.fields import MAX_LIST, Id, Moment, PathId
+from venuerec.app.fields import MAX_LIST, Moment, NewCheckinId, NewId, PastMoment, PathId
 from venuerec.app.listing import LongPage
 from venuerec.cypher.checkins import Checkin, list_checkins, record_checkins
 from venuerec.cypher.erasure import erase_checkin
@@ -21,10 +21,10 @@ router = APIRouter(tags=["check-ins"])
 
 
 class PostedCheckin(BaseModel, extra="forbid"):
-    user_id: Id
-    venue_id: Id
-    id: Id | None = Field(None, description="With an id or a time, a retry counts once.")
-    time: Moment | None = Field(None, description="UTC unless it names a zone. Left out, it is now.")
+    user_id: NewId
+    venue_id: NewId
+    id: NewCheckinId | None = Field(None, description="With an id or a time, a retry counts once.")
+    time: PastMoment | None = Field(None, description="UTC unless it names a zone. Left out, it is now.")
 
 
 class Recorded(TypedDict):

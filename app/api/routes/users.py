@@ -11,7 +11,7 @@ from typing_extensions import TypedDict
 from venuerec.app.api.paths import USER
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
-from venuerec.app.fields import Latitude, Longitude, PathId, Text, place
+from venuerec.app.fields import Latitude, Longitude, NewPathId, PathId, Text, place
 from venuerec.app.listing import LongPage, Page, VenueFields, venue_fields
 from venuerec.app.recommend.options import RecommendationOptions, StrategyOptions
 from venuerec.cypher.erasure import erase_user
@@ -109,7 +109,7 @@ async def get_user(request: Request, user_id: PathId) -> Response:
 
 
 @router.put(USER, responses={200: {"model": User}})
-async def put_user(request: Request, user_id: PathId, home: Home | None = None) -> Response:
+async def put_user(request: Request, user_id: NewPathId, home: Home | None = None) -> Response:
     """Creates the user if need be, and sets their home if one is given."""
     service = service_of(request)
     facts = UserFacts(user_id, place(home.latitude, home.longitude) if home else None)

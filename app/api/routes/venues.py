@@ -12,7 +12,7 @@ from venuerec.app.api.paths import VENUE
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.api.venue_changes import VenueChange
-from venuerec.app.fields import PathId, Text
+from venuerec.app.fields import NewPathId, PathId, Text
 from venuerec.app.listing import VenueFields, VenueOptions, in_format, venue_fields
 from venuerec.cypher.eligibility import most_visited
 from venuerec.cypher.venues import delete_venue, edit_venue, read_venues, unknown_venue
@@ -81,7 +81,7 @@ async def get_venue(request: Request, venue_id: PathId) -> Response:
 
 
 @router.put(VENUE, responses={200: {"model": Venue}})
-async def put_venue(request: Request, venue_id: PathId, change: VenueChange) -> Response:
+async def put_venue(request: Request, venue_id: NewPathId, change: VenueChange) -> Response:
     """Creates the venue if need be, and sets the fields given. Empty or null ones erase nothing."""
     service = service_of(request)
     await service.run_long(edit_venue, service.graph, venue_id, change.add_to, create=True)
