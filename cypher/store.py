@@ -4,17 +4,18 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from zlib import crc32
 
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_random
 
 from venuerec.cypher.address import Address
-from venuerec.cypher.graph import Graph, Row, Transaction
+from venuerec.cypher.graph import Graph, Row, Transaction, query_text
 from venuerec.cypher.locks import RANGE, STRIPES
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import plain_number
 from venuerec.domain.errors import ConflictError, UnavailableError
 
-FORMAT = 1
+FORMAT = 2
 OLDEST_SERVER = (5, 26)
 
 
@@ -35,7 +36,9 @@ def open_store(address: Address, query_seconds: float | None = None) -> Iterator
 
 
 def prepare(graph: Graph) -> None:
-    """Sets an empty database up. One that is not ours, or is newer than we are, is refused untouched."""
+    """Sets an empty database up, and migrates an older one. A foreign or newer one is refused untouched."""
+    from venuerec.cypher.migrations import STEPS, migrate  # its steps build on this module
+
     server = graph.verify()
     if tuple(map(int, re.findall(r"\d+", server)[1:3])) < OLDEST_SERVER:
         raise ConflictError(f"The server is {server}.", "venuerec needs Neo4j 5.26 or later.")
@@ -50,8 +53,11 @@ def prepare(graph: Graph) -> None:
             f"The database is in format {found['format']}, and this venuerec reads up to {FORMAT}.",
             "Upgrade venuerec. The database was left as it is.",
         )
-    if not found["indexed"]:
-        _create(graph)
+    schema = crc32(query_text("store/indexes").encode())
+    if found["indexed"] != schema:
+        _create(graph, schema, list(STEPS))
+    if found["format"] and STEPS.keys() - found["steps"]:
+        migrate(graph)
 
 
 # Two commands that find the database empty race to create the same indexes.
@@ -61,11 +67,11 @@ def prepare(graph: Graph) -> None:
     wait=wait_random(0.1, 0.5),
     reraise=True,
 )
-def _create(graph: Graph) -> None:
+def _create(graph: Graph, schema: int, steps: list[str]) -> None:
     graph.write(lambda transaction: transaction.run_script("store/indexes"))
     graph.run_on_leader("store/await_indexes")
-    rules = CategoryRules().to_json()
-    graph.write(lambda tx: tx.run("store/create", format=FORMAT, stripes=STRIPES, range=RANGE, rules=rules))
+    marker = {"format": FORMAT, "steps": steps, "schema": schema, "rules": CategoryRules().to_json()}
+    graph.write(lambda transaction: transaction.run("store/create", stripes=STRIPES, range=RANGE, **marker))
 
 
 def only_row(rows: list[Row]) -> Row:

@@ -1,8 +1,17 @@
 """Facts as a file or a request states them. None or empty means "not stated", and erases nothing."""
 
 from dataclasses import dataclass, field
+from enum import IntEnum
 
 from venuerec.domain.values import Attribute
+
+
+class Origin(IntEnum):
+    """What told us of a venue, which decides whether it outlasts the erasure of its last visit."""
+
+    CHECKINS = 0
+    CATALOGUE = 1  # or a PUT
+    UNKNOWN = 2  # it was stored in format 1
 
 
 @dataclass(frozen=True, slots=True)

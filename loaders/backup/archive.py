@@ -17,7 +17,7 @@ from pydantic import BaseModel
 from venuerec.domain.errors import InputError
 from venuerec.loaders.atomic import replacing
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 MAX_MANIFEST_BYTES = 2**16
 PARTS = {"rules", "users", "venues", "experiments", "exposures", "tombstones", "files"}

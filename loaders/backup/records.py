@@ -4,9 +4,10 @@ from dataclasses import fields
 from typing import Any
 
 from venuerec.cypher.scan import Properties, StoredUser
-from venuerec.cypher.venue_properties import from_properties
+from venuerec.cypher.venue_properties import REMEMBERED, from_properties
 from venuerec.domain.counting import PairUpdate, Visit
-from venuerec.domain.records import UserFacts, VenueFacts
+from venuerec.domain.privacy import Withheld
+from venuerec.domain.records import Origin, UserFacts, VenueFacts
 from venuerec.loaders.backup.archive import Record
 
 _VISIT_DEFAULTS = {field.name: getattr(Visit(), field.name) for field in fields(Visit)}
@@ -26,8 +27,16 @@ def user_record(user: StoredUser) -> Record:
 
 
 def venue_record(stored: Properties) -> Record:
-    withheld = {"withheld": True} if stored.get("withheld") else {}
-    return _stated(from_properties(stored), _VENUE_DEFAULTS) | withheld
+    return _stated(from_properties(stored), _VENUE_DEFAULTS) | venue_memory(stored)
+
+
+def venue_memory(record: Record) -> Record:
+    return {name: record[name] for name in ("id", *REMEMBERED) if name in record}
+
+
+def venue_of_format_1(record: Record) -> Record:
+    withheld = {"withheld": Withheld.REGULAR_GONE.value} if record.get("withheld") else {}
+    return record | withheld | {"origin": Origin.UNKNOWN.value}
 
 
 def _stated(facts: object, defaults: dict[str, Any]) -> Record:

@@ -6,7 +6,13 @@ from functools import partial
 import orjson
 from more_itertools import chunked, constrained_batches, map_reduce
 
-from venuerec.cypher.backup import begin_restore, finish_restore, put_records, scan_records, withhold_venues
+from venuerec.cypher.backup import (
+    begin_restore,
+    finish_restore,
+    put_records,
+    put_venue_memories,
+    scan_records,
+)
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.jobs import running_job
@@ -19,7 +25,7 @@ from venuerec.domain.counting import Source
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.tombstones import fingerprint
 from venuerec.loaders.backup.archive import Archive, Record
-from venuerec.loaders.backup.records import update, user_facts, venue_facts
+from venuerec.loaders.backup.records import update, user_facts, venue_facts, venue_memory, venue_of_format_1
 from venuerec.loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
 from venuerec.loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
 
@@ -48,10 +54,12 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
 
 
 def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[str]:
-    ids = []
-    for venues in chunked(archive.records("venues"), BATCH):
+    ids, records = [], archive.records("venues")
+    if archive.manifest.venuerec_backup == 1:
+        records = map(venue_of_format_1, records)
+    for venues in chunked(records, BATCH):
         describe_venues(graph, list(map(venue_facts, venues)))
-        withhold_venues(graph, [venue["id"] for venue in venues if venue.get("withheld")])
+        put_venue_memories(graph, list(map(venue_memory, venues)))
         ids += [venue["id"] for venue in venues]
         advance(len(venues))
     return ids

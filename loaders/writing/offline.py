@@ -14,6 +14,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from venuerec.cypher.migrations import STEPS
 from venuerec.cypher.store import FORMAT
 from venuerec.cypher.venue_properties import to_properties
 from venuerec.cypher.visits import Outcome
@@ -77,7 +78,7 @@ def prepare_import(
         }
         | {
             key: pa.array([venue[key] for venue in venues], pa.bool_())
-            for key in ("travel", "residence", "hidden")
+            for key in ("travel", "residence", "hidden", "closed")
         }
     )
     table = table.append_column("last", pa.array(sums.last, mask=sums.last == NO_TIME))
@@ -86,7 +87,8 @@ def prepare_import(
     files.add_by_wholeness("nodes=Venue", table, "checkins", {":ID": first_venue + visited})
 
     # With its marker the graph is ours even if we are killed before its indexes are made.
-    files.add_node("Venuerec", id="store", format=FORMAT, identity=str(uuid4()), catalogue=str(uuid4()))
+    tokens = {"identity": str(uuid4()), "catalogue": str(uuid4())}
+    files.add_node("Venuerec", id="store", format=FORMAT, steps=list(STEPS), **tokens)
     files.add_node("VenuerecRules", text=rules.to_json(), token=str(uuid4()))
     if part.tallied:
         files.add_node("VenuerecFile", id=part.pairs.digest, adds=part.source is Source.LOG, done=True)

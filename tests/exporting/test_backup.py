@@ -32,7 +32,7 @@ FORMAT_1 = ROOT / "tests" / "data" / "backup-format-1.zip"  # never to be writte
 
 def everything(driver):
     others = driver.execute_query(
-        "MATCH (n) WHERE NOT n:User|Venue|Venuerec|VenuerecLock|VenuerecRestore "
+        "MATCH (n) WHERE NOT n:User|Venue|Venuerec|VenuerecLock|VenuerecRestore|VenuerecDeletion "
         "RETURN labels(n)[0], n {.*, token: null} ORDER BY labels(n)[0], n.id"
     )
     return dump(driver), [tuple(row) for row in others.records]
@@ -50,7 +50,10 @@ def test_a_restore_gives_the_same_database(graph, driver, cli):
     graph.write(lambda transaction: record(transaction, weighed, Source.LOG, handles))
     finish_venues(graph, ["bare"], changed=True)
     before = everything(driver)
-    kinds = set(re.findall(r"Venuerec\w+", query_text("store/delete_nodes"))) - {"VenuerecRestore"}
+    kinds = set(re.findall(r"Venuerec\w+", query_text("store/delete_nodes"))) - {
+        "VenuerecRestore",
+        "VenuerecDeletion",
+    }
     assert kinds <= {label for label, _ in before[1]}, "a new kind of node needs its place in the backup"
     cli("backup", "saved")
     reset_store(graph)

@@ -7,6 +7,9 @@ import neo4j
 from tests.support import EXAMPLE, dump
 from venuerec.app.database import local_server
 from venuerec.app.settings import Settings
+from venuerec.cypher.locks import RANGE, STRIPES
+from venuerec.cypher.migrations import STEPS
+from venuerec.cypher.store import FORMAT
 
 TOTALS = 'user,venue,count\n007,v02,2.5\n"say ""hi"", ü",v01,3\n\\back\\,new,1\nnobody,unvisited,0\n'
 LOCAL = {"NEO4J_URI": None, "VENUEREC_IMPORT_FROM_PAIRS": "1"}
@@ -35,6 +38,9 @@ def test_both_ways_give_the_same_graph(graph, driver, cli, tmp_path):
             server.address.uri, auth=("neo4j", server.address.password)
         ) as imported:
             assert dump(imported) == dump(driver)
+            marker = "MATCH (s:Venuerec), (l:VenuerecLock) RETURN s.format, s.steps, l.writes / $range - l.id"
+            found = imported.execute_query(marker, range=RANGE).records
+            assert list(map(tuple, found)) == [(FORMAT, list(STEPS), 1)] * STRIPES
             indexes = "SHOW INDEXES YIELD name WHERE name STARTS WITH 'venuerec' RETURN name ORDER BY name"
             assert imported.execute_query(indexes).records == driver.execute_query(indexes).records
     finally:

@@ -2,4 +2,4 @@
 // marker, since a first load running beside us writes them in the other order.
 WITH EXISTS { (:User) } OR EXISTS { (:Venue) } AS occupied
 OPTIONAL MATCH (store:Venuerec)
-RETURN occupied, store.format AS format, store.indexed AS indexed
+RETURN occupied, store.format AS format, store.indexed AS indexed, coalesce(store.steps, []) AS steps

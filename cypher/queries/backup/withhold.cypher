@@ -1,3 +1,0 @@
-UNWIND $batch.ids AS id
-MATCH (venue:Venue {id: id})
-SET venue.withheld = true

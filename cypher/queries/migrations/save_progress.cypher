@@ -1,0 +1,2 @@
+MATCH (store:Venuerec)
+SET store.steps = $done, store.step_after = $after
