@@ -36,17 +36,16 @@ def explain(error: Exception, address: Address) -> VenuerecError | None:
             f"Neo4j at {server} could not finish the work ({code.rpartition('.')[2]}).",
             "Try again; if it goes on, check the server's memory, disk and log, and restart it.",
         )
-    if isinstance(
-        error,
-        driver_errors.ServiceUnavailable
-        | driver_errors.SessionExpired
-        | driver_errors.ConnectionAcquisitionTimeoutError,
-    ):
+    if lost_connection(error) or isinstance(error, driver_errors.ConnectionAcquisitionTimeoutError):
         return UnavailableError(
             f"Neo4j at {server} does not answer.",
             "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
         )
     return None
+
+
+def lost_connection(error: BaseException | None) -> bool:
+    return isinstance(error, driver_errors.ServiceUnavailable | driver_errors.SessionExpired)
 
 
 def code_of(error: Exception) -> str:

@@ -65,7 +65,7 @@ def delete_experiment(graph: Graph, name: str) -> None:
 
 
 def save_exposures(graph: Graph, exposures: Iterable[Exposure]) -> None:
-    """Their experiments must be stored already. Saving one twice stores it once."""
+    """Keeps those whose experiment and user are stored already. Saving one twice stores it once."""
     for some in chunked(exposures, BATCH):
         _save_batch(
             graph,

@@ -14,17 +14,22 @@ from queue import Empty, SimpleQueue
 from typing import Any, Self, TypeVar
 
 import neo4j
+from more_itertools import spy
 from neo4j import exceptions as driver_errors
 from neo4j.api import BookmarkManager
 
 from venuerec.cypher.address import Address
-from venuerec.cypher.driver_errors import bad_uri, code_of, explain
+from venuerec.cypher.driver_errors import bad_uri, code_of, explain, lost_connection
+from venuerec.domain.errors import UnavailableError
 
 Row = neo4j.Record
 Result = TypeVar("Result")
 
 CONNECT_SECONDS = 5.0
 RETRY_SECONDS = 20.0
+# Firewalls forget a connection that is idle for some minutes, and may then swallow all that it sends. The
+# driver's liveness check would wait out a request's whole time on each, so none is kept that long.
+CONNECTION_SECONDS = 45.0
 SAME_ON_NEWER_SERVERS = "CYPHER 5\n"
 
 # With no handler, Python would print each deadlock that the driver retries to the terminal.
@@ -50,6 +55,16 @@ class _Map(dict[str, Any]):
 
 def _quiet(parameters: dict[str, Any]) -> dict[str, Any]:
     return {name: _Map(value) if isinstance(value, dict) else value for name, value in parameters.items()}
+
+
+def _again_if_lost(work: Callable[..., Result], *arguments: Any) -> Result:
+    """On losing a connection the driver closes the idle ones too, so the second try has a new one."""
+    try:
+        return work(*arguments)
+    except UnavailableError as error:
+        if not lost_connection(error.__cause__):
+            raise
+    return work(*arguments)
 
 
 class Transaction:
@@ -90,6 +105,7 @@ class Graph:
                 connection_timeout=query_seconds or CONNECT_SECONDS,
                 connection_acquisition_timeout=query_seconds or CONNECT_SECONDS,
                 max_transaction_retry_time=query_seconds or RETRY_SECONDS,
+                max_connection_lifetime=CONNECTION_SECONDS,
                 initial_retry_delay=0.02,
                 notifications_min_severity="OFF",
                 telemetry_disabled=True,
@@ -130,29 +146,35 @@ class Graph:
         self.run_on_leader("store/ping")
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        with self._session(neo4j.READ_ACCESS) as session:
-            return list(
-                session.run(neo4j.Query(query_text(query), timeout=self._query_seconds), _quiet(parameters))
-            )
+        limited = neo4j.Query(query_text(query), timeout=self._query_seconds)
+        return _again_if_lost(self._run, neo4j.READ_ACCESS, limited, parameters)
 
     def stream(self, query: str, /, **parameters: Any) -> Iterator[Row]:
         """Reads a result of any size, with no time limit."""
-        with self._explained(), self._new_session(neo4j.READ_ACCESS, fetch_size=1000) as session:
-            yield from session.run(query_text(query), parameters)
+
+        def rows() -> Iterator[Row]:
+            with self._explained(), self._new_session(neo4j.READ_ACCESS, fetch_size=1000) as session:
+                yield from session.run(query_text(query), parameters)
+
+        # Once a row has been handed out, starting again would repeat it.
+        yield from _again_if_lost(lambda: spy(rows())[1])
 
     def run_on_leader(self, query: str, /, **parameters: Any) -> list[Row]:
-        """Runs one query that commits itself: a schema change, a batched job, or a read of the latest."""
-        with self._session(neo4j.WRITE_ACCESS) as session:
-            return list(session.run(query_text(query), _quiet(parameters)))
+        """Runs one query that commits itself: a schema change, a batched job, or a read of the latest.
+
+        It must be safe to run twice.
+        """
+        return _again_if_lost(self._run, neo4j.WRITE_ACCESS, query_text(query), parameters)
 
     def write(self, work: Callable[[Transaction], Result]) -> Result:
-        """Runs `work` in one transaction, again after a deadlock or a change of leader."""
+        """Runs `work` in one transaction, again after a deadlock, a lost connection or a change of leader."""
         with self._session(neo4j.WRITE_ACCESS) as session:
             return session.execute_write(lambda transaction: work(Transaction(transaction)))
 
     @contextmanager
     def idle_transaction(self, **metadata: str) -> Iterator[None]:
         """Stays in the leader's list of transactions until the block ends or the process dies."""
+        self.ping()  # replaces any connection that was dropped
         session = self._new_session(neo4j.WRITE_ACCESS)
         try:
             with self._explained():
@@ -161,6 +183,10 @@ class Graph:
         finally:
             with suppress(driver_errors.Neo4jError, driver_errors.DriverError):  # it has nothing to lose
                 session.close()
+
+    def _run(self, access: str, query: neo4j.Query | str, parameters: dict[str, Any]) -> list[Row]:
+        with self._session(access) as session:
+            return list(session.run(query, _quiet(parameters)))
 
     def _new_session(self, access: str, fetch_size: int = -1) -> neo4j.Session:
         return self._driver.session(

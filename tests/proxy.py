@@ -1,6 +1,7 @@
 """A relay on loopback between the product and the real server, for breaking the line between them."""
 
 import socket
+import struct
 from contextlib import suppress
 from dataclasses import replace
 from threading import Event, Thread
@@ -18,6 +19,8 @@ class Proxy:
         self._flowing = Event()
         self._flowing.set()
         self._refusing = False
+        self._forgotten = {}
+        self.connections = 0
         self.address = replace(address, uri=f"bolt://127.0.0.1:{self._listener.getsockname()[1]}")
         # Called with what a client sends. If it returns True, the server gets it but its reply is lost.
         self.loses_reply_to = lambda data: False
@@ -41,6 +44,10 @@ class Proxy:
         """As if the server were frozen: connections stay open, and nothing comes back."""
         self._flowing.clear()
 
+    def forget(self, *, silently):
+        """As a firewall does with idle connections: what they send next is swallowed, or met with a reset."""
+        self._forgotten |= dict.fromkeys(self._sockets, silently)
+
     def mend(self):
         self._refusing = False
         self._flowing.set()
@@ -54,6 +61,7 @@ class Proxy:
                     continue
                 server = socket.create_connection(self._target)
                 self._sockets += client, server
+                self.connections += 1
                 doomed = Event()
                 for source, sink in ((client, server), (server, client)):
                     sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -65,6 +73,12 @@ class Proxy:
         with suppress(OSError):
             while (data := source.recv(65536)) and not doomed.is_set():
                 self._flowing.wait()
+                if self._forgotten.get(source):
+                    continue
+                if source in self._forgotten:
+                    source.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+                    source.close()
+                    break
                 if from_client and self.loses_reply_to(data):
                     doomed.set()
                 sink.sendall(data)

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from venuerec.domain.records import VenueFacts
-from venuerec.domain.values import NO_TIME, latest_allowed
+from venuerec.domain.values import NO_ID, NO_TIME, latest_allowed
 from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.feedback import Feedback
 from venuerec.loaders.reading.numbers import Numbers, missing
@@ -22,8 +22,7 @@ from venuerec.loaders.reading.times import TimeColumn
 from venuerec.loaders.reading.venues import VenueCollector
 from venuerec.loaders.tables import Activity
 
-# How databases export a missing id. Taken as ids, they would make all of a pair's check-ins one.
-_NO_ID = pa.array(["", "NULL", r"\N"])
+_NO_ID = pa.array(NO_ID)
 _SAYS_UTC = re.compile(r"utc(?!\s*[-+−]\s*0*[1-9])", re.IGNORECASE)  # as `time (UTC+2)` does not
 
 

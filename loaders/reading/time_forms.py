@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from venuerec.domain.values import NO_TIME
+from venuerec.domain.values import COMPACT_DATE, EPOCH_LIMITS, EPOCH_UNITS, NO_TIME
 from venuerec.loaders.reading.numbers import parse_numbers
 from venuerec.loaders.reading.stream import Mask, by_distinct, mask, matching
 
@@ -35,10 +35,7 @@ _CLOCK = (
 )
 _ZONE = r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)?(?: \([\w ]+\))?"
 _AFTER_DATE = rf"(?:(?:t|,?\s+(?:at\s+)?){_CLOCK}{_ZONE})?"
-_COMPACT = (
-    r"(?P<year>(?:19|20)\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d)"
-    rf"(?:t?(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d){_ZONE})?"
-)
+_COMPACT = rf"{COMPACT_DATE}(?:t?(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d){_ZONE})?"
 _ISO, _TWITTER = "ISO 8601", "like Tue Apr 03 18:00:09 +0000 2012"
 WRITTEN = [
     (_ISO, rf"(?P<year>\d{{4}})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?){_AFTER_DATE}"),
@@ -85,8 +82,8 @@ def epoch(cells: pa.Array) -> Parsed:
     """The size tells the unit. A number in E notation is refused, as a spreadsheet has cut its digits."""
     valid = matching(cells, NUMBER) & ~matching(cells, _COMPACT)
     numbers = np.nan_to_num(parse_numbers(pc.if_else(valid, pc.replace_substring(cells, ",", "."), "0"), "."))
-    unit = np.searchsorted([1e11, 1e14, 1e17], numbers, side="right")
-    instants = np.rint(numbers * np.array([1e6, 1e3, 1, 1e-3])[unit]).astype(np.int64)
+    unit = np.searchsorted(EPOCH_LIMITS, numbers, side="right")
+    instants = np.rint(numbers * np.array(EPOCH_UNITS)[unit]).astype(np.int64)
     form = f"epoch {('seconds', 'milliseconds', 'microseconds', 'nanoseconds')[unit.max()]}"
     return Parsed(form, np.where(valid, instants, NO_TIME), valid)
 

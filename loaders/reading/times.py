@@ -9,13 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from venuerec.domain.errors import InputError
-from venuerec.domain.values import NO_TIME
+from venuerec.domain.values import FIRST_YEAR, NO_TIME
 from venuerec.loaders.reading import time_forms as forms
 from venuerec.loaders.reading.numbers import missing
 from venuerec.loaders.reading.stream import Mask, matching
 from venuerec.loaders.reading.time_forms import DAY, Instants, Parsed
 
-_EARLIEST, _LATEST = np.array(["1000-01-01", "9999-01-01"], "datetime64[us]").astype(np.int64)
+_EARLIEST, _LATEST = np.array([f"{FIRST_YEAR}-01-01", "9999-01-01"], "datetime64[us]").astype(np.int64)
 
 
 class TimeColumn:

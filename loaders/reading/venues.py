@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from venuerec.domain.records import VenueFacts
-from venuerec.domain.values import Attribute
+from venuerec.domain.values import NULL_TEXT, Attribute
 from venuerec.loaders.reading.attributes import split_column, split_tags, type_name, typed_values
 from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.consensus import consensus
@@ -125,7 +125,7 @@ class VenueCollector:
             keys, alphabets = np.zeros(len(venues), np.int64), {}
             for index in dict.fromkeys(together):
                 codes, texts = self._texts[index].finish()
-                texts = pc.if_else(pc.equal(texts, r"\N"), "", texts)  # a database's "no value"
+                texts = pc.if_else(pc.equal(texts, NULL_TEXT), "", texts)
                 alphabets[index] = pa.concat_arrays([pa.array([""], texts.type), texts]).unique().sort()
                 keys *= len(alphabets[index])
                 keys += np.asarray(pc.index_in(texts, alphabets[index]))[codes]

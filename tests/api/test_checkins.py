@@ -8,7 +8,6 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support import EXAMPLE, check_in, dump, ids, load_files, load_text, recommended, totals
-from venuerec.domain.values import DAY, now, to_moment
 
 
 def count(api, user, venue):
@@ -135,13 +134,14 @@ def test_a_log_whose_clock_is_ahead_does_not_bring_an_erased_user_back(graph, ap
 
 def test_an_erased_user_leaves_no_trace_and_stays_erased_but_may_return(example, api, driver):
     check_in(api, "someone-secret", "v02", id="secret-1", time="2012-01-01T00:00:00Z")
-    check_in(api, "someone-secret", "v03", time=to_moment(now() + DAY // 2).isoformat())
+    ahead = (datetime.now(UTC) + timedelta(hours=23)).isoformat()
+    check_in(api, "someone-secret", "v03", time=ahead)
     assert api.delete("/v1/users/someone-secret").status_code == 204
     assert api.delete("/v1/users/someone-secret").status_code == 404
     assert "secret" not in str(driver.execute_query("MATCH (n) RETURN properties(n)").records)
     assert api.get("/v1/venues/v02").json()["visitors"] == 4
 
-    old = "user,venue,time\nsomeone-secret,v02,2012-01-01 00:00\nsomeone-secret,v03,2199-01-01 00:00"
+    old = f"user,venue,time\nsomeone-secret,v02,2012-01-01 00:00\nsomeone-secret,v03,{ahead}"
     load_text(example, old, totals({"someone-secret": ["v04"]}), users="user_id,lat,lon\nsomeone-secret,1,2")
     assert api.get("/v1/users/someone-secret").status_code == 404
     assert check_in(api, "someone-secret", "v05")["recorded"] == 1

@@ -1,14 +1,20 @@
 """Experiments from definition to report, over HTTP and on the command line."""
 
 import json
+import re
 from datetime import UTC, datetime, timedelta
+from itertools import product
 
 import pytest
 
 from tests.recommend.town import load_town
-from tests.support import check_in, ids, recommended
+from tests.support import check_in, dump, ids, recommended, served
+from venuerec.app.experiments import assignment
 from venuerec.cypher.experiments import list_experiments, save_experiment, save_exposures, stream_exposures
 from venuerec.cypher.reset import reset_store
+from venuerec.cypher.users import save_users
+from venuerec.domain.records import UserFacts
+from venuerec.domain.values import DAY, now
 
 SPRING = "/v1/experiments/spring"
 VARIANTS = {"variants": [{"strategy": "cosine"}, {"strategy": "popular"}]}
@@ -42,21 +48,55 @@ def test_a_user_keeps_their_variant_and_every_list_is_recorded(api):
     assert [total(api, field) for field in ("users", "lists", "shown")] == [8, 24, 80]
 
 
-def test_a_visit_within_seven_days_is_credited_once(api):
+def test_a_visit_within_seven_days_is_credited_once(api, monkeypatch):
+    api.put("/v1/users/stranger")
+    monkeypatch.setattr(assignment, "now", lambda: now() - 7 * DAY)
     recommended(api, "stranger", experiment="spring")
     at_once, in_time, late, early, other_user, *_ = ids(recommended(api, "stranger", experiment="spring"))
-    check_in(api, "stranger", late, time=in_days(7.01))
-    check_in(api, "stranger", early, time=in_days(-0.01))
-    check_in(api, "stranger", "east-isle")
-    check_in(api, "sailor", other_user)
+    check_in(api, "stranger", late, time=in_days(0.01))
+    check_in(api, "stranger", early, time=in_days(-7.01))
+    check_in(api, "stranger", "east-isle", time=in_days(-6))
+    check_in(api, "sailor", other_user, time=in_days(-6))
     assert total(api, "credited") == 0
-    check_in(api, "stranger", at_once)
-    check_in(api, "stranger", at_once)
-    check_in(api, "stranger", in_time, time=in_days(6.99))
+    check_in(api, "stranger", at_once, time=in_days(-6.99))
+    check_in(api, "stranger", at_once, time=in_days(-6.98))
+    check_in(api, "stranger", in_time, time=in_days(-0.01))
     assert (total(api, "credited"), total(api, "converted_users")) == (2, 1)
 
 
-def test_a_planted_effect_reaches_the_report(api):
+def test_only_users_who_exist_count(api, graph, driver):
+    assert recommended(api, "invented", experiment="spring")
+    api.post("/v1/recommendations/batch", json={"user_ids": ["sailor", "made-up"], "experiment": "spring"})
+    assert [exposure.user for exposure in stream_exposures(graph)] == ["sailor"]
+    driver.execute_query(
+        "MATCH (real:VenuerecExposure) CREATE (old:VenuerecExposure) "
+        "SET old = real {.*, id: 'old', user: 'invented'}"
+    )
+    assert [total(api, field) for field in ("users", "lists")] == [1, 1]
+
+
+def test_the_read_key_stores_nothing_but_the_lists_shown(api, graph, driver):
+    def stored():
+        query = "MATCH (n) WHERE NOT n:VenuerecExposure RETURN properties(n) ORDER BY elementId(n)"
+        return driver.execute_query(query).records, dump(driver)
+
+    with served(graph.address, api_key="full", read_key="read") as reader:
+        reader.headers["Authorization"] = "Bearer read"
+        before = stored()
+        for path, methods in reader.get("/openapi.json").json()["paths"].items():
+            for method, user in product(methods, ["sailor", "invented"]):
+                filled = path.replace("{user_id}", user).replace("{venue_id}", "bar00")
+                bodies = [{}, {"visits": [{"venue_id": "new"}]}, {"user_ids": [user]}]
+                for body in bodies if method == "post" else [None]:
+                    reader.request(method, re.sub(r"\{\w+\}", "spring", filled), json=body)
+        assert list(stream_exposures(graph)) == []
+        recommended(reader, "sailor", experiment="spring")
+    assert stored() == before
+    assert total(api, "lists") == 1
+
+
+def test_a_planted_effect_reaches_the_report(api, graph):
+    save_users(graph, [UserFacts(f"new{number}") for number in range(140)], unless_erased=False)
     asked = {"user_ids": [f"new{number}" for number in range(70)], "experiment": "spring", "n": 2}
     answers = api.post("/v1/recommendations/batch", json=asked).json()["items"]
     assert "too little data" in api.get(SPRING).json()["summary"]
@@ -74,6 +114,7 @@ def test_a_planted_effect_reaches_the_report(api):
 
 
 def test_erasing_a_user_erases_their_exposures(api, graph):
+    api.put("/v1/users/stranger")
     for user in ("sipper0", "stranger", "sailor"):
         recommended(api, user, experiment="spring")
     assert [api.delete(f"/v1/users/{user}").status_code for user in ("sipper0", "stranger")] == [204, 204]
@@ -114,6 +155,7 @@ def test_all_of_it_can_be_read_out_and_written_back(api, graph):
     )
     reset_store(graph)
     assert (list_experiments(graph), list(stream_exposures(graph))) == ([], [])
+    load_town(graph)
     save_experiment(graph, experiment)
     save_exposures(graph, exposures * 2)
     assert api.get(SPRING).json() == before

@@ -84,7 +84,7 @@ def fill_beyond_exports(graph):
     homes = [UserFacts("007", (50.9, 6.9)), UserFacts("back", (48.1, 11.6), True), UserFacts("idle")]
     save_users(graph, homes, unless_erased=False)
     change_dismissals(graph, "ada", ["nan", "007"])
-    show_lists(graph, "ada", "stranger")
+    show_lists(graph, "ada", "idle")
 
 
 def show_lists(graph, *users):

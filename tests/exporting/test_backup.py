@@ -86,7 +86,7 @@ def test_the_first_format_still_opens(graph, driver):
     assert found["Venue", "den"]["withheld"]
     assert found["Venue", "path"]["attr_tags"] == ["a|b", "+1", "c, d"]
     assert read_experiment(graph, "trial").weights == [1, 3]
-    assert {exposure.user for exposure in stream_exposures(graph)} == {"ada", "stranger"}
+    assert {exposure.user for exposure in stream_exposures(graph)} == {"ada"}  # the stranger is no user
     assert load_text(graph, LOG, choice="add").new == 0
     assert load_text(graph, ERASED).erased == 2
     assert not find_mismatches(graph)

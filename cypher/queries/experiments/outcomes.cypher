@@ -1,7 +1,8 @@
-// For each user: the venues shown, and how many of them they checked in at within $window of seeing them.
+// For each user who exists: the venues shown, and how many of them they checked in at within $window of seeing them.
 // A venue counts once, however often it was shown or visited.
 MATCH (exposure:VenuerecExposure {experiment: $name})
 WITH exposure.variant AS variant, exposure.user AS user, collect(exposure) AS exposures
+WHERE EXISTS { (:User {id: user}) }
 CALL (user, exposures) {
   UNWIND exposures AS exposure
   UNWIND exposure.venues AS id
