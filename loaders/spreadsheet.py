@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 TOTALS_LABEL = r"(?i:(grand )?(totals?|sum):?)"  # what people write beside the sums under a table
+FOOTER = f"{TOTALS_LABEL}|```"
 
 # Text that already has apostrophes before such a character gains one too, so that the escape can be undone.
 _FORMULA = r"('*[=+\-@\t\r])"
@@ -32,7 +33,8 @@ def enclose(cells: pa.Array) -> pa.Array:
 def join_list(items: Iterable[str]) -> str:
     """Several categories or tags in one cell. A bar within an item is written `\\|`."""
     # A space, which reading strips, keeps an item's last backslash from escaping the next bar.
-    return "|".join(item.replace("|", r"\|") + " " * item.endswith("\\") for item in items)
+    cell = "|".join(item.replace("|", r"\|") + " " * item.endswith("\\") for item in items)
+    return cell + "|" * (cell[:1] + cell[-1:] == "[]")  # or it could pass for a list in JSON
 
 
 def split_list(cell: str) -> list[str]:

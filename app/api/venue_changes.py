@@ -18,6 +18,7 @@ from venuerec.app.fields import Latitude, Longitude, NewLabel, NewText, place
 from venuerec.app.validation import or_else
 from venuerec.cypher.venue_properties import merged
 from venuerec.domain.records import VenueFacts
+from venuerec.domain.values import stored_text
 
 MAX_ATTRIBUTES = 200
 
@@ -29,6 +30,7 @@ def _distinct(labels: list[str]) -> list[str]:
 Key = Annotated[
     str,
     StringConstraints(strip_whitespace=True, max_length=200, pattern=r"^[^:\x00-\x1f]+$"),
+    AfterValidator(stored_text),
     or_else("use 1 to 200 characters, with no colon or control character"),
 ]
 Value = (

@@ -1,5 +1,6 @@
 """The tables that can be exported. Check-ins and venues load back; visits are for analysis."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from venuerec.domain.counting import Visit
 from venuerec.domain.values import NO_TIME
 from venuerec.loaders.exporting.attributes import AttributeColumns
 from venuerec.loaders.exporting.tables import TEXTS, TIME, Format
+from venuerec.loaders.spreadsheet import FOOTER
 
 Advance = Callable[[float], None]  # told of each user, or each venue, that has been read
 Rows = Iterator[Sequence[Any]]
@@ -72,17 +74,22 @@ def _known(time: int) -> int | None:
 
 def venues_table(graph: Graph, format_: Format, advance: Advance) -> Table:
     """Every venue, with what was stated of it and nothing derived."""
-    attributes = AttributeColumns(graph, _VENUES, format_)
+    attributes = AttributeColumns(graph, _VENUES, format_, loads_back=True)
 
     def rows() -> Rows:
         for stored in scan_venues(graph):
             venue = from_properties(stored)
             described = venue.id, venue.name, venue.categories, venue.category_ids
-            flags = venue.travel, venue.hidden or _withheld(stored)
+            flags = venue.travel, venue.hidden or _withheld(stored) or _not_a_footer(venue.id)
             yield *described, *(venue.location or (None, None)), *flags, *attributes.cells(venue.attributes)
             advance(1)
 
     return Table(pa.schema(_VENUES | attributes.columns), rows())
+
+
+def _not_a_footer(venue: str) -> bool | None:
+    """A flag that is written out tells a bare venue called "Total" from a row of sums."""
+    return False if re.fullmatch(FOOTER, venue) else None
 
 
 def _withheld(stored: Properties) -> bool | None:

@@ -119,6 +119,8 @@ WEAK_COUNT = re.compile(HEADINGS[Kind.ACTIVITY][Role.COUNT][-1])
 VENUE_ATTRIBUTE = re.compile(f"{_PLACE}?(city|country|neighbou?rhood|district|borough)|venue.+")
 # Stands before the name of an attribute that would pass for one of the table's own columns.
 ATTRIBUTE_HEADING = "attributes."
+# Follows the name of an attribute whose labels would pass for numbers, booleans or tags.
+LABEL_HEADING = ":text"
 
 _ANY_HEADING = re.compile("|".join(p for roles in HEADINGS.values() for ps in roles.values() for p in ps))
 

@@ -17,10 +17,10 @@ from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.consensus import consensus
 from venuerec.loaders.reading.coordinates import as_pair, has_locations, parse_locations
 from venuerec.loaders.reading.numbers import missing
-from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, Kind, Role
+from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, LABEL_HEADING, Kind, Role
 from venuerec.loaders.reading.storage import NumberStore, TextStore
 from venuerec.loaders.reading.stream import filled, mask, matching
-from venuerec.loaders.spreadsheet import TOTALS_LABEL
+from venuerec.loaders.spreadsheet import FOOTER
 
 _FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
     ["false", "f", "no", "n", "0", "0.0"], False
@@ -42,7 +42,7 @@ def read_catalogue(check: FileCheck) -> list[VenueFacts]:
 
 def _skip_footers(rows: Rows) -> None:
     """A row of totals or a code fence stands where an id would, but has no name, category or place."""
-    footers = matching(rows.cells[Role.VENUE], f"{TOTALS_LABEL}|```")
+    footers = matching(rows.cells[Role.VENUE], FOOTER)
     if not footers.any():
         return
     for role in rows.cells.keys() & _TEXT_ROLES:
@@ -151,7 +151,9 @@ class VenueCollector:
         described = []
         for index in self._check.columns.attributes:
             heading, numbers = table.header[index], self._check.number_column(index)
-            values = typed_values(heading, texts[index], table.declared.get(index), numbers)
+            declared = "text" if heading.endswith(LABEL_HEADING) else table.declared.get(index)
+            values = typed_values(heading, texts[index], declared, numbers)
+            heading = heading.removesuffix(LABEL_HEADING)
             if self._check.columns.kind is Kind.ACTIVITY:  # VENUE_CITY is the venue's `city`
                 heading = re.sub(r"^venue[\W_]*", "", heading.lower())
             for venue, value in zip(attributes, values, strict=True):

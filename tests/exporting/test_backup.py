@@ -192,6 +192,7 @@ def test_lists_shown_to_a_user_erased_during_a_backup_stay_erased(graph, tmp_pat
         yield from stream_exposures(graph)
         erase_user(graph, "a")
 
+    load_text(graph, totals({"a": ["inn"], "b": ["inn"]}))
     show_lists(graph, "a", "b")
     monkeypatch.setattr(saving, "stream_exposures", erasing_afterwards)
     save_backup(graph, tmp_path / "saved")
