@@ -41,7 +41,7 @@ HEADINGS = [
 texts = st.sampled_from(WORDS) | st.text(st.characters(codec="utf-8"), min_size=1, max_size=5)
 path_ids = texts.filter(lambda text: text not in (".", ".."))  # which clients resolve
 times = (
-    st.datetimes(max_value=datetime(2030, 1, 1)).map(datetime.isoformat)
+    st.datetimes(max_value=datetime.fromisoformat("2030-01-01")).map(datetime.isoformat)
     | st.sampled_from(
         ["20120601", 20120601, "2012-06-01", "1000-01-01T00:00:00+01:00", "2012-06-01 18:30-05:00"]
     )
@@ -103,7 +103,7 @@ def as_stored_before(loaded, before):
 
 
 @settings(
-    max_examples=8,
+    max_examples=40,
     deadline=None,
     derandomize=True,
     phases=[Phase.explicit, Phase.generate],
@@ -146,8 +146,7 @@ def test_whatever_is_accepted_is_exported_and_loads_back(api, graph, driver, cli
         reset_store(graph)
         load_files(graph, f"checkins.{suffix}", venues=[f"venues.{suffix}"])
         loaded = as_stored_before(dump(driver), before)
-        assert {key: (one, loaded.get(key)) for key, one in before.items() if one != loaded.get(key)} == {}
-        assert loaded.keys() == before.keys()
+        assert loaded == before, str([(one, loaded.get(key)) for key, one in before.items() if one != loaded.get(key)])
     reset_store(graph)
     cli("restore", "backup")
     assert dump(driver) == whole
@@ -155,8 +154,7 @@ def test_whatever_is_accepted_is_exported_and_loads_back(api, graph, driver, cli
 
 @pytest.mark.parametrize(
     "time",
-    ["20120601", 20120601, "20120601183000", "20120601T183000Z", 1338575400, "1338575400.25", 1338575400250]
-    + [1338575400250000, "1850-06-01", " 2012-06-01 18:30+02:00"],
+    ["20120601", 20120601, "20120601183000", "20120601T183000Z", 1338575400, "1338575400.25", 1338575400250, 1338575400250000, "1850-06-01", " 2012-06-01 18:30+02:00"],
 )
 def test_a_time_means_what_it_means_in_a_file(api, graph, time):
     check_in(api, "posted", "v", time=time)

@@ -99,7 +99,8 @@ def _as_text(values: pa.Array) -> pa.Array:
     if _is_list(type_):
         items = pc.replace_substring(_as_text(values.values), "|", r"\|")
         items = pc.replace_substring_regex(items, r"\\$", r"\\ ")  # as `join_list` does
-        return pc.binary_join(type(values).from_arrays(values.offsets, items), "|")
+        cells = pc.binary_join(type(values).from_arrays(values.offsets, items), "|")
+        return pc.replace_substring_regex(cells, r"^(\[.*\])$", r"\1|")
     if isinstance(type_, pa.UuidType):
         return pa.array([str(value or "") for value in values.to_pylist()], pa.string())
     if pa.types.is_timestamp(type_) and type_.tz:
