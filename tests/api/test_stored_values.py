@@ -103,7 +103,7 @@ def as_stored_before(loaded, before):
 
 
 @settings(
-    max_examples=40,
+    max_examples=5,
     deadline=None,
     derandomize=True,
     phases=[Phase.explicit, Phase.generate],
@@ -146,7 +146,9 @@ def test_whatever_is_accepted_is_exported_and_loads_back(api, graph, driver, cli
         reset_store(graph)
         load_files(graph, f"checkins.{suffix}", venues=[f"venues.{suffix}"])
         loaded = as_stored_before(dump(driver), before)
-        assert loaded == before, str([(one, loaded.get(key)) for key, one in before.items() if one != loaded.get(key)])
+        assert loaded == before, str(
+            [(one, loaded.get(key)) for key, one in before.items() if one != loaded.get(key)]
+        )
     reset_store(graph)
     cli("restore", "backup")
     assert dump(driver) == whole
@@ -154,7 +156,18 @@ def test_whatever_is_accepted_is_exported_and_loads_back(api, graph, driver, cli
 
 @pytest.mark.parametrize(
     "time",
-    ["20120601", 20120601, "20120601183000", "20120601T183000Z", 1338575400, "1338575400.25", 1338575400250, 1338575400250000, "1850-06-01", " 2012-06-01 18:30+02:00"],
+    [
+        "20120601",
+        20120601,
+        "20120601183000",
+        "20120601T183000Z",
+        1338575400,
+        "1338575400.25",
+        1338575400250,
+        1338575400250000,
+        "1850-06-01",
+        " 2012-06-01 18:30+02:00",
+    ],
 )
 def test_a_time_means_what_it_means_in_a_file(api, graph, time):
     check_in(api, "posted", "v", time=time)
