@@ -1,5 +1,6 @@
 """What a venue's categories mean: which parents they have, and whether they are travel or a residence."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
@@ -63,8 +64,8 @@ class CategoryRules:
 
     def meaning(self, names: tuple[str, ...], ids: tuple[str, ...]) -> Meaning:
         entries = [entry for id_ in ids for entry in self._by_id.get(id_, ())]
-        # A label may be a path (`Travel > Hotel`) or an OpenStreetMap tag (`tourism=hotel`).
-        parts = [part.rpartition("=")[2] for name in names for part in name.split(">")]
+        # A label may be a path (`Travel > Hotel`, `Travel:Hotel`) or an OpenStreetMap tag (`tourism=hotel`).
+        parts = [part.rpartition("=")[2] for name in names for part in re.split("[>:]", name)]
         kinds = set(map(category_key, (*names, *parts, *ids)))
         # A name can stand in several branches of a taxonomy, so it is looked up only where no id settles it.
         if len(ids) < len(names) or not all(id_ in self._by_id for id_ in ids):
@@ -77,6 +78,12 @@ class CategoryRules:
             travel=bool(kinds & travel) and not kinds & not_travel,
             residence=bool(kinds & residences),
         )
+
+    def travel_category(self, names: tuple[str, ...], ids: tuple[str, ...]) -> str | None:
+        """The first of a venue's categories that is travel, or else its main one."""
+        alone = [*(self.meaning((name,), ()) for name in names), *(self.meaning((), (id_,)) for id_ in ids)]
+        travel = (meaning.category for meaning in alone if meaning.travel)
+        return next(travel, None) or self.meaning(names, ids).category
 
     @cached_property
     def _keys(self) -> list[set[str]]:

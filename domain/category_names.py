@@ -24,14 +24,20 @@ car_rental, car_sharing, guest_house, caravan_site, chalet
 _GOOGLE_TRAVEL = """
 airstrip, bus_station, light_rail_station, subway_station, train_station, transit_station, transit_depot,
 park_and_ride, rest_stop, parking_garage, parking_lot, extended_stay_hotel, resort_hotel, budget_japanese_inn,
-japanese_inn, private_guest_room
+japanese_inn, private_guest_room, indoor_lodging, domestic_airport, regional_airport, transit_stop
 """
-_OTHER_TRAVEL = "Travel, Travel Spot, Transport, Transportation, Hotels & Travel, Hotels, Airports"
+_OVERTURE_TRAVEL = """
+accommodation, airline, airlines, airport_shuttles, domestic_airports, bike_parking, bike_rentals,
+bike_sharing, bus_service, cable_car_service, car_rental_agency, coach_bus
+"""
+_OTHER_TRAVEL = (
+    "Travel, Travel Spot, Travel Spots, Transport, Transportation, Hotels & Travel, Hotels, Airports"
+)
 _RESIDENCES = """
-Residence, Home (private), Home, Residential Building, Residential Building (Apartment / Condo),
+Residence, Home (private), Home, Homes, Residential Building, Residential Building (Apartment / Condo),
 Apartment or Condo, Housing Development, Assisted Living, Trailer Park,
 apartment, apartments, house, residential, apartment_building, apartment_complex, condominium_complex,
-housing_complex, mobile_home_park
+housing_complex, mobile_home_park, condominium, detached, semidetached_house
 """
 
 
@@ -39,5 +45,5 @@ def _names(*lists: str) -> tuple[str, ...]:
     return tuple(name.strip() for names in lists for name in names.split(","))
 
 
-TRAVEL = _names(_FOURSQUARE_TRAVEL, _OPENSTREETMAP_TRAVEL, _GOOGLE_TRAVEL, _OTHER_TRAVEL)
+TRAVEL = _names(_FOURSQUARE_TRAVEL, _OPENSTREETMAP_TRAVEL, _GOOGLE_TRAVEL, _OVERTURE_TRAVEL, _OTHER_TRAVEL)
 RESIDENCES = _names(_RESIDENCES)

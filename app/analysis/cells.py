@@ -8,9 +8,11 @@ from numpy.typing import NDArray
 
 from venuerec.app.features.column_types import ColumnType
 from venuerec.app.features.columns import Values
-from venuerec.app.features.inference import Overrides
+from venuerec.app.features.inference import Overrides, holds_codes
 from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.coordinates import parse_degrees
 from venuerec.loaders.reading.numbers import Mark, NumberColumn, missing
+from venuerec.loaders.reading.roles import Role, role_named
 from venuerec.loaders.reading.table import Table
 from venuerec.loaders.spreadsheet import TOTALS_LABEL
 
@@ -36,8 +38,12 @@ def _refuse_totals(table: Table) -> None:
 def _values(table: Table, heading: str, stated: ColumnType | None, decimal: Mark | None) -> Values:
     cells = table.cells(heading)
     gaps = _gaps(cells)
-    if stated not in (None, "number", "ordered"):
+    if stated not in (None, "number", "ordered") or (not stated and holds_codes(heading)):
         return _without(gaps, cells)
+    if role_named(heading) in (Role.LATITUDE, Role.LONGITUDE):
+        degrees = parse_degrees(pa.array(cells))
+        if (gaps | (np.abs(degrees) <= 180)).all():
+            return _without(gaps, degrees.tolist())
     values = table.values(heading)
     if not any(isinstance(value, str | list) for value in values):
         return values

@@ -78,9 +78,15 @@ def _encoding(name: str) -> str:
 
 def _separator(text: str) -> str:
     separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(text.lower(), text)
-    if len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0':
-        raise ValueError("give one ASCII character, or `tab` or `space`.")
+    if separator != "::" and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
+        raise ValueError("give one ASCII character, or `::`, `tab` or `space`.")
     return separator
+
+
+def _id(text: str) -> str:
+    if not text.strip():
+        raise ValueError("give an id.")
+    return text.encode().decode().strip()  # the shell can pass bytes that are no text
 
 
 def _finite(number: float) -> float:
@@ -92,6 +98,8 @@ def _finite(number: float) -> float:
 _OPTIONS = [
     click.option("--columns", metavar="ROLE=COLUMN,...", multiple=True, callback=_checked(_columns),
                  help="Name columns by heading or position, as in user=Kunde,venue=3,count=none."),
+    click.option("--user", metavar="ID", callback=_checked(_id),
+                 help="Whose check-ins these are, for a file that names nobody, such as a Swarm export."),
     click.option("--layout", type=click.Choice(get_args(LayoutName), case_sensitive=False),
                  help="The layout of a file with no header; lightgcn is `user venue venue ...` lines."),
     click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),

@@ -24,6 +24,13 @@ SCALES = (
 )
 _ID_HEADING = re.compile(r"(?i:(^|[\W_])(id|isbn\d*|index)$|^column 1$)|[a-z]I[dD]$")
 _NAME_HEADING = re.compile(r"(name|title)$", re.IGNORECASE)
+# What a row is, or where: `CATEGORY_NAME` names a group of rows.
+_GROUP_HEADING = re.compile(
+    r"(cat|category|type|kind|class|group|genre|cuisine|brand|chain|city|country|state|region|district|hood)"
+    r"[\W_]?(name|title)$",
+    re.IGNORECASE,
+)
+_CODE_HEADING = re.compile(r"(?i:(^|[\W_])(zip|plz)|(post(al)?|zip|area|pin)[\W_]?code|postleitzahl)$")
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,7 @@ def infer_features(table: Mapping[str, Values], overrides: Overrides | None = No
     overrides = overrides or Overrides()
     _check(overrides, list(table))
     filled = {name: [value for value in values if not is_missing(value)] for name, values in table.items()}
+    named = any(map(_names_one_row, table))
     features = []
     for name, values in filled.items():
         feature = _by_content(name, values)
@@ -57,9 +65,18 @@ def infer_features(table: Mapping[str, Values], overrides: Overrides | None = No
             chosen = overrides.types[name]
             feature = feature if chosen == feature.type else Feature(name, chosen)
         elif name not in overrides.weights:
-            feature = _as_identifier(feature, values)
+            feature = _as_identifier(feature, values, named=named)
         features.append(replace(feature, weight=overrides.weights.get(name, 1)))
     return features
+
+
+def holds_codes(heading: str) -> bool:
+    """Postcodes that are close as numbers need not be close on the ground."""
+    return bool(_CODE_HEADING.search(heading))
+
+
+def _names_one_row(heading: str) -> bool:
+    return bool(_NAME_HEADING.search(heading) and not _GROUP_HEADING.search(heading))
 
 
 def _by_content(name: str, values: Values) -> Feature:
@@ -67,7 +84,7 @@ def _by_content(name: str, values: Values) -> Feature:
         return Feature(name, "ignore")
     if any(isinstance(value, list) for value in values):
         return Feature(name, "tags")
-    if all(type(value) in (int, float) for value in values):
+    if all(type(value) in (int, float) for value in values) and not holds_codes(name):
         return Feature(name, "number")
     labels = set(map(label_of, values))
     for scale in SCALES:
@@ -78,11 +95,15 @@ def _by_content(name: str, values: Values) -> Feature:
     return Feature(name, "label")
 
 
-def _as_identifier(feature: Feature, values: Values) -> Feature:
+def _as_identifier(feature: Feature, values: Values, *, named: bool) -> Feature:
     """Ids and names tell rows apart without saying what they are like, and would only blur the map."""
-    if feature.type not in ("number", "label"):
+    if feature.type not in ("number", "label") or holds_codes(feature.name):
         return feature
     distinct = len(set(values)) / len(values)
+    if feature.type == "label" and _GROUP_HEADING.search(
+        feature.name
+    ):  # in a table of cities, it is the name
+        return Feature(feature.name, "name" if distinct > 0.9 and not named else "label")
     if _ID_HEADING.search(feature.name) and not any(isinstance(value, float) for value in values):
         return Feature(feature.name, "name" if distinct == 1 else "label")
     if feature.type == "label" and (

@@ -135,7 +135,7 @@ class _Reader:
         return None
 
     def _without_replaced(self, rows: pd.DataFrame) -> pd.DataFrame:
-        if self._check.columns.layout == "mahout":
+        if self._check.columns.publisher.last_row_holds:
             key, replaceable = ["user_id", "venue_id"], rows["total"].notna()
         elif self._feedback.weighs_events and "checkin_id" in rows:  # as totals, repeats would add up
             key, replaceable = ["user_id", "venue_id", "checkin_id", "total"], rows["checkin_id"].notna()

@@ -1,6 +1,7 @@
 """What a column of text holds: booleans, numbers, sets of tags or labels."""
 
 import ast
+import csv
 import re
 import warnings
 
@@ -17,6 +18,8 @@ _BOOLEANS = {"true": True, "false": False}
 _PLURAL_HEADING = re.compile(
     r"(tags|categories|types|labels|[\W_]ids|keywords|cuisines|amenities|genres)$", re.I
 )
+# A venue may have several of these, apart by semicolons or in a row each.
+SEVERAL = re.compile(r"(tag|type|label|keyword|cuisine|amenity|genre|feature|sport|payment)s?$", re.I)
 _NUMBER = r"[-+−]?[\d.,][\d.,eE+\- '’\x{a0}\x{202f}]*"
 # Postcodes, phone numbers and long serial numbers only look like numbers.
 _CODE = r"0\d.*|\+\d{7,}|\d{16,}"
@@ -33,6 +36,9 @@ def typed_values(
             return [_BOOLEANS.get(text.lower()) for text in texts]
         if (numbers := _numbers(cells, gaps, number_column)) is not None:
             return numbers
+    has_lists = declared == "list" or any("|" in text for text in texts)
+    if SEVERAL.search(heading) and not has_lists and matching(cells, r".*\w;\w.*").any():
+        return [split_tags(text.replace(";", "|")) or None for text in texts]
     if declared == "list" or _PLURAL_HEADING.search(heading) or (declared is None and _holds_lists(texts)):
         return [tags or None for tags in split_column(heading, texts, declared)]
     return [(text if declared else text.replace(r"\|", "|")) or None for text in texts]
@@ -64,7 +70,14 @@ def split_tags(cell: str, heading: str = "") -> list[str]:
     """Splits `a|b` and `["a", "b"]`, and under a plural heading such as "tags" also `a, b` and `a;b`."""
     items = _literal_list(cell) or split_list(cell)
     if items == [cell] and _PLURAL_HEADING.search(heading):
-        items = re.split(";" if ";" in cell else ",", cell)
+        if cell.startswith("[") and cell.endswith("]"):  # DuckDB quotes only the items that need it
+            items = next(
+                csv.reader(
+                    [" ".join(cell[1:-1].split())], quotechar="'", escapechar="\\", skipinitialspace=True
+                )
+            )
+        else:
+            items = re.split(";" if ";" in cell else ",", cell)
     return list(dict.fromkeys(filter(None, map(str.strip, items))))
 
 
@@ -81,6 +94,9 @@ def _literal_list(cell: str) -> list[str] | None:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return [str(item) for item in ast.literal_eval(cell)]
+            # NumPy writes no commas between the items.
+            return [
+                str(item) for item in ast.literal_eval(re.sub(r"""(?<=[^,\s[]['"])\s+(?=['"])""", ",", cell))
+            ]
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         return None

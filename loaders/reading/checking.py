@@ -10,12 +10,12 @@ import pyarrow.compute as pc
 
 from venuerec.domain.errors import InputError
 from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ROUNDED_ID
-from venuerec.loaders.reading.columns import Columns
+from venuerec.loaders.reading.columns import GIVEN_USER, Columns
 from venuerec.loaders.reading.numbers import NumberColumn
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.rejects import Rejects, reject_table
 from venuerec.loaders.reading.roles import REQUIRED, Role
-from venuerec.loaders.reading.stream import Block, Mask, TableStream, filled, mask, matching, may_hold
+from venuerec.loaders.reading.stream import Block, Mask, filled, mask, matching, may_hold
 from venuerec.loaders.spreadsheet import enclose
 
 _LISTED = 10
@@ -53,14 +53,16 @@ class Rows:
                     column=pa.repeat(heading, count),
                     value=cells[index],
                     reason=pa.repeat(reason, count),
-                    row=pc.binary_join_element_wise(*map(enclose, cells), ","),
+                    row=pc.binary_join_element_wise(
+                        *map(enclose, cells[: len(cells) - self._check.table.derived]), ","
+                    ),
                 )
             )
 
 
 class FileCheck:
-    def __init__(self, table: TableStream, columns: Columns, options: ReadOptions, rejects: Rejects) -> None:
-        self.table = table
+    def __init__(self, columns: Columns, options: ReadOptions, rejects: Rejects) -> None:
+        self.table = columns.table
         self.columns = columns
         self.options = options
         self.notes: list[str] = []
@@ -97,16 +99,20 @@ class FileCheck:
         if self.table.has_header and (required := REQUIRED[self.columns.kind]):
             repeats = rows.good.copy()
             for role in required:
-                heading = self.table.header[self.columns.roles[role]]
+                if (heading := self.columns.headings[self.columns.roles[role]]) == GIVEN_USER:
+                    continue
                 spellings = pa.array([heading, f"\ufeff{heading}", f'\ufeff"{heading}"'])
                 repeats &= repeats.any() and mask(pc.is_in(rows.cells[role], spellings))
             rows.skip(repeats, "repeats the header")
 
     def _check_text(self, rows: Rows) -> None:
+        if self.columns.publisher.venue_optional:
+            rows.skip(~filled(rows.cells[Role.VENUE]), "has no venue")
         for role in REQUIRED[self.columns.kind]:
             rows.reject(~filled(rows.cells[role]), role, "is empty")
         for role, cells in rows.cells.items():
-            _check_length(rows, role, cells, MAX_ID_LENGTH if role in _IDS else MAX_TEXT_LENGTH)
+            if role is not Role.POINT:  # an outline is long, and only a point of it is kept
+                _check_length(rows, role, cells, MAX_ID_LENGTH if role in _IDS else MAX_TEXT_LENGTH)
             if role in _IDS and may_hold(cells, b"\0+"):
                 rows.reject(mask(pc.match_substring(cells, "\0")), role, "holds a NUL character")
                 rows.reject(matching(cells, ROUNDED_ID), role, "was stored as a number, and has lost digits")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import shapely
 from numpy.typing import NDArray
 
 from venuerec.loaders.reading.numbers import Numbers, missing, parse_numbers
@@ -15,11 +16,13 @@ Locations = NDArray[np.complex128]
 
 _DEGREES = r"[-+]?\d+(?:\.\d+)?(?:[eE]-\d+)?"
 _PAIR = rf"\(?\s*({_DEGREES})\s*[,;]\s*({_DEGREES})\s*\)?"
-_WELL_KNOWN_TEXT = rf"(?i:(?:SRID=4326;)?POINT)\s*\(\s*({_DEGREES})\s+({_DEGREES})\s*\)"
+_WELL_KNOWN_TEXT = r"(?is)(SRID=4326;)?((MULTI)?(POINT|LINESTRING|POLYGON)|GEOMETRYCOLLECTION)[ ZM]*\(.*"
+_WELL_KNOWN_BINARY = r"(?i)0[01][0-9a-f]{40,}"  # in hexadecimal, as PostGIS and our Parquet reader give it
 
 
 def holds_points(cells: pa.Array) -> bool:
-    return bool(matching(cells, f"{_PAIR}|{_WELL_KNOWN_TEXT}").sum() * 2 > filled(cells).sum())
+    forms = f"{_PAIR}|({_WELL_KNOWN_TEXT})|({_WELL_KNOWN_BINARY})"
+    return bool(matching(cells, forms).sum() * 2 > filled(cells).sum())
 
 
 def parse_locations(cells: Mapping[Role, pa.Array]) -> tuple[Locations, Mask]:
@@ -27,9 +30,14 @@ def parse_locations(cells: Mapping[Role, pa.Array]) -> tuple[Locations, Mask]:
     if Role.LATITUDE in cells:
         texts = cells[Role.LATITUDE], cells[Role.LONGITUDE]
     else:
-        pairs = pc.replace_substring_regex(cells[Role.POINT], f"^{_WELL_KNOWN_TEXT}$", r"\2,\1")
-        texts = tuple(pc.replace_substring_regex(pairs, f"^{_PAIR}$", part) for part in (r"\1", r"\2"))
-    latitudes, longitudes = map(_degrees, texts)
+        texts = tuple(pc.replace_substring_regex(cells[Role.POINT], f"^{_PAIR}$", n) for n in (r"\1", r"\2"))
+    latitudes, longitudes = map(parse_degrees, texts)
+    if Role.LATITUDE not in cells:
+        for form, parse in {_WELL_KNOWN_TEXT: shapely.from_wkt, _WELL_KNOWN_BINARY: shapely.from_wkb}.items():
+            rows = matching(cells[Role.POINT], form)
+            shapes = pc.replace_substring_regex(cells[Role.POINT].filter(rows), "(?i)^SRID=4326;", "")
+            points = shapely.point_on_surface(parse(np.asarray(shapes), on_invalid="ignore"))
+            longitudes[rows], latitudes[rows] = shapely.bounds(points)[:, :2].T
     possible = (np.abs(latitudes) <= 90) & (np.abs(longitudes) <= 180)
     locations = np.where(possible, latitudes + 1j * longitudes, 0)
     spoiled = locations == 0
@@ -46,6 +54,6 @@ def as_pair(location: complex) -> tuple[float, float] | None:
     return (float(location.real), float(location.imag)) if location else None
 
 
-def _degrees(cells: pa.Array) -> Numbers:
+def parse_degrees(cells: pa.Array) -> Numbers:
     """Degrees never run to thousands, so a comma can only be a decimal mark."""
     return by_distinct(lambda texts: parse_numbers(pc.replace_substring(texts, ",", "."), "."), cells)

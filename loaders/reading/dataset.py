@@ -11,7 +11,7 @@ from venuerec.domain.errors import InputError
 from venuerec.domain.records import Category, UserFacts, VenueFacts
 from venuerec.loaders.reading.activity import read_activity
 from venuerec.loaders.reading.checking import FileCheck
-from venuerec.loaders.reading.columns import find_columns
+from venuerec.loaders.reading.columns import GIVEN_USER, UnusableFileError, find_columns
 from venuerec.loaders.reading.headerless import find_header
 from venuerec.loaders.reading.options import DEFAULTS, ReadOptions
 from venuerec.loaders.reading.rejects import Rejects
@@ -23,7 +23,6 @@ from venuerec.loaders.reading.users import better_located, read_users
 from venuerec.loaders.reading.venues import read_catalogue
 from venuerec.loaders.tables import Activity, Dataset
 
-_LAYOUT_NAMES = {"tsmc": "TSMC2014", "snap": "SNAP", "mahout": "Mahout", "lightgcn": "LightGCN"}
 Facts = TypeVar("Facts", VenueFacts, UserFacts)
 
 
@@ -61,6 +60,7 @@ class _Reader:
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._unmatched_columns = dict(options.columns)
+        self._user_needed = False
         self._notes: list[str] = []
         self._rejects = Rejects()
         self._activities: list[Activity] = []
@@ -72,15 +72,22 @@ class _Reader:
     def read(self, file: File, kind: Kind | None) -> None:
         options = self._options if kind is None else replace(self._options, layout=None, header=None)
         table = open_table(file, options, partial(find_header, file.name, options))
-        columns = find_columns(table, kind, options)
+        try:
+            columns = find_columns(table, kind, options)
+        except UnusableFileError as error:
+            if "zip" not in file.packing:
+                raise
+            self._notes.append(f"Passed over: {error.cause}")
+            return
+        self._user_needed |= GIVEN_USER in columns.table.header
         for role in columns.chosen:
             self._unmatched_columns.pop(role, None)
-        check = FileCheck(table, columns, options, self._rejects)
+        check = FileCheck(columns, options, self._rejects)
         self._collect(check)
-        layout = _LAYOUT_NAMES.get(columns.layout or "")
+        layout = columns.publisher.name
         shape = [f"{layout} layout"] if layout else [] if table.has_header else ["no header"]
         details = [
-            *columns.describe(table.header),
+            *columns.describe(),
             *check.notes,
             *(f"skipped, {reason}: {count:,}" for reason, count in check.skipped.items()),
         ]
@@ -105,6 +112,12 @@ class _Reader:
             raise InputError(
                 f"--columns {role}={heading} fits none of the files.", "Check the role and the column."
             )
+        if self._options.user and not self._user_needed:
+            raise InputError(
+                "--user fits none of the files: it is for check-ins with no user column.", "Leave it out."
+            )
+        if self._notes and not (self._activities or self._catalogued or self._users or self._taxonomy):
+            raise InputError(" ".join(["There is nothing to load.", *self._notes]), "Check the files.")
         venues = _one_by_id(self._visited + self._catalogued, merged)
         users = _one_by_id(self._users, better_located)
         taxonomy = list(dict.fromkeys(self._taxonomy))

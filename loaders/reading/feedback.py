@@ -1,4 +1,4 @@
-"""The total that a row states: a count, a rating or a weighed event."""
+"""What a row says besides who and where: a count, a rating, an event with its value, or a label."""
 
 import numpy as np
 import pyarrow as pa
@@ -7,9 +7,12 @@ import pyarrow.compute as pc
 from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.limits import MAX_TOTAL
-from venuerec.loaders.reading.numbers import NumberColumn, Numbers, missing
+from venuerec.loaders.reading.numbers import LABELS, NumberColumn, Numbers, missing, not_flags
 from venuerec.loaders.reading.roles import Role
-from venuerec.loaders.reading.stream import filled, quoted
+from venuerec.loaders.reading.stream import filled, mask, matching, quoted
+
+_RATING_EVENT = "(?i)rate|rated|ratings?|review|reviewed"
+_NEGATIVE_LABELS = pa.array([label for label, happened in LABELS.items() if not happened])
 
 
 class Feedback:
@@ -19,6 +22,9 @@ class Feedback:
         self._numbers: dict[Role, NumberColumn] = {
             role: check.number_column(roles[role]) for role in (Role.COUNT, Role.RATING) if role in roles
         }
+        # Any other event's value, such as the share of a video that was watched, says nothing of a venue.
+        if Role.RATING not in roles and {Role.EVENT, Role.VALUE} <= roles.keys():
+            self._numbers[Role.VALUE] = check.number_column(roles[Role.VALUE])
         self._weights = {event.lower(): weight for event, weight in options.event_weights.items()}
         self._events: set[str] = set()
         self.weighs_events = bool(self._weights) and Role.EVENT in roles
@@ -29,11 +35,15 @@ class Feedback:
 
     def totals(self, rows: Rows) -> Numbers:
         """NaN for a row that states none. Drops the rows that are bad or not wanted."""
+        if Role.LABEL in rows.cells:
+            labels = rows.cells[Role.LABEL]
+            rows.reject(not_flags(labels, LABELS), Role.LABEL, "is neither 1 nor 0")
+            rows.skip(mask(pc.is_in(pc.ascii_lower(labels), _NEGATIVE_LABELS)), "labelled as no visit")
         # Without a rating the minimum applies to the count, which is where Mahout's layout keeps one.
         numbers = {role: self._parse(rows, role) for role in self._numbers}
         none = np.full(len(rows.good), np.nan)
         if (minimum := self._check.options.min_rating) is not None:
-            ratings = numbers.get(Role.RATING, numbers.get(Role.COUNT, none))
+            ratings = next(reversed(numbers.values()), none)
             rows.skip(ratings < minimum, f"rated below {minimum:g}")
         role = next(iter(numbers), Role.COUNT)
         totals = numbers.get(role, none)
@@ -48,9 +58,12 @@ class Feedback:
         return totals
 
     def _parse(self, rows: Rows, role: Role) -> Numbers:
-        numbers = self._numbers[role].parse(rows.cells[role])
+        cells = rows.cells[role]
+        if role is Role.VALUE:
+            cells = pc.if_else(matching(rows.cells[Role.EVENT], _RATING_EVENT), cells, "")
+        numbers = self._numbers[role].parse(cells)
         if (gaps := np.isnan(numbers)).any():
-            rows.reject(gaps & ~missing(rows.cells[role]), role, "is not a number")
+            rows.reject(gaps & ~missing(cells), role, "is not a number")
         return numbers
 
     def _weigh(self, rows: Rows) -> Numbers:

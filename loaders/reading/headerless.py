@@ -6,48 +6,32 @@ from collections.abc import Sequence
 from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.header import first_full_row, is_title
 from venuerec.loaders.reading.options import ReadOptions
-from venuerec.loaders.reading.roles import Role, is_known_heading, plain
-
-LAYOUTS: dict[str, list[Role | None]] = {
-    "tsmc": [
-        Role.USER, Role.VENUE, Role.CATEGORY_ID, Role.CATEGORY, Role.LATITUDE, Role.LONGITUDE, None, Role.TIME
-    ],
-    "snap": [Role.USER, Role.TIME, Role.LATITUDE, Role.LONGITUDE, Role.VENUE],
-    "mahout": [Role.USER, Role.VENUE, Role.COUNT, Role.TIME],
-    "log": [Role.USER, Role.VENUE, Role.TIME],
-    "lightgcn": [Role.USER, Role.VENUE],
-}  # fmt: skip
+from venuerec.loaders.reading.publishers import NUMBER, PUBLISHERS, TIME, UNKNOWN, Publisher
+from venuerec.loaders.reading.roles import Kind, is_known_heading, plain
+from venuerec.loaders.reading.stream import TableStream
 
 _MOST_METADATA_ROWS = 8  # below more than this, "guest,shop" is data
-_NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
-_DEGREES = r"[-+−]?\d{1,3}[.,]\d+([eE][-+]?\d+)?|0|"
-_WRITTEN_TIME = r".*\d:\d\d.*|\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}"
-_TIME = rf"{_WRITTEN_TIME}|\d{{9,19}}(\.\d+)?"
-_ID = rf"(?!(?:{_WRITTEN_TIME}|-?\d+[.,]\d+)$).+"
-_SHAPES = [
-    ("tsmc", [_ID, _ID, ".*", ".*", _DEGREES, _DEGREES, r"[-+]?\d+", _TIME]),
-    ("snap", [_ID, _TIME, _DEGREES, _DEGREES, _ID]),
-    ("log", [_ID, _ID, _TIME]),
-    ("log", [_ID, _ID, _WRITTEN_TIME, r"[-+]?\d+"]),  # the last is an offset from UTC
-    ("mahout", [_ID, _ID]),
-    ("mahout", [_ID, _ID, f"{_NUMBER}|"]),
-    ("mahout", [_ID, _ID, f"{_NUMBER}|", rf"{_TIME}|\d*"]),
-]
 
 
-def recognise_layout(sample: Sequence[list[str]], width: int) -> str | None:
+def recognise_layout(table: TableStream, kind: Kind | None) -> Publisher:
     """The first layout that half of the rows fit, since some may be bad."""
-    rows = [row for row in sample if len(row) == width]
+    width = len(table.header)
+    rows = [row for row in table.sample if len(row) == width]
 
-    def fits(shape: list[str]) -> bool:
-        if len(rows) * 2 < len(sample) or len(shape) > width or any(any(row[len(shape) :]) for row in rows):
+    def fits(shape: Sequence[str]) -> bool:
+        if len(shape) > width or any(any(row[len(shape) :]) for row in rows):
             return False
-        return all(
+        return len(rows) * 2 >= len(table.sample) and all(
             sum(bool(re.fullmatch(pattern, row[index][:100])) for row in rows) * 2 >= len(rows)
             for index, pattern in enumerate(shape)
         )
 
-    return next((name for name, shape in _SHAPES if fits(shape)), None)
+    for layout in PUBLISHERS:
+        # Only a separator of its own tells a list from check-ins.
+        expected = layout.kind is (kind or Kind.ACTIVITY) or (layout.separator and not kind)
+        if expected and layout.separator in (None, table.separator) and any(map(fits, layout.shapes)):
+            return layout
+    return UNKNOWN
 
 
 def find_header(name: str, options: ReadOptions, rows: Sequence[list[str]]) -> int | None:
@@ -64,7 +48,7 @@ def find_header(name: str, options: ReadOptions, rows: Sequence[list[str]]) -> i
     first = rows[index]
     if options.header:
         return index
-    if any(re.fullmatch(rf"[\d ]+|{_NUMBER}|{_TIME}", cell[:100]) for cell in first):
+    if any(re.fullmatch(rf"[\d ]+|{NUMBER}|{TIME}", cell[:100]) for cell in first):
         return None
     if known[index]:
         return index
@@ -72,7 +56,7 @@ def find_header(name: str, options: ReadOptions, rows: Sequence[list[str]]) -> i
     columns = list(zip(first, zip(*below, strict=True), strict=False))
     if any(cell in cells for cell, cells in columns):
         return None
-    if any(all(re.fullmatch(_NUMBER, cell[:100]) for cell in cells) for _, cells in columns):
+    if any(all(re.fullmatch(NUMBER, cell[:100]) for cell in cells) for _, cells in columns):
         return index
     if any(map(_has_digit, first)) or options.layout:
         return None

@@ -17,6 +17,10 @@ Numbers = NDArray[np.float64]
 Scan = Callable[[], Iterable[pa.Array]]  # a pass over the whole column
 
 _MISSING = pa.array(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "nil", r"\n", "-", "?"])
+FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0", "0.0"], False
+)
+LABELS = FLAGS | {"-1": False, "-1.0": False}  # whether a row of training data happened
 _SPACES = r" '’\x{a0}\x{202f}"
 _MARKS: tuple[Mark, Mark] = ".", ","
 # A mark that stands twice in one number separates thousands, so the other is the decimal mark.
@@ -28,6 +32,11 @@ def missing(cells: pa.Array) -> Mask:
     """Empty, or one of the ways in which programs write "no value". Never asked of ids or names."""
     short = np.asarray(pc.binary_length(cells)) <= 4
     return mask(pc.is_in(pc.ascii_lower(cells), _MISSING)) if short.any() else short
+
+
+def not_flags(cells: pa.Array, flags: dict[str, bool] = FLAGS) -> Mask:
+    """The cells that hold something other than yes or no."""
+    return ~mask(pc.is_in(pc.ascii_lower(cells), pa.array(flags))) & ~missing(cells)
 
 
 def parse_numbers(cells: pa.Array, decimal: Mark) -> Numbers:

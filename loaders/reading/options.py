@@ -19,6 +19,7 @@ class ReadOptions:
     sheet: str | None = None
 
     columns: Mapping[str, str] = field(default_factory=dict)  # role: a heading, a position from 1, or "none"
+    user: str | None = None  # of check-ins that name nobody
     layout: LayoutName | None = None
     timezone: str = "UTC"  # of times that name no zone
     day_first: bool | None = None

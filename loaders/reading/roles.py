@@ -20,6 +20,8 @@ class Role(StrEnum):
     COUNT = "count"
     RATING = "rating"
     EVENT = "event"
+    VALUE = "event_value"
+    LABEL = "label"
     NAME = "name"
     CATEGORY = "category"
     CATEGORY_ID = "category_id"
@@ -28,6 +30,7 @@ class Role(StrEnum):
     POINT = "point"
     TRAVEL = "travel"
     HIDDEN = "hidden"
+    CLOSED = "closed"
     IP = "ip"
     PARENT = "parent"
     PATH = "path"
@@ -38,20 +41,37 @@ _PLACE = "(venue|poi|place|business|item|spot|location|loc|restaurant|store|shop
 _VISIT = "(checkin|visit|event|review|interaction|created|creation)"
 _CATEGORY = f"{_PLACE}?(main|primary)?(cat|category|categories)"
 _WHEN = "(time|timestamp|datetime|ts)"
+_START = "(visit)?(start|started|begin|arrival|arrived|entry|entered)"
+_DEED = (
+    "(taken|photo|post|posted|tweet|rating|rated|unixreview|order|purchase|transaction|reservation|booking)"
+)
+# These mean the time of a visit only if no other column does, and their cells agree.
+WEAK_TIMES = [
+    f"{_START}({_WHEN}|date|at)?|({_WHEN}|date)(of)?({_START}|visit|visited|checkin)",
+    f"{_DEED}({_WHEN}|date|at|on)|({_WHEN}|date)(of)?({_DEED}|created)",
+]
 USER_ID = re.compile(f"{_PERSON}(id|key|no|uuid)|user|uid")
 
 # For each role, patterns from the surest to the weakest. Two headings that fit the same one are a doubt.
 _PLACE_FACTS = {
-    Role.CATEGORY: [f"{_CATEGORY}(names?)?", f"{_CATEGORY}labels?|{_PLACE}types?"],
+    Role.CATEGORY: [
+        f"{_CATEGORY}(names?)?",
+        f"{_CATEGORY}labels?|{_PLACE}types?",
+        f"{_PLACE}(theme|kind|class)",
+    ],
     Role.CATEGORY_ID: [f"{_CATEGORY}ids?"],
-    Role.LATITUDE: [f"{_PLACE}(lat|latitude)", "(geo|gps|coordinates|geometrylocation)?(lat|latitude)"],
+    Role.LATITUDE: [
+        f"{_PLACE}(location)?(lat|latitude)",
+        "(geo|gps|coordinates|(geometry)?location)?(lat|latitude)",
+    ],
     Role.LONGITUDE: [
-        f"{_PLACE}(lon|lng|long|longitude)",
-        "(geo|gps|coordinates|geometrylocation)?(lon|lng|long|longitude)",
+        f"{_PLACE}(location)?(lon|lng|long|longitude)",
+        "(geo|gps|coordinates|(geometry)?location)?(lon|lng|long|longitude)",
     ],
     Role.POINT: ["latlon|latlng|latlong|coordinates|coords|point|geometry|geom|wkt", "location"],
     Role.TRAVEL: ["(is)?travel"],
     Role.HIDDEN: ["(is)?hidden"],
+    Role.CLOSED: ["(is)?(permanently)?closed"],
 }
 HEADINGS: dict[Kind, dict[Role, list[str]]] = {
     Kind.ACTIVITY: {
@@ -63,6 +83,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
             f"{_VISIT}?{_WHEN}(ms|s)?|(unix|epoch){_WHEN}?(ms|s)?|(checkedin|checkin|visited)(at|on)|when",
             "(created|occurred|recorded)(at|on)?",
             f"local{_WHEN}|{_WHEN}local",
+            *WEAK_TIMES,
         ],
         Role.DATE: [f"{_VISIT}?date", "localdate|day"],
         Role.COUNT: [
@@ -72,9 +93,12 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
         ],
         Role.RATING: ["(user|review)?(rating|stars)", "score"],
         Role.EVENT: ["event|action|(event|action|feedback|interaction|behaviou?r)type|eventname"],
+        Role.VALUE: ["eventvalue"],
+        Role.LABEL: ["label"],
         Role.NAME: [f"{_PLACE}(name|title)", "name", _PLACE],
         **_PLACE_FACTS,
         Role.HIDDEN: [f"{_PLACE}(is)?hidden"],  # a plain "hidden" is about the check-in
+        Role.CLOSED: [f"{_PLACE}(is)?closed|(is)?permanentlyclosed"],
     },
     Kind.VENUES: {
         Role.VENUE: [
@@ -82,11 +106,12 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
             f"{_PLACE}(id|key|no|uuid)|vid|iid|lid",
             "id",
             "venue|poi|place|business|item|spot",
+            "osmid",
         ],
         Role.NAME: ["name", f"{_PLACE}(name|title)", "title|venue|place"],
         # Our own exports use the roles' names, beside attributes that may be called anything.
         **{role: [role.replace("_", ""), *patterns] for role, patterns in _PLACE_FACTS.items()},
-        Role.CATEGORY: ["category", *_PLACE_FACTS[Role.CATEGORY], "types?|amenity"],
+        Role.CATEGORY: ["category", *_PLACE_FACTS[Role.CATEGORY], "types?", "amenity"],
     },
     Kind.USERS: {
         Role.USER: [USER_ID.pattern, "id", _PERSON, "username"],
@@ -123,11 +148,13 @@ ATTRIBUTE_HEADING = "attributes."
 LABEL_HEADING = ":text"
 
 _ANY_HEADING = re.compile("|".join(p for roles in HEADINGS.values() for ps in roles.values() for p in ps))
+# As RecBole and neo4j-admin write them. Any other ending, as in `name:en`, makes another heading.
+_TYPE = r"(?<=\w):((token|float)(_seq)?|(start_|end_)?id|int|long|double|string|boolean|(local)?date(time)?)$"
 
 
 def plain(heading: str) -> str:
     """`User ID`, `user_id:token` and `USER-ID (text)` are all `userid`."""
-    return re.sub(r"(?<=\w):\w+$|(?<=.)\(.*\)$|[\W_]", "", heading.casefold())
+    return re.sub(rf"{_TYPE}|(?<=.)\(.*\)$|[\W_]", "", heading.casefold())
 
 
 def is_known_heading(cell: str) -> bool:

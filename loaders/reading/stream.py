@@ -57,6 +57,8 @@ class TableStream:
     has_numbers: bool = False  # as values of their own, which reach us as text with a decimal point
     declared: Mapping[int, DeclaredType] = field(default_factory=dict)  # by formats that have types
     sample: Sequence[list[str]] = ()  # the first rows of a table that has no header
+    separator: str | None = None
+    derived: int = 0  # so many of the last columns are not the file's own
 
     @cached_property
     def first_cells(self) -> list[pa.Array]:

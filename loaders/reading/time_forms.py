@@ -33,7 +33,8 @@ _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?"
     r"[\s\x{202f}]*(?P<half>[ap]\.?m\.?)?"
 )
-_ZONE = r"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?)?(?: \([\w ]+\))?"
+_GO_ENDING = r" (?:[a-z]{3,5}|[-+]\d{2,4})(?: m=[-+][\d.]+)?"  # the zone's name, after its offset
+_ZONE = rf"\s*(?P<zone>z|utc|gmt|(?:utc|gmt)?[-+]\d\d?(?::?\d\d)?(?:{_GO_ENDING})?)?(?: \([\w ]+\))?"
 _AFTER_DATE = rf"(?:(?:t|,?\s+(?:at\s+)?){_CLOCK}{_ZONE})?"
 _COMPACT = rf"{COMPACT_DATE}(?:t?(?P<hour>\d\d)(?P<minute>\d\d)(?P<second>\d\d){_ZONE})?"
 _ISO, _TWITTER = "ISO 8601", "like Tue Apr 03 18:00:09 +0000 2012"
@@ -140,6 +141,6 @@ def _month(text: str) -> int:
 
 
 def _offset_minutes(zone: str) -> int:
-    if not (offset := re.search(r"([-+])(\d\d?):?(\d\d)?$", zone)):
+    if not (offset := re.search(r"([-+])(\d\d?):?(\d\d)?( |$)", zone)):
         return 0
     return int(f"{offset[1]}1") * (int(offset[2]) * 60 + int(offset[3] or 0))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import repeat
 from typing import Any
 
@@ -12,20 +13,18 @@ from numpy.typing import NDArray
 
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.values import NULL_TEXT, Attribute
-from venuerec.loaders.reading.attributes import split_column, split_tags, type_name, typed_values
+from venuerec.loaders.reading.attributes import SEVERAL, split_column, split_tags, type_name, typed_values
 from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.consensus import consensus
 from venuerec.loaders.reading.coordinates import as_pair, has_locations, parse_locations
-from venuerec.loaders.reading.numbers import missing
+from venuerec.loaders.reading.numbers import FLAGS, not_flags
 from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, LABEL_HEADING, Kind, Role
 from venuerec.loaders.reading.storage import NumberStore, TextStore
-from venuerec.loaders.reading.stream import filled, mask, matching
+from venuerec.loaders.reading.stream import filled, matching
 from venuerec.loaders.spreadsheet import FOOTER
 
-_FLAGS = dict.fromkeys(["true", "t", "yes", "y", "1", "1.0"], True) | dict.fromkeys(
-    ["false", "f", "no", "n", "0", "0.0"], False
-)
-_TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, Role.TRAVEL, Role.HIDDEN
+_FLAG_ROLES = Role.TRAVEL, Role.HIDDEN, Role.CLOSED
+_TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, *_FLAG_ROLES
 
 
 def read_catalogue(check: FileCheck) -> list[VenueFacts]:
@@ -60,13 +59,12 @@ class VenueCollector:
         self._texts = {index: TextStore() for index in indexes + check.columns.attributes}
         self._locations = NumberStore(np.complex128)
         self._spoiled = NumberStore(bool)
+        self._others: dict[int, list[tuple[int, str]]] = {}  # by column: a venue, and a text that it also has
 
     def take(self, rows: Rows) -> None:
         """Makes the last checks of the rows, and keeps the facts of those that are good."""
-        for role in (Role.TRAVEL, Role.HIDDEN):
-            if (cells := rows.cells.get(role)) is not None:
-                is_flag = mask(pc.is_in(pc.ascii_lower(cells), pa.array(_FLAGS)))
-                rows.reject(~is_flag & ~missing(cells), role, "is neither true nor false")
+        for role in (role for role in _FLAG_ROLES if role in rows.cells):
+            rows.reject(not_flags(rows.cells[role]), role, "is neither true nor false")
         block = rows.block.where(rows.good)
         for index, store in self._texts.items():
             store.add(block.columns[index])
@@ -93,16 +91,20 @@ class VenueCollector:
             values = list(convert(role, encoded.dictionary.to_pylist()))
             return map(values.__getitem__, np.asarray(encoded.indices))
 
+        def categories(role: Role) -> Iterable[tuple[str, ...]]:
+            main = field(role, self._categories, ())
+            if not self._others.get(self._roles.get(role, -1)):
+                return main
+            return self._with_others(self._roles[role], list(main), partial(self._categories, role))
+
         facts = map(
             VenueFacts,
             ids.to_pylist(),
             field(Role.NAME, lambda _, names: (name or None for name in names), None),
-            field(Role.CATEGORY, self._categories, ()),
-            field(Role.CATEGORY_ID, self._categories, ()),
+            categories(Role.CATEGORY),
+            categories(Role.CATEGORY_ID),
             map(as_pair, locations),
-            field(Role.TRAVEL, _flags, None),
-            field(Role.HIDDEN, _flags, None),
-            repeat(None),
+            *(field(role, _flags, None) for role in _FLAG_ROLES),
             self._attributes(texts, len(ids)),
         )
         return [venue for venue in facts if in_catalogue or _says_something(venue)]
@@ -118,7 +120,7 @@ class VenueCollector:
     def _settle_texts(self, venues: NDArray[np.int32], size: int) -> dict[int, pa.Array]:
         # A category's name and id are settled as one, so that they cannot come from different rows.
         category = [self._roles[role] for role in (Role.CATEGORY, Role.CATEGORY_ID) if role in self._roles]
-        settled = {}
+        settled, by_row = {}, {}
         for together in filter(
             None, [category, *([index] for index in self._texts if index not in category)]
         ):
@@ -128,18 +130,34 @@ class VenueCollector:
                 texts = pc.if_else(pc.equal(texts, NULL_TEXT), "", texts)
                 alphabets[index] = pa.concat_arrays([pa.array([""], texts.type), texts]).unique().sort()
                 keys *= len(alphabets[index])
-                keys += np.asarray(pc.index_in(texts, alphabets[index]))[codes]
+                positions = np.asarray(pc.index_in(texts, alphabets[index]))[codes]
+                keys += positions
+                if self._check.columns.kind is Kind.VENUES and len(venues) > size:
+                    by_row[index] = positions
             chosen = consensus(venues, keys, size)
             for index, alphabet in reversed(alphabets.items()):
                 chosen, positions = np.divmod(chosen, len(alphabet))
                 settled[index] = alphabet.take(positions)
+                if index in by_row:
+                    differs = (by_row[index] != positions[venues]) & (by_row[index] > 0)
+                    others = alphabet.take(by_row[index][differs]).to_pylist()
+                    self._others[index] = sorted(set(zip(venues[differs].tolist(), others, strict=True)))
         return settled
+
+    def _with_others(
+        self, index: int, lists: list[Any], split: Callable[[list[str]], Iterable[Any]]
+    ) -> list[Any]:
+        """A catalogue may give a venue a row for each of its categories or tags."""
+        others = self._others.get(index, [])
+        for (venue, _), items in zip(others, split([text for _, text in others]), strict=True):
+            lists[venue] = type(items)(dict.fromkeys([*lists[venue], *items]))
+        return lists
 
     def _categories(self, role: Role, cells: list[str]) -> Iterator[tuple[str, ...]]:
         table, index = self._check.table, self._roles[role]
         # Foursquare's labels are paths, such as "Dining and Drinking > Cafe, Coffee, and Tea House".
         if "label" in table.header[index].lower():
-            paths = (split_tags(cell) for cell in cells)
+            paths = (split_tags(cell, "labels" * cell.startswith("[")) for cell in cells)
             return (
                 tuple(dict.fromkeys(n for path in each for n in path.split(" > ")[::-1])) for each in paths
             )
@@ -154,6 +172,13 @@ class VenueCollector:
             declared = "text" if heading.endswith(LABEL_HEADING) else table.declared.get(index)
             values = typed_values(heading, texts[index], declared, numbers)
             heading = heading.removesuffix(LABEL_HEADING)
+            listing = type_name(values) == "tags" or (
+                type_name(values) == "label" and (SEVERAL.search(heading) or len(table.header) == 2)
+            )
+            if listing and self._others.get(index):
+                split = partial(split_column, heading, declared=declared)
+                lists = [[value] if isinstance(value, str) else value or [] for value in values]
+                values = [tags or None for tags in self._with_others(index, lists, split)]
             if self._check.columns.kind is Kind.ACTIVITY:  # VENUE_CITY is the venue's `city`
                 heading = re.sub(r"^venue[\W_]*", "", heading.lower())
             for venue, value in zip(attributes, values, strict=True):
@@ -166,10 +191,10 @@ class VenueCollector:
 
 
 def _flags(_: Role, cells: list[str]) -> Iterator[bool | None]:
-    return (_FLAGS.get(cell.lower()) for cell in cells)
+    return (FLAGS.get(cell.lower()) for cell in cells)
 
 
 def _says_something(venue: VenueFacts) -> bool:
     return any([venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes]) or (
-        venue.travel is not None or venue.hidden is not None
+        (venue.travel, venue.hidden, venue.closed) != (None, None, None)
     )

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.reading.files import parquet, read, venues
+from venuerec.domain.categories import CategoryRules
 from venuerec.domain.errors import InputError
 from venuerec.domain.records import Category, VenueFacts
 
@@ -133,3 +134,31 @@ def test_a_footer_is_no_venue(footer):
 def test_check_ins_given_as_a_catalogue_leave_no_user_on_a_venue():
     found = venues(venues="User ID,venue_id,name,author\nann,a,Dom,Gerhard\n")
     assert found["a"].attributes == {"author": "Gerhard"}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_row_for_each_category_or_tag(order):
+    lines = ["a,Bar,Thai,High St", "a,Hotel,Vegan,Main St", "a,Bar,,High St", "b,Cafe,Greek,Low St"][::order]
+    found = venues(venues="\n".join(["venue_id,category,cuisine,street", *lines]))
+    attributes = {"cuisine": ["Thai", "Vegan"], "street": "High St"}
+    assert found["a"] == VenueFacts("a", categories=("Bar", "Hotel"), attributes=attributes)
+    assert found["b"].attributes["cuisine"] == ["Greek"]
+    assert venues(venues="placeID,pays_by\na,cash\na,card\n")["a"].attributes == {"pays_by": ["card", "cash"]}
+
+
+@pytest.mark.parametrize(
+    ("path", "travel", "residence"),
+    [("Travel:Airport", True, False), ("Home / Work / Other:Home", False, True),
+     ("Home / Work / Other:Library", False, False)],
+)  # fmt: skip
+def test_a_path_with_colons(path, travel, residence):
+    meaning = CategoryRules().meaning((path,), ())
+    assert (meaning.travel, meaning.residence) == (travel, residence)
+    assert "food" in CategoryRules().meaning(("Food:Coffee Shop",), ()).kinds
+
+
+def test_the_category_that_makes_a_venue_travel():
+    rules = CategoryRules().with_taxonomy([Category("z", "Mast", ("Travel",))])
+    assert rules.travel_category(("Bars", "Hotels"), ()) == "Hotels"
+    assert rules.travel_category(("Bars",), ("z",)) == "Mast"
+    assert rules.travel_category(("Bars",), ()) == "Bars"

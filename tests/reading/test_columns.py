@@ -163,3 +163,28 @@ def test_only_mahouts_layout_replaces_a_repeated_pair():
     replaced = activity("1,10,2\n1,10,5\n")
     assert (replaced.replaced, replaced.rows_read) == (1, 2)
     assert [row[3] for row in rows("user,item,count\n1,10,2\n1,10,5\n")] == [2, 5]
+
+
+@pytest.mark.parametrize("heading", ["startTime", "dateTaken", "arrived_at", "unixReviewTime", "order_date"])
+def test_other_words_for_the_time_of_a_visit(heading):
+    assert rows(f"user,venue,{heading},endTime\nu,v,1333454400,1333460000\n") == [("u", "v", NOON, None)]
+
+
+def test_such_a_word_gives_way_to_a_date_and_to_what_the_column_holds():
+    assert rows("user,venue,date,start_time\nu,v,2012-04-03,12:00\n")[0][2] == NOON
+    assert rows(f"user,venue,date,booking_time\nu,v,{NOON},2012-03-01 09:00\n")[0][2] == NOON
+    assert rows("user,venue,start\nu,v,Bonn\n") == [("u", "v", None, 1)]
+    assert rows(f"user,venue,checkins,start_date\nu,v,7,{NOON}\n")[0][3] == 7
+    assert venues(f"venue_id,name,start_date\nv,Fair,{NOON}\n")["v"].name == "Fair"
+
+
+def test_a_theme_is_a_category():
+    assert venues("userID;poiID;poiTheme\nu;3;Transport\n")["3"].categories == ("Transport",)
+
+
+@pytest.mark.parametrize(
+    "time",
+    ["12:00:00 +0000 UTC", "14:00:00 +0200 CEST", "09:00:00 -0300 -03", "12:00:00.0 +0000 UTC m=+0.01"],
+)
+def test_times_as_go_prints_them(time):
+    assert rows(f"user,venue,time\nu,v,2012-04-03 {time}\n", timezone="Asia/Tokyo")[0][2] == NOON

@@ -53,7 +53,10 @@ def one_shared_text_in_every_cell():
 
 HOSTILE = {
     "shared text": (lambda path: path.write_bytes(one_shared_text_in_every_cell()), "unpacks to more than"),
-    "endless line": (lambda path: sparse(path, HEADER + b"u,v\n" * 2000, 2**31), "a line may have up to"),
+    "endless line": (
+        lambda path: sparse(path, HEADER + (b"u" * 500 + b",v\n") * 9000, 2**31),
+        "a line may have up to",
+    ),
     "gzip bomb": (
         lambda path: path.write_bytes(gzip.compress(b"u,v\n" * 2**22) * 500),
         "unpacks to more than",
@@ -84,7 +87,7 @@ HOSTILE = {
         "unpacks to more than",
     ),
     "deep json": (lambda path: path.write_bytes(b"[" + b'{"a":' * 100_000), "not valid JSON"),
-    "large json": (lambda path: sparse(path, b'[{"a": 1},' * 500, MAX_JSON_BYTES + 1), "more than 256 MiB"),
+    "large json": (lambda path: sparse(path, b'[{"a": 1},' * 2**19, MAX_JSON_BYTES + 1), "more than 256 MiB"),
 }
 
 # CPU time rather than a clock, so that a busy machine cannot fail the test.

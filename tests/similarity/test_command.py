@@ -113,3 +113,24 @@ def test_bad_input_is_refused_with_its_cause(run, tmp_path, options, table, caus
     assert (result.exit_code > 0, result.stdout) == (True, "")
     assert cause in result.stderr
     assert (tmp_path / "books.csv").read_text(encoding="utf-8") == table
+
+
+def types(result):
+    return [column["type"] for column in json.loads(result.stdout)["columns"]]
+
+
+def test_the_name_of_a_category_is_compared_and_names_no_row(run):
+    result = run("--json", table="CATEGORY_NAME,VENUE_NAME\nCafe,Cup\nCafe,Mug\nPub,Tap\nPark,Green\n")
+    assert (first_row(result), json.loads(result.stdout)["names"][0]) == ([0, 0, 1, 1], "Cup")
+    assert types(run("--json", table="city_name,size\nUlm,1\nBonn,3\n")) == ["name", "number"]
+
+
+@pytest.mark.parametrize("last", ["70112", "T6A 0A1"])
+def test_a_postcode_is_a_label(run, last):
+    table = "postal_code,price\n" + "".join(f"1910{n},{n}\n" for n in range(9)) + f"{last},1\n"
+    assert types(run("--json", table=table)) == ["label", "number"]
+
+
+def test_degrees_have_no_thousands(run):
+    result = run("--json", table="name;lat\na;48.201\nb;48,202\nc;48.205\n")
+    assert first_row(result) == pytest.approx([0, 0.25, 1])

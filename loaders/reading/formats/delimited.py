@@ -29,11 +29,18 @@ from venuerec.loaders.reading.stream import (
     block_of_columns,
     block_of_rows,
 )
-from venuerec.loaders.reading.text import PIECE_LENGTH, TextFile, TextReader, lines_of
+from venuerec.loaders.reading.text import PIECE_LENGTH, UNIT_SEPARATOR, TextFile, TextReader, lines_of
 from venuerec.loaders.spreadsheet import unescape_formulas
 
 # A comma comes after the others because it may be a decimal mark.
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    ",": "commas",
+    "|": "bars",
+    "::": "double colons",
+    " ": "spaces",
+}
 
 _HEAD_LINES = 10_000
 
@@ -48,11 +55,16 @@ def open_delimited(text: TextFile, options: ReadOptions, find_header: HeaderFind
         text.file.name,
         ", ".join([description, *start.remarks]),
         unescape_formulas(pa.array(start.header)).to_pylist(),
-        partial(_blocks, text, separator, start),
+        partial(_blocks, *_one_character(text, separator), start),
         start.has_header,
         decimal="," if separator == ";" else ".",
         sample=start.sample,
+        separator=separator,
     )
+
+
+def _one_character(text: TextFile, separator: str) -> tuple[TextFile, str]:
+    return (replace(text, double_colons=True), UNIT_SEPARATOR) if separator == "::" else (text, separator)
 
 
 def _find_separator(text: TextFile) -> str:
@@ -73,6 +85,7 @@ def _find_separator(text: TextFile) -> str:
 
 
 def _head(text: TextFile, separator: str) -> list[Row]:
+    text, separator = _one_character(text, separator)
     with text.open() as reader:
         rows = (
             row

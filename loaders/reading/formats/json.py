@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.formats.maps import from_feature, from_overpass
 from venuerec.loaders.reading.limits import MAX_JSON_BYTES, MAX_LINE_LENGTH
 from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING
 from venuerec.loaders.reading.stream import (
@@ -34,20 +35,16 @@ def _decimal(text: str) -> Digits:
 
 
 _parse = json.JSONDecoder(parse_int=Digits, parse_float=_decimal, parse_constant=lambda _: None).decode
-_WRAPPERS = ("features", "items", "data", "results", "records", "rows", "venues", "checkins", "categories")
+_WRAPPERS = "features|items|data|results|records|rows|venues|places|businesses|checkins|feedback|categories"
 
 
 def open_json(text: TextFile) -> TableStream | None:
     """None if the text is not JSON."""
-    if not re.match(r'\{\s*["}]|\[\s*[{\]]', _start(text, 2**12)):
+    if not re.match(r'\s*(\{\s*["}]|\[\s*[{\]])', text.read(2**12)):
         return None
-    if re.search(r"\}[ \t]*[\r\n]\s*\{", _start(text, 4 * MAX_LINE_LENGTH)):  # with no comma between
+    if re.search(r"\}[ \t]*[\r\n]\s*\{", text.read(4 * MAX_LINE_LENGTH)):  # with no comma between
         return _table(text, "JSON Lines", partial(_records_by_line, text))
     return _table(text, "JSON", _records_of_document(text).__iter__)
-
-
-def _start(text: TextFile, size: int) -> str:
-    return text.file.start(size).decode(text.encoding, "ignore").lstrip("\ufeff \t\r\n")
 
 
 def _records_of_document(text: TextFile) -> list[Record | BrokenRow]:
@@ -58,10 +55,8 @@ def _records_of_document(text: TextFile) -> list[Record | BrokenRow]:
                 f"{text.file.name} is a JSON document of more than {MAX_JSON_BYTES // 2**20} MiB.",
                 "Save it as JSON Lines, one object a line.",
             )
-        stream.seek(0)
-        content = stream.read()
     try:
-        document = _parse(content.decode(text.encoding).lstrip("\ufeff"))
+        document = _parse(text.read().strip())
         items = (each for item in _list_in(document, text.file.name) for each in _branch(item, None))
         return [_record(position, item) for position, item in enumerate(items, 1)]
     except (ValueError, RecursionError) as error:
@@ -71,9 +66,12 @@ def _records_of_document(text: TextFile) -> list[Record | BrokenRow]:
 def _list_in(document: Any, name: str) -> list[Any]:
     if isinstance(document, list):
         return document
-    if isinstance(document.get("response"), dict):  # as Foursquare's API answers
-        return _list_in(document["response"], name)
-    keys = [key for key in _WRAPPERS if _is_objects(document.get(key))]
+    if "osm3s" in document or (_is_objects(document.get("elements")) and "version" in document):
+        return from_overpass(document, name)
+    for key in ("response", "checkins"):  # as Foursquare's API answers
+        if isinstance(document.get(key), dict) and "id" not in document:
+            return _list_in(document[key], name)
+    keys = [key for key in document if re.fullmatch(_WRAPPERS, key.lower()) and _is_objects(document[key])]
     if len(keys) > 1:
         raise InputError(f"{name} holds several lists: {', '.join(keys)}.", "Save each as a file of its own.")
     # With a name, it is a venue with its categories, or the root of a tree.
@@ -105,7 +103,7 @@ def _records_by_line(text: TextFile) -> Iterator[Record | BrokenRow]:
             for line, content in enumerate(lines_of(piece), first):
                 try:
                     if content.strip():
-                        yield _record(line, _parse(content))
+                        yield _record(line, _parse(content.strip()))
                 except (ValueError, RecursionError):
                     yield BrokenRow(line, "is not valid JSON", content.strip())
 
@@ -113,16 +111,7 @@ def _records_by_line(text: TextFile) -> Iterator[Record | BrokenRow]:
 def _record(line: int, item: Any) -> Record | BrokenRow:
     if not isinstance(item, dict):
         return BrokenRow(line, "is not a JSON object", _as_text(item))
-    if item.get("type") == "Feature":
-        match item.get("geometry"):
-            case {"type": "Point", "coordinates": [longitude, latitude, *_]}:
-                point = {"latitude": latitude, "longitude": longitude}
-            case _:
-                point = {}
-        properties = item["properties"] if isinstance(item.get("properties"), dict) else {}
-        named = "id" in item and "venue_id" not in properties
-        item = ({"id": item["id"]} if named else {}) | properties | point
-    return line, dict(_flattened(item))
+    return line, dict(_flattened(from_feature(item) if item.get("type") == "Feature" else item))
 
 
 def _flattened(item: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -131,6 +120,8 @@ def _flattened(item: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, An
             yield from ((ATTRIBUTE_HEADING * (name in item) + name, each) for name, each in _flattened(value))
         elif isinstance(value, dict):
             yield from _flattened(value, f"{prefix}{key}.")
+        elif key == "addresses" and _is_objects(value):
+            yield from _flattened(value[0], f"{prefix}{key}.")
         else:
             yield prefix + key, value
 
@@ -174,6 +165,6 @@ def _as_text(value: Any) -> str:
             return "true" if value else "false"
         case list():
             return join_list(_as_text(item) for item in value if not isinstance(item, list))
-        case {"name": str(name)}:
+        case {"name": str(name)} | {"title": str(name)}:
             return _as_text(name)
     return ""

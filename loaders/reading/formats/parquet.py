@@ -77,9 +77,13 @@ def _decoded_size(values: pa.Array) -> int:
 
 
 def _flattened(table: pa.Table) -> pa.Table:
-    while any(map(pa.types.is_struct, table.schema.types)):
-        table = table.flatten()
-    return table
+    """A list of objects, such as a place's addresses, stands for its first."""
+    for index, column in enumerate(table.columns):
+        if pa.types.is_list(column.type) and pa.types.is_struct(column.type.value_type):
+            lists = column.combine_chunks()
+            starts = pc.if_else(pc.greater(lists.value_lengths(), 0), lists.offsets[:-1], None)
+            table = table.set_column(index, table.column_names[index], lists.values.take(starts))
+    return _flattened(table.flatten()) if any(map(pa.types.is_struct, table.schema.types)) else table
 
 
 def _is_list(type_: pa.DataType) -> bool:
@@ -105,6 +109,8 @@ def _as_text(values: pa.Array) -> pa.Array:
         return pa.array([str(value or "") for value in values.to_pylist()], pa.string())
     if pa.types.is_timestamp(type_) and type_.tz:
         values = values.cast(pa.timestamp(type_.unit, "UTC"))
+    if type_ in (pa.binary(), pa.large_binary()) and pc.any(pc.starts_with(values, "\1")).as_py():
+        return pa.array(map(_opaque, values.to_pylist()), pa.string())  # a geometry may pass for UTF-8
     try:
         text = values.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):  # raw bytes, geometries, maps

@@ -1,0 +1,200 @@
+"""What is known of each well-known source of files, as one table."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from venuerec.loaders.reading.derived import SAME, First, Join, Pick, Recipe
+from venuerec.loaders.reading.roles import Kind, Role
+
+
+@dataclass(frozen=True)
+class Publisher:
+    """One kind of file. What its entry leaves open, the usual headings settle."""
+
+    name: str
+    kind: Kind | None = None  # None: whatever the columns suggest
+    refusal: str = ""  # why such a file cannot be loaded
+
+    # A file with a header. Each of these is a pattern for whole headings, in any case.
+    marks: str = ""  # apart by spaces: each fits some heading, or none if it starts with "!"
+    trim: str = ""  # is cut out of the headings, before the following apply
+    roles: Mapping[Role, Recipe] = field(default_factory=dict)
+    ignored: str = ""  # columns that are no attributes, and play no part but what `roles` gives them
+
+    # A file with no header.
+    positions: Sequence[Role | None] = ()
+    shapes: Sequence[Sequence[str]] = ()  # patterns of a row's cells
+    separator: str | None = None
+
+    last_row_holds: bool = False  # of those that give a pair a total
+    venue_optional: bool = False  # a row with none is passed over
+
+
+NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
+_WRITTEN_TIME = r".*\d:\d\d.*|\d{1,4}[-/.]\w{1,3}[-/.]\d{1,4}"
+TIME = rf"{_WRITTEN_TIME}|\d{{9,19}}(\.\d+)?"
+_DECIMAL = r"[-+−]?\d{1,3}[.,]\d+([eE][-+]?\d+)?"
+_DEGREES = f"{_DECIMAL}|0|"
+_ID = rf"(?!(?:{_WRITTEN_TIME}|-?\d+[.,]\d+)$).+"
+_LOCATED = [_ID, _DECIMAL, _DECIMAL]
+_PAIR, _PLACE = [Role.USER, Role.VENUE], [Role.LATITUDE, Role.LONGITUDE]
+
+_YELP_CLOSED = Pick("is_open|open", {r"0(\.0)?|false": "true", r"1(\.0)?|true": "false"})
+
+# A place may have several of these keys. The last few also describe what a shop or a café is housed in.
+_OSM_KEYS = "amenity|shop|tourism|leisure|office|craft|healthcare|historic|railway|aeroway|public_transport"
+_OSM_LESSER_KEYS = "fclass|club|highway|aerialway|natural|man_made|place|building|landuse"
+_OSM_FORMER_KEYS = f"(disused|abandoned|was|closed|demolished|razed|removed|destroyed):({_OSM_KEYS})"
+_OSM_VALUE = {r"yes|no|true|false|[\d.]+": "", ".+": SAME}
+_OSM_ROLES: dict[Role, Recipe] = {
+    Role.VENUE: Join("/", Pick("@type", {"node|way|relation": SAME}), Pick("@id")),
+    Role.NAME: Pick("name"),
+    Role.CATEGORY: First(
+        Join(
+            "|",
+            *(Pick(key, _OSM_VALUE, split=";") for key in _OSM_KEYS.split("|")),
+            *(Pick(key, {"no": "", ".+": key}) for key in ("shop", "office")),
+        ),
+        *(Pick(key, _OSM_VALUE, split=";") for key in [_OSM_FORMER_KEYS, *_OSM_LESSER_KEYS.split("|")]),
+    ),
+    Role.CLOSED: First(
+        Pick("disused|abandoned", {"yes": "true"}),
+        Pick(_OSM_KEYS, {"vacant|disused|abandoned|no": "", ".+": "false"}),
+        Pick(_OSM_KEYS, {"vacant|disused|abandoned": "true"}),
+        Pick(_OSM_FORMER_KEYS, {".+": "true"}),
+    ),
+}
+_OSM_EDITS = "@?(user|uid|timestamp|version|changeset)"  # who last changed the map, and when
+
+# The first that fits a file is taken.
+PUBLISHERS = [
+    # Its attributes may bear any of the headings below.
+    Publisher("venuerec", Kind.VENUES, marks="venue_id name category category_id latitude travel hidden"),
+    Publisher(
+        "RecBole", marks=r"\w+:token", trim=r":(token|float)(_seq)?$",
+        roles={
+            Role.COUNT: Pick("click_times|num_repeat|interactions"),
+            Role.NAME: Pick("movie_title"),
+            Role.CATEGORY: Pick("class|genre", split=" "),
+            Role.CLOSED: _YELP_CLOSED,
+        },
+        ignored="class|genre",
+    ),
+    Publisher("Yelp", marks="business_id is_open|open", roles={Role.CLOSED: _YELP_CLOSED}),
+    Publisher("Yelp", marks="business_id date !(?!(business_id|date)$).*", refusal="names no users"),
+    Publisher(
+        "Foursquare Places", Kind.VENUES, marks="fsq_(place_)?id date_closed",
+        roles={Role.CLOSED: Pick("date_closed", {r".*\d.*": "true", ".*": "false"})},
+        ignored=r"geom|bbox(\..*)?",
+    ),
+    Publisher(
+        "Swarm", Kind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id", trim=r"(?<=venue\.)location\.",
+        roles={Role.HIDDEN: Pick(r"venue\.private")},
+        ignored=r"event(\..*)?|venue\.(?!(id|name|categories|lat|lng|closed|city|country|neighborhood)$).*",
+        venue_optional=True,
+    ),
+    Publisher(
+        "Overture", Kind.VENUES, marks=r"names\.primary",
+        roles={
+            Role.NAME: Pick(r"names\.primary"),
+            Role.CATEGORY: Join(
+                "|",
+                Pick(r"taxonomy\.primary"), Pick(r"categories\.(primary|main)"), Pick("basic_category"),
+                Pick(r"taxonomy\.hierarchy"), Pick(r"taxonomy\.alternates"), Pick(r"categories\.alternate"),
+            ),
+            Role.CLOSED: First(
+                Pick("operating_status", {"permanently_closed": "true", "open|temporarily_closed": "false"}),
+                Pick("confidence", {r"0(\.0*)?": "true"}),
+            ),
+        },
+        ignored=r"(names|categories|taxonomy|sources|bbox)(\..*)?|basic_category|version|theme|type",
+    ),
+    Publisher(
+        "OpenStreetMap", Kind.VENUES, marks="@id !@context", roles=_OSM_ROLES,
+        ignored=f"@?(id|type)|@relations.*|@geometry|{_OSM_EDITS}",
+    ),
+    Publisher(
+        "OpenStreetMap", Kind.VENUES, trim=r"^tags\.", roles=_OSM_ROLES, ignored=_OSM_EDITS,
+        marks=r"(tags\.)?(amenity|tourism|leisure|railway|aeroway)|osm_?id !.*categor(y|ies).*",
+    ),
+    Publisher("Google Local", Kind.ACTIVITY, marks="gmap_id user_id", ignored="name"),  # the reviewer's
+    Publisher(
+        "Google Local", Kind.VENUES, marks="gmap_id state",
+        roles={Role.CLOSED: Pick("state", {"permanently closed": "true", ".*(open|close).*": "false"})},
+    ),
+    Publisher(
+        "Google Places", Kind.VENUES, marks="business_?status",
+        roles={
+            Role.CLOSED: Pick(
+                "business_?status", {"closed_permanently": "true", "operational|closed_temporarily": "false"}
+            )
+        },
+    ),
+    Publisher(
+        "Gorse", Kind.ACTIVITY, marks="feedback_?type user_?id item_?id", ignored="value|time_?stamp",
+        roles={  # Go writes a zero for what was never set
+            Role.VALUE: Pick("value", {r"0([.,]0*)?": "", ".+": SAME}),
+            Role.TIME: Pick("time_?stamp", {"0001-01-01.*": "", ".+": SAME}),
+        },
+    ),
+    Publisher("Gorse", Kind.VENUES, marks="item_?id is_?hidden labels"),
+    Publisher(
+        "Personalize", Kind.ACTIVITY, marks="user_id item_id event_value",
+        roles={Role.VALUE: Pick("event_value")},
+    ),
+    Publisher(
+        "Personalize", Kind.VENUES, marks="(?-i:ITEM_ID) category_l1|genres|creation_timestamp !category",
+        roles={Role.CATEGORY: Join("|", *map(Pick, ["category_l3", "category_l2", "category_l1", "genres"]))},
+    ),
+    Publisher("MovieLens", marks="movieId|tagId tag|imdbId|relevance", refusal="holds tags or links"),
+    Publisher(
+        "MovieLens", marks="movieId", roles={
+            Role.VENUE: Pick("movieId"),
+            Role.CATEGORY: Pick("genres", {r"\(no genres listed\)": "", ".+": SAME}),
+        },
+        ignored="genres",
+    ),
+    Publisher(
+        "MovieLens", Kind.ACTIVITY, separator="::", positions=[*_PAIR, Role.RATING, Role.TIME],
+        shapes=[[_ID, _ID, r"\d\d?(\.\d)?"], [_ID, _ID, r"\d\d?(\.\d)?", TIME]],
+    ),
+    Publisher(
+        "MovieLens", Kind.VENUES, separator="::", positions=[Role.VENUE, Role.NAME, Role.CATEGORY],
+        shapes=[[_ID, r".*\(\d{4}\)", ".*"]],
+    ),
+    Publisher(
+        "MovieLens", separator="::", refusal="holds tags, or users with no location",
+        shapes=[[_ID, "[FM]", ".*", ".*", ".*"], [_ID, _ID, r".*[^\d.].*", TIME]],
+    ),
+    Publisher(
+        "TSMC2014", Kind.ACTIVITY,
+        positions=[*_PAIR, Role.CATEGORY_ID, Role.CATEGORY, *_PLACE, None, Role.TIME],
+        shapes=[[_ID, _ID, ".*", ".*", _DEGREES, _DEGREES, r"[-+]?\d+", TIME]],
+    ),
+    Publisher(
+        "SNAP", Kind.ACTIVITY, positions=[Role.USER, Role.TIME, *_PLACE, Role.VENUE],
+        shapes=[[_ID, TIME, _DEGREES, _DEGREES, _ID]],
+    ),
+    Publisher(
+        "", Kind.ACTIVITY, positions=[*_PAIR, Role.TIME],
+        shapes=[[_ID, _ID, TIME], [_ID, _ID, _WRITTEN_TIME, r"[-+]?\d+"]],  # the last is an offset from UTC
+    ),
+    Publisher(
+        "Mahout", Kind.ACTIVITY, positions=[*_PAIR, Role.COUNT, Role.TIME], last_row_holds=True,
+        shapes=[[_ID, _ID], [_ID, _ID, f"{NUMBER}|"], [_ID, _ID, f"{NUMBER}|", rf"{TIME}|\d*"]],
+    ),
+    Publisher("LightGCN", Kind.ACTIVITY, positions=_PAIR),
+    # Homes must not be taken for venues.
+    Publisher("", Kind.ACTIVITY, shapes=[_LOCATED], refusal="lists places, for --venues or --users"),
+    Publisher("", Kind.USERS, positions=[Role.USER, *_PLACE], shapes=[_LOCATED]),
+    Publisher(  # with the last two, it is Foursquare's worldwide data: a category and a country
+        "", Kind.VENUES, positions=[Role.VENUE, *_PLACE, Role.CATEGORY],
+        shapes=[_LOCATED, [*_LOCATED, r".*[^\d.].*"], [*_LOCATED, r".*[^\d.].*", "[A-Z]{2}"]],
+    ),
+]  # fmt: skip
+
+UNKNOWN = Publisher("")
+LAYOUTS = {  # as `--layout` names them
+    option: next(each for each in PUBLISHERS if each.name.lower().startswith(option))
+    for option in ("tsmc", "snap", "mahout", "lightgcn")
+}
