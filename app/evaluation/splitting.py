@@ -8,7 +8,8 @@ import pandas as pd
 from venuerec.app.evaluation.design import Design
 from venuerec.app.evaluation.source import SourceData
 from venuerec.domain.errors import InputError
-from venuerec.domain.values import NO_TIME, to_moment
+from venuerec.domain.present import present
+from venuerec.domain.values import NO_TIME, latest_allowed, to_moment
 from venuerec.loaders.tables import Activity
 
 PAIR = ["user_id", "venue_id"]
@@ -27,23 +28,27 @@ def given_split(train: SourceData, test: SourceData) -> Split:
 
 
 def split_data(source: SourceData, design: Design) -> Split:
-    """Rows without a time count as the past. The order of the rows makes no difference."""
+    """Rows with no time, or one ahead of the clock, count as the past. Their order makes no difference."""
     rows, share = _rows_of(source), design.test_share
-    times = rows["time"][rows["time"] != NO_TIME]
+    timed = rows[(rows["time"] != NO_TIME) & (rows["time"] <= latest_allowed())]
+    times = timed["time"]
+    now = present(pd.factorize(timed["user_id"])[0], times.to_numpy())
+    # The few users who are ahead of the present have no say in the cutoff.
+    cutoff = NO_TIME if now is None else int(np.quantile(times[times <= now], 1 - share, method="lower"))
     method = design.split
     if method == "auto":
-        method = "time" if 2 * len(times) > len(rows) and _cutoff(times, share) < times.max() else "random"
+        method = "time" if 2 * len(times) > len(rows) and cutoff != now else "random"
     if method == "random":
         hidden, description = _random_pairs(rows, share, design.seed), f"{share:.0%} of each user's venues"
     elif times.empty:
         raise InputError("No check-in has a time to split by.", "Use --split random.")
     elif method == "time":
-        cutoff = _cutoff(times, share)
-        hidden, description = rows["time"] > cutoff, f"after {to_moment(cutoff):%Y-%m-%d %H:%M:%S} UTC"
+        hidden, description = times > cutoff, f"after {to_moment(cutoff):%Y-%m-%d %H:%M:%S} UTC"
     else:
         by_user = times.groupby(rows["user_id"])
         latest = by_user.rank(method="min") - 1 >= (by_user.transform("size") * (1 - share)).round(9)
-        hidden, description = latest.reindex(rows.index, fill_value=False), f"each user's latest {share:.0%}"
+        hidden, description = latest, f"each user's latest {share:.0%}"
+    hidden = hidden.reindex(rows.index, fill_value=False)
     kept = rows[~hidden]
     activities = [
         _with_rows(activity, kept[kept["file"] == number])
@@ -60,10 +65,6 @@ def _rows_of(source: SourceData) -> pd.DataFrame:
         raise InputError("There are no check-ins to evaluate on.", "Load some, or name a file that has them.")
     rows = pd.concat(files, ignore_index=True)
     return rows[rows["total"].notna() | ~rows.duplicated(rows.columns.drop("file"))]
-
-
-def _cutoff(times: "pd.Series[int]", share: float) -> int:
-    return int(np.quantile(times, 1 - share, method="lower"))
 
 
 def _random_pairs(rows: pd.DataFrame, share: float, seed: int) -> "pd.Series[bool]":

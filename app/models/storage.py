@@ -58,6 +58,4 @@ def decode(kind: Any, value: Any, folder: Path, name: str) -> Any:
     if issubclass(origin, BaseModel):
         return origin.model_validate(value)
     hints = get_type_hints(kind)
-    return kind(
-        **{field: decode(hint, value[field], folder, f"{name}.{field}") for field, hint in hints.items()}
-    )
+    return kind(**{field: decode(hints[field], value[field], folder, f"{name}.{field}") for field in value})

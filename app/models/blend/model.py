@@ -1,7 +1,7 @@
 """`blend`: candidates from graph filters, put in order by a model that learned from held-out visits."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,6 +13,7 @@ from venuerec.app.models.base import Model, ModelSettings, Progress
 from venuerec.app.models.blend.evidence import Evidence
 from venuerec.app.models.blend.folds import Fold, has_times, rehearsals
 from venuerec.app.models.blend.ranker import Example, Ranker
+from venuerec.app.models.blend.timeline import Timeline
 from venuerec.app.models.snapshot import History, Snapshot
 
 MIN_EXAMPLES = 50
@@ -29,19 +30,29 @@ class Blend(Model):
     settings: BlendSettings
     evidence: Evidence
     ranker: Ranker | None  # none if there was too little to learn from
+    timeline: Timeline | None = None
 
     @classmethod
     def fit(cls, snapshot: Snapshot, settings: BlendSettings, progress: Progress) -> Self:
-        random, timed = np.random.default_rng(settings.seed), has_times(snapshot)
+        random, timeline = np.random.default_rng(settings.seed), Timeline.fit(snapshot)
+        if timeline:
+            snapshot = timeline.adjust_snapshot(snapshot)
+        else:
+            unknown = np.full(snapshot.counts.nnz, np.nan)
+            snapshot = replace(snapshot, first_times=unknown, last_times=unknown)
+        timed = has_times(snapshot)
         examples = list(_examples(snapshot, timed, settings, random, progress))
         progress("Learning to rank", REHEARSING)
         ranker = Ranker.fit(examples, random) if len(examples) >= MIN_EXAMPLES else None
         progress("Filtering the whole graph", 0.9)
-        return cls(snapshot.catalogue, settings, Evidence.fit(snapshot, timed, settings.seed), ranker)
+        evidence = Evidence.fit(snapshot, timed, settings.seed)
+        return cls(snapshot.catalogue, settings, evidence, ranker, timeline)
 
     def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
         if not len(history.venues) or not allowed.any():
             return np.zeros(len(allowed))
+        if self.timeline:
+            history = self.timeline.adjust_history(history)
         first_pass = self.evidence.first_pass(history)
         if self.ranker is None:
             return first_pass.scores

@@ -9,10 +9,10 @@ from scipy.sparse import csr_array
 
 from venuerec.app.models.arrays import Floats, Sparse, shares, totals
 from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.blend.timeline import DAY, present_of
 from venuerec.app.models.rows import Rows
 from venuerec.app.models.snapshot import History, Snapshot
 
-DAY = 86_400
 TREND_DAYS = (3, 14, 60)
 MEMORY_DAYS = 14
 TOGETHER_DAYS = 1 / 24
@@ -20,7 +20,7 @@ TOGETHER_DAYS = 1 / 24
 
 @dataclass(frozen=True, eq=False)
 class Recency:
-    now: float  # the latest check-in, so that an old export is as good as a new one
+    now: float  # the data's present
     ages: Sparse  # venues × users: days from the pair's last check-in to now
     trends: Floats  # for each of TREND_DAYS, the log of a venue's share of recent first visits
     opened: Floats  # the share of all first visits that came after the venue's first
@@ -31,8 +31,7 @@ class Recency:
     def fit(cls, snapshot: Snapshot) -> Self:
         counts = snapshot.counts
         venues, size = counts.indices, counts.shape[1]
-        # A few clocks are always wrong, so the very latest times do not count.
-        now = float(np.nanquantile(snapshot.last_times, 0.999, method="lower"))
+        now = present_of(snapshot) or 0.0
         first, last = (
             np.maximum(now - times, 0) / DAY for times in (snapshot.first_times, snapshot.last_times)
         )
