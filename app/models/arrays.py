@@ -1,5 +1,6 @@
 """The array types that the models share, and the few operations that all of them need."""
 
+from copy import copy
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -25,7 +26,13 @@ def visit_weights(counts: Floats) -> Floats:
 
 def shares(values: Floats) -> Floats:
     """Scaled to add up to 1. Zeros stay zeros."""
-    return values / max(float(values.sum()), TINY)
+    return values / max(float(np.add.reduce(values)), TINY)
+
+
+def mean(values: Floats | Mask) -> Floats:
+    """Along the first axis. On a request's small arrays, `np.mean` takes three times as long."""
+    means: Floats = np.add.reduce(values, dtype=np.float32) / len(values)
+    return means
 
 
 def totals(groups: Ints, values: Floats, size: int) -> Floats:
@@ -34,13 +41,34 @@ def totals(groups: Ints, values: Floats, size: int) -> Floats:
 
 
 def unit_rows(vectors: Floats) -> Floats:
-    lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
+    lengths: Floats = np.sqrt(np.vecdot(vectors, vectors))[..., None]
     return vectors / np.maximum(lengths, TINY)
 
 
 def with_values(matrix: Sparse, values: Floats) -> Sparse:
     """The same cells holding other values, given in the order of `matrix.data`."""
-    return csr_array((values.astype(np.float32), matrix.indices, matrix.indptr), shape=matrix.shape)
+    changed = copy(matrix)
+    changed.data = values.astype(np.float32)
+    return changed
+
+
+def row_cells(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints]:
+    """Where these rows' cells are in `matrix.data` and `matrix.indices`, and how many each row has.
+
+    A request reads a few rows many times over, and `matrix[rows]` spends five times as long on its checks.
+    """
+    ends = matrix.indptr.take(rows + 1)
+    lengths = ends - matrix.indptr.take(rows)
+    cells = (ends - lengths.cumsum()).repeat(lengths)
+    cells += np.arange(len(cells))
+    return cells, lengths
+
+
+def sum_rows(matrix: Sparse, rows: Ints, weights: Floats) -> Floats:
+    """`weights @ matrix[rows]`."""
+    cells, lengths = row_cells(matrix, rows)
+    terms = matrix.data.take(cells) * weights.repeat(lengths)
+    return totals(matrix.indices.take(cells), terms, matrix.shape[1])
 
 
 def best(scores: Floats, eligible: Mask, limit: int) -> Ints:
@@ -48,8 +76,8 @@ def best(scores: Floats, eligible: Mask, limit: int) -> Ints:
     sample = scores[::SAMPLE_STEP][eligible[::SAMPLE_STEP]]
     if 0 < 4 * limit < len(sample):  # a sample's cut is no higher than the true one, and rules most out
         eligible = eligible & (scores >= np.partition(sample, -limit)[-limit])
-    positions = np.flatnonzero(eligible)
+    positions = eligible.nonzero()[0]
     if 0 < limit < len(positions):
-        contenders = scores[positions]
-        positions = positions[contenders >= np.partition(contenders, -limit)[-limit]]
-    return positions[np.argsort(-scores[positions], kind="stable")[:limit]]
+        values = scores[positions]
+        positions = positions[values >= np.partition(values, -limit)[-limit]]
+    return positions[(-scores[positions]).argsort(kind="stable")[:limit]]

@@ -57,5 +57,6 @@ def decode(kind: Any, value: Any, folder: Path, name: str) -> Any:
         return matrix
     if issubclass(origin, BaseModel):
         return origin.model_validate(value)
-    hints = get_type_hints(kind)
-    return kind(**{field: decode(hints[field], value[field], folder, f"{name}.{field}") for field in value})
+    # Fields go by position, so one may be renamed, or added last with a default, within the same format.
+    saved = zip(get_type_hints(kind).values(), value, strict=False)
+    return kind(*(decode(hint, value[field], folder, f"{name}.{field}") for hint, field in saved))

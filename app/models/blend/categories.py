@@ -7,7 +7,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from venuerec.app.models.arrays import TINY, Floats, Ints, Mask, Sparse, shares, totals
-from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.blend.candidates import Candidates, Features, Support
 from venuerec.app.models.snapshot import Snapshot
 
 
@@ -31,11 +31,11 @@ class Categories:
         loyalty = (totals(kinds, snapshot.weights.data, size) + 1) / pairs
         return cls(of_venue, snapshot.catalogue.travel, tastes, shares(pairs), loyalty, pairs / fans)
 
-    def features(self, shortlist: Shortlist) -> Features:
-        history = shortlist.history
+    def features(self, candidates: Candidates) -> Features:
+        history = candidates.history
         own, kinds, size = (
             self.of_venue[history.venues],
-            self.of_venue[shortlist.venues],
+            self.of_venue[candidates.venues],
             len(self.prevalence),
         )
         visits = np.bincount(own, minlength=size).astype(np.float32)
@@ -50,6 +50,6 @@ class Categories:
             "prevalence of the kind": np.log(self.prevalence[kinds]),
             "loyalty to the kind": self.loyalty[kinds],
             "variety of the kind": np.log(self.variety[kinds]),
-            "same tastes": shortlist.support(alike),
-            "travel": self.travel[shortlist.venues].astype(np.float32),
+            "same tastes": Support(alike),
+            "travel": self.travel[candidates.venues].astype(np.float32),
         }

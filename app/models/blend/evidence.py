@@ -7,12 +7,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from venuerec.app.models.arrays import Floats, Ints, shares
+from venuerec.app.models.blend.candidates import Features, Support
 from venuerec.app.models.blend.categories import Categories
 from venuerec.app.models.blend.geography import Geography
 from venuerec.app.models.blend.graph import GraphFilters, Walk
 from venuerec.app.models.blend.habits import Habits
 from venuerec.app.models.blend.recency import Recency
-from venuerec.app.models.blend.shortlist import Features
 from venuerec.app.models.snapshot import History, Snapshot
 
 # What each adds to the first pass over all venues, where each step of the walk adds 1.
@@ -61,20 +61,21 @@ class Evidence:
 
     def describe(self, history: History, venues: Ints, first_pass: FirstPass) -> Floats:
         """Venues × features. The first is the log of the first pass, and none depends on the other venues."""
-        features = self.features(history, venues, first_pass)
-        table = np.empty((len(features), len(venues)), dtype=np.float32)
-        for row, values in enumerate(features.values()):
-            table[row] = values
-        return table.T
-
-    def features(self, history: History, venues: Ints, first_pass: FirstPass) -> Features:
-        shortlist = self.graph.shortlist(history, venues)
+        candidates = self.graph.candidates(history, venues)
         features: Features = {"first pass": np.log(first_pass.scores[venues])}
-        features |= self.graph.features(shortlist, first_pass.walk)
+        features |= self.graph.features(candidates, first_pass.walk)
         for source in (self.habits, self.geography, self.recency, self.categories):
             if source:
-                features |= source.features(shortlist)
-        return features
+                features |= source.features(candidates)
+        table = np.empty((len(features), len(venues)), dtype=np.float32)
+        similarities = {}
+        for row, values in enumerate(features.values()):
+            if isinstance(values, Support):
+                similarities[row] = values.similarity
+            else:
+                table[row] = values
+        table[list(similarities)] = candidates.support(list(similarities.values()))
+        return table.T
 
     def contributions(self, history: History, venues: Ints) -> Floats:
         """Venues × own venues: the walk's first step and the stroll, split by where they started."""

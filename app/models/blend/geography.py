@@ -7,16 +7,28 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
-from venuerec.app.models.arrays import TINY, Floats, Ints, Sparse, shares
+from venuerec.app.models.arrays import (
+    TINY,
+    Floats,
+    Ints,
+    Sparse,
+    mean,
+    row_cells,
+    shares,
+    sum_rows,
+)
+from venuerec.app.models.blend.candidates import Candidates, Features, Support
 from venuerec.app.models.blend.habits import venue_means
 from venuerec.app.models.blend.recency import freshness
-from venuerec.app.models.blend.shortlist import Features, Shortlist
-from venuerec.app.models.rows import Rows
 from venuerec.app.models.snapshot import NOWHERE, History, Snapshot
 from venuerec.app.models.sphere import squared_km, to_points
 from venuerec.domain.geography import EARTH_RADIUS_KM
 
 KERNELS_KM = (0.05, 0.2, 1.5, 10, 100)
+SQUARED_KERNELS = np.array(KERNELS_KM, dtype=np.float32)[:, None, None] ** 2
+KERNEL_FEATURES = [
+    f"{view} within {km} km" for km in KERNELS_KM for view in ("habits", "visits", "recent visits")
+]
 DISTRICT_KM = 2
 NEAREST = 50
 UNKNOWN_KM = 1000
@@ -57,46 +69,46 @@ class Geography:
 
     def around(self, history: History) -> Floats:
         """For every venue, the chance of reaching it by a short stroll from one of the user's own."""
-        return Rows.of(self.nearest, history.venues).weighted_sum(shares(history.weights))
+        return sum_rows(self.nearest, history.venues, shares(history.weights))
 
     def contributions(self, history: History, venues: Ints) -> Floats:
         """Venues × own venues: `around`, split by where the stroll started."""
-        return Rows.of(self.nearest, history.venues).at(venues).T * shares(history.weights)
+        cells, lengths = row_cells(self.nearest, history.venues)
+        rows, found = np.divmod(np.flatnonzero(self.nearest.indices[cells] == venues[:, None]), len(cells))
+        chances = np.zeros((len(venues), len(lengths)), dtype=np.float32)
+        chances[rows, lengths.cumsum().searchsorted(found, side="right")] = self.nearest.data[cells[found]]
+        return chances * shares(history.weights)
 
-    def features(self, shortlist: Shortlist) -> Features:
-        history, venues = shortlist.history, shortlist.venues
-        own, candidates = self.points[history.venues], self.points[venues]
+    def features(self, candidates: Candidates) -> Features:
+        history, venues = candidates.history, candidates.venues
+        own, theirs = self.points.take(history.venues, axis=0), self.points.take(venues, axis=0)
         home = to_points(np.array(history.location or NOWHERE))
-        apart, weights, fresh = _squared_km(own, candidates), shares(history.weights**2), freshness(history)
+        apart, weights, fresh = _squared_km(own, theirs), shares(history.weights**2), freshness(history)
         homes_apart, own_trips = _squared_km(self.homes, home), _log_km(_squared_km(own, home))
-        districts, slots = np.unique(self.districts[history.venues], return_inverse=True)
-        presence = np.sqrt(np.bincount(slots, history.weights)).astype(np.float32)
-        overlap = Rows.of(self.regulars, districts).weighted_sum(presence) ** 2
+        presence = np.bincount(self.districts[history.venues], history.weights)
+        districts = (presence > 0).nonzero()[0]
+        overlap = sum_rows(self.regulars, districts, np.sqrt(presence[districts], dtype=np.float32)) ** 2
+        log_apart = _log_km(apart)
         features: Features = {
-            "nearest own venue": _log_km(apart.min(axis=0)),
-            "from favourite": _log_km(apart[history.counts.argmax()]),
-            "from home": _log_km(_squared_km(candidates, home)),
-            "typical distance": weights @ _log_km(apart),
-            "own trips": own_trips.mean(),
-            "own trips away": (own_trips > np.log(50)).mean(),
-            "own catchment": self.catchment[history.venues].mean(),
-            "own crowding": self.crowding[history.venues].mean(),
+            "nearest own venue": log_apart.min(axis=0),
+            "from favourite": log_apart[history.counts.argmax()],
+            "from home": _log_km(_squared_km(theirs, home)),
+            "typical distance": weights @ log_apart,
+            "own trips": mean(own_trips),
+            "own trips away": mean(own_trips > np.log(50)),
+            "own catchment": mean(self.catchment[history.venues]),
+            "own crowding": mean(self.crowding[history.venues]),
             "crowding": self.crowding[venues],
             "bustle": self.bustle[venues],
             "catchment": self.catchment[venues],
-            "next-door neighbours": shortlist.support(1 / (1 + homes_apart / 2**2)),
-            "townsfolk": shortlist.support(1 / (1 + homes_apart / 30**2)),
-            "same districts": shortlist.support(overlap),
-            "very same districts": shortlist.support(overlap * overlap * overlap),
+            "next-door neighbours": Support(2**2 / (2**2 + homes_apart)),
+            "townsfolk": Support(30**2 / (30**2 + homes_apart)),
+            "same districts": Support(overlap),
+            "very same districts": Support(overlap * overlap * overlap),
         }
         views = np.array([weights, shares(np.ones_like(weights)), fresh])
-        for km in KERNELS_KM:
-            near = np.log(views @ (km**2 / (km**2 + apart)) + 1e-4)
-            features |= {
-                f"{view} within {km} km": row
-                for view, row in zip(("habits", "visits", "recent visits"), near, strict=True)
-            }
-        return features
+        near = np.log(views @ (SQUARED_KERNELS / (SQUARED_KERNELS + apart)) + 1e-4)
+        return features | dict(zip(KERNEL_FEATURES, near.reshape(len(KERNEL_FEATURES), -1), strict=True))
 
 
 def _squared_km(points: Floats, others: Floats) -> Floats:

@@ -1,15 +1,24 @@
 """Graph filters: a user's visits, spread over the graph of who went where."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array
 
-from venuerec.app.models.arrays import Floats, Ints, Sparse, shares, unit_rows, with_values
-from venuerec.app.models.blend.shortlist import Features, Shortlist
-from venuerec.app.models.rows import Rows
+from venuerec.app.models.arrays import (
+    Floats,
+    Ints,
+    Mask,
+    Sparse,
+    mean,
+    shares,
+    sum_rows,
+    unit_rows,
+    with_values,
+)
+from venuerec.app.models.blend.candidates import Candidates, Features, Support
 from venuerec.app.models.snapshot import History, Snapshot
 
 # A shared visit to a quiet place says more than one to a landmark (Kim et al., ChebyCF, SIGIR 2025).
@@ -21,6 +30,7 @@ FEW_USERS = 0.08
 class Walk(NamedTuple):
     """Where one and two steps of venue → visitor → venue lead from a history."""
 
+    signal: Floats  # the history, as the filters take it
     first_users: Floats
     first: Floats
     second_users: Floats
@@ -48,24 +58,25 @@ class GraphFilters:
         return cls(visited, csr_array(visited.T), user_degrees, venue_degrees, components)
 
     def walk(self, history: History) -> Walk:
-        own = Rows.of(self.visitors, history.venues)
-        first_users = self._others(history, own.weighted_sum(self._start(history)))
+        signal = self._signal(history)
+        arrivals = sum_rows(self.visitors, history.venues, self._start(history, signal))
+        first_users = self._others(history, arrivals)
         first = self._visits_of(first_users)
         second_users = self._step(history, first)
-        return Walk(first_users, first, second_users, self._visits_of(second_users))
+        return Walk(signal, first_users, first, second_users, self._by_visitor @ second_users)
 
-    def shortlist(self, history: History, venues: Ints) -> Shortlist:
-        return Shortlist(history, venues, self.visitors[venues], self.user_degrees)
+    def candidates(self, history: History, venues: Ints) -> Candidates:
+        return Candidates.of(history, venues, self.visitors, self.user_degrees)
 
-    def features(self, shortlist: Shortlist, walk: Walk) -> Features:
-        history, venues = shortlist.history, shortlist.venues
+    def features(self, candidates: Candidates, walk: Walk) -> Features:
+        history, venues = candidates.history, candidates.venues
         third_users = self._step(history, walk.second)
         # Scores are relative to the best unvisited venue's, so that they mean the same for every user.
         unvisited = walk.first.copy()
         unvisited[history.venues] = 0
         scale = float(unvisited.max()) + 1e-4
         first, second = walk.first[venues] / scale, walk.second[venues] / scale
-        third = shortlist.visitors @ third_users / scale
+        third = candidates.visitors @ third_users / scale
         return {
             "first step": np.log(first + 0.003),
             "first step, linear": first,
@@ -73,32 +84,32 @@ class GraphFilters:
             "third step": np.log(third + 0.003),
             "middle frequencies": np.arcsinh(10 * (first - 1.5 * second + third)),
             "reach": np.log(scale),
-            "close walkers": shortlist.support(walk.first_users**2),
-            "close second walkers": shortlist.support(walk.second_users**2 * self.user_degrees),
-            **self._low_frequencies(shortlist, scale),
-            **self._pairs(shortlist),
+            "close walkers": Support(walk.first_users**2),
+            "close second walkers": Support(walk.second_users**2 * self.user_degrees),
+            **self._low_frequencies(candidates, walk.signal, scale),
+            **self._pairs(candidates),
         }
 
     def contributions(self, history: History, venues: Ints) -> Floats:
         """Venues × own venues: the first step, split by where it started."""
-        shared = self._shared_visitors(history, self.visitors[venues], 1 / self.user_degrees)
-        return shared * self._start(history)
+        shared = self.candidates(history, venues).shared_visitors(1 / self.user_degrees)
+        return shared * self._start(history, self._signal(history))
 
     def _signal(self, history: History) -> Floats:
-        """The history as the filters take it, scaled so that one unit in all sets out on the walk."""
+        """Scaled so that one unit in all sets out on the walk."""
         degrees = self.venue_degrees[history.venues]
         return shares(np.sqrt(history.weights) * degrees ** (0.5 - POPULARITY_DISCOUNT)) / np.sqrt(degrees)
 
-    def _start(self, history: History) -> Floats:
-        return self._signal(history) / np.sqrt(self.venue_degrees[history.venues])
+    def _start(self, history: History, signal: Floats) -> Floats:
+        return signal / np.sqrt(self.venue_degrees[history.venues])
 
     def _visits_of(self, users: Floats) -> Floats:
         """`users @ visited`. A first step mostly reaches so few of them that the rest are worth skipping."""
         if np.count_nonzero(reached := users > 0) > FEW_USERS * len(users):
             visits: Floats = self._by_visitor @ users
             return visits
-        rows = np.flatnonzero(reached)
-        return Rows.of(self.visited, rows).weighted_sum(users[rows])
+        rows = reached.nonzero()[0]
+        return sum_rows(self.visited, rows, users[rows])
 
     def _step(self, history: History, venues: Floats) -> Floats:
         return self._others(history, self.visited @ (venues / self.venue_degrees))
@@ -107,20 +118,27 @@ class GraphFilters:
         """The walk skips the user's stored row, so that it treats known and new users alike."""
         return history.without_self(arrivals / self.user_degrees)
 
-    def _low_frequencies(self, shortlist: Shortlist, scale: float) -> Features:
-        history, venues = shortlist.history, shortlist.venues
-        own, candidates = self.components[history.venues], self.components.take(venues, axis=0)
-        taste = self._signal(history) @ own
-        root_degrees, lengths = np.sqrt(self.venue_degrees[venues]), self._band_lengths[venues].T
+    def _low_frequencies(self, candidates: Candidates, signal: Floats, scale: float) -> Features:
+        history, venues = candidates.history, candidates.venues
+        own, theirs = self.components.take(history.venues, axis=0), self.components.take(venues, axis=0)
+        tastes = (signal @ own) * self._in_band
+        # One product, as reading the candidates' components is most of its cost.
+        products = np.concatenate([tastes, unit_rows(own)]) @ theirs.T
+        projections, lengths = products[: len(BANDS)], self._band_lengths.take(venues, axis=0).T
+        scaled = np.arcsinh(projections * (np.sqrt(self.venue_degrees[venues]) * (10 / scale)))
+        angles = projections / (lengths * np.sqrt(np.vecdot(tastes, tastes))[:, None] + 1e-6)
         features: Features = {}
-        for band, length in zip(BANDS, lengths, strict=True):
-            projection = candidates[:, :band] @ taste[:band]
-            features[f"projection {band}"] = np.arcsinh(projection * root_degrees * (10 / scale))
-            features[f"angle {band}"] = projection / (length * np.linalg.norm(taste[:band]) + 1e-6)
-        closeness = unit_rows(own) @ candidates.T / (lengths[-1] + 1e-6)
+        for row, band in enumerate(BANDS):
+            features[f"projection {band}"], features[f"angle {band}"] = scaled[row], angles[row]
+        closeness = products[len(BANDS) :] / (lengths[-1] + 1e-6)
         features["closest own venue"] = closeness.max(axis=0)
-        features["close own venues"] = np.log((np.maximum(closeness, 0) ** 2).mean(axis=0) + 1e-4)
+        features["close own venues"] = np.log(mean(np.maximum(closeness, 0) ** 2) + 1e-4)
         return features
+
+    @cached_property
+    def _in_band(self) -> Mask:
+        """BANDS × components."""
+        return np.arange(self.components.shape[1]) < np.array(BANDS)[:, None]
 
     @cached_property
     def _by_visitor(self) -> "csc_array[Any]":
@@ -134,24 +152,19 @@ class GraphFilters:
         lengths: Floats = np.sqrt(np.column_stack([np.vecdot(part, part) for part in parts]))
         return lengths
 
-    def _pairs(self, shortlist: Shortlist) -> Features:
-        history = shortlist.history
-        shared = self._shared_visitors(history, shortlist.visitors, np.ones_like(self.user_degrees)).T
-        own, theirs = self.venue_degrees[history.venues, None], self.venue_degrees[shortlist.venues]
+    def _pairs(self, candidates: Candidates) -> Features:
+        history = candidates.history
+        shared = np.ascontiguousarray(candidates.shared_visitors(np.ones_like(self.user_degrees)).T)
+        own, theirs = self.venue_degrees[history.venues, None], self.venue_degrees[candidates.venues]
         cosine = shared / np.sqrt(own * theirs)
         follows = shared / (own + 3)
         return {
             "best cosine": np.log(cosine.max(axis=0) + 0.01),
             "cosines": np.log(shares(history.weights) @ cosine + 0.001),
-            "squared cosines": np.log((cosine**2).mean(axis=0) + 1e-5),
+            "squared cosines": np.log(mean(cosine**2) + 1e-5),
             "best follow": np.log(follows.max(axis=0) + 0.01),
-            "squared follows": np.log((follows**2).mean(axis=0) + 1e-5),
+            "squared follows": np.log(mean(follows**2) + 1e-5),
             "best lead": np.log(shared.max(axis=0) / (theirs + 3) + 0.01),
-            "linked": np.log((shared > 0).mean(axis=0) + 0.01),
-            "linked twice": np.log((shared > 1).mean(axis=0) + 0.01),
+            "linked": np.log(mean(shared > 0) + 0.01),
+            "linked twice": np.log(mean(shared > 1) + 0.01),
         }
-
-    def _shared_visitors(self, history: History, visitors: Sparse, votes: Floats) -> Floats:
-        """Candidates × own venues: the votes of the other users who went to both."""
-        own = Rows.of(self.visitors, history.venues)
-        return replace(own, values=history.without_self(votes)[own.columns]).products(visitors)

@@ -6,9 +6,18 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from venuerec.app.models.arrays import TINY, Floats, Sparse, best, shares, totals, unit_rows, with_values
-from venuerec.app.models.blend.shortlist import Features, Shortlist
-from venuerec.app.models.rows import Rows
+from venuerec.app.models.arrays import (
+    TINY,
+    Floats,
+    Sparse,
+    best,
+    mean,
+    shares,
+    totals,
+    unit_rows,
+    with_values,
+)
+from venuerec.app.models.blend.candidates import Candidates, Features, Support
 from venuerec.app.models.snapshot import Snapshot
 
 NEIGHBOURS = 50
@@ -34,36 +43,36 @@ class Habits:
             venue_means(snapshot, np.log(np.bincount(users)[users])),
         )
 
-    def features(self, shortlist: Shortlist) -> Features:
-        history, venues = shortlist.history, shortlist.venues
-        own = Rows.of(self.unit_weights, history.venues)
-        cosine = history.without_self(own.weighted_sum(unit_rows(history.weights)))
+    def features(self, candidates: Candidates) -> Features:
+        history, venues = candidates.history, candidates.venues
         quiet = history.weights / np.sqrt(self.visitors[history.venues] + 1)
-        rare = history.without_self(own.weighted_sum(quiet))
-        common = np.bincount(own.columns, minlength=len(cosine)).astype(np.float32)
+        own, places = self.unit_weights.data.take(candidates.own_pairs), candidates.own_venues
+        cosine = candidates.by_user(own * unit_rows(history.weights)[places])
+        rare = candidates.by_user(own * quiet[places]) ** 2
+        common = candidates.by_user(np.ones(len(own)))
         nearest = np.zeros_like(cosine)
         nearest[best(cosine, cosine > 0, NEIGHBOURS)] = 1
-        theirs = self.unit_weights[venues]
+        theirs = with_values(candidates.visitors, self.unit_weights.data.take(candidates.pairs))
         own_popularity = np.log1p(self.visitors[history.venues])
         return {
-            "neighbours": shortlist.support(cosine),
-            "close neighbours": shortlist.support(cosine * cosine * cosine),
-            "nearest neighbours": shortlist.support(nearest),
-            "neighbours in quiet places": shortlist.support(rare * rare),
-            "neighbours with much in common": shortlist.support(common * (common - 1)),
+            "neighbours": Support(cosine),
+            "close neighbours": Support(cosine * cosine * cosine),
+            "nearest neighbours": Support(nearest),
+            "neighbours in quiet places": Support(rare),
+            "neighbours with much in common": Support(common * (common - 1)),
             "neighbours' favourites": np.log(theirs @ shares(cosine * cosine) + 1e-5),
             "best neighbour": np.log(cosine.max() + 0.01),
-            "best neighbour in quiet places": np.log(shares(rare * rare).max() + 0.001),
+            "best neighbour in quiet places": np.log(shares(rare).max() + 0.001),
             "popularity": np.log1p(self.visitors[venues]),
             "rarity": 1 / (1 + self.visitors[venues]),
             "loyalty": self.loyalty[venues],
             "returners": self.returners[venues],
             "audience": self.audience[venues],
             "history length": np.log(len(history.venues)),
-            "own loyalty": history.weights.mean(),
-            "own popularity": own_popularity.mean(),
-            "own range of popularity": own_popularity.std(),
-            "own venues' loyalty": self.loyalty[history.venues].mean(),
+            "own loyalty": mean(history.weights),
+            "own popularity": mean(own_popularity),
+            "own range of popularity": np.sqrt(mean((own_popularity - mean(own_popularity)) ** 2)),
+            "own venues' loyalty": mean(self.loyalty[history.venues]),
         }
 
 

@@ -74,7 +74,7 @@ class Ranker:
         return for_weights + for_biases
 
     def _activations(self, features: Floats) -> list[Floats]:
-        activations: list[Floats] = [np.clip((features - self.means) * self.scales, -OUTLIER, OUTLIER)]
+        activations: list[Floats] = [((features - self.means) * self.scales).clip(-OUTLIER, OUTLIER)]
         for weights, biases in zip(self.weights, self.biases, strict=True):
             values = activations[-1] @ weights
             values += biases

@@ -7,10 +7,9 @@ from typing import Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from venuerec.app.models.arrays import Floats, Sparse, shares, totals
-from venuerec.app.models.blend.shortlist import Features, Shortlist
+from venuerec.app.models.arrays import Floats, Sparse, shares, totals, with_values
+from venuerec.app.models.blend.candidates import Candidates, Features, Support
 from venuerec.app.models.blend.timeline import DAY, present_of
-from venuerec.app.models.rows import Rows
 from venuerec.app.models.snapshot import History, Snapshot
 
 TREND_DAYS = (3, 14, 60)
@@ -59,28 +58,29 @@ class Recency:
         """Each venue's share of first visits over the middle of TREND_DAYS."""
         return shares(np.exp(self.trends[1]))
 
-    def features(self, shortlist: Shortlist) -> Features:
-        history, venues = shortlist.history, shortlist.venues
+    def features(self, candidates: Candidates) -> Features:
+        history, venues = candidates.history, candidates.venues
         own_ages = (self.now - history.last_times) / DAY
-        own, theirs = Rows.of(self.ages, history.venues), self.ages[venues]
-        lengths, users = own.lengths, own.width
-        gaps = np.nan_to_num(np.abs(own.values - np.repeat(own_ages, lengths)), nan=np.inf)
-        rarity = np.repeat(1 / np.sqrt(lengths + 1), lengths)
-        lately = totals(own.columns, rarity * np.repeat(freshness(history), lengths), users)
-        alike = totals(own.columns, rarity, users) ** 2 / shortlist.user_degrees
-        together = totals(own.columns, rarity * (gaps < TOGETHER_DAYS), users)
-        contemporaries = totals(own.columns, rarity / (1 + gaps), users)
-        theirs.data = 1 / (1 + theirs.data / MEMORY_DAYS)
+        places = candidates.own_venues
+        gaps = np.abs(self.ages.data.take(candidates.own_pairs) - own_ages[places])
+        gaps[np.isnan(gaps)] = np.inf
+        rarity = (1 / np.sqrt(np.bincount(places) + 1))[places]
+        lately = candidates.by_user(rarity * freshness(history)[places])
+        alike = candidates.by_user(rarity) ** 2 / candidates.user_degrees
+        together = candidates.by_user(rarity * (gaps < TOGETHER_DAYS))
+        contemporaries = candidates.by_user(rarity / (1 + gaps))
+        ages = self.ages.data.take(candidates.pairs)
+        theirs = with_values(candidates.visitors, 1 / (1 + ages / MEMORY_DAYS))
         trends = zip(TREND_DAYS, self.trends, strict=True)
         return {
             **{f"trend over {days} days": trend[venues] for days, trend in trends},
             "opened": self.opened[venues],
             "idle": self.idle[venues],
             "spread": self.spread[venues],
-            "neighbours lately": shortlist.support(lately),
-            "contemporaries": shortlist.support(contemporaries**2),
-            "companions": np.log(shortlist.visitors @ history.without_self(together) + 0.05),
-            "neighbours' recent visits": np.log(theirs @ shares(history.without_self(alike)) + 1e-4),
+            "neighbours lately": Support(lately),
+            "contemporaries": Support(contemporaries**2),
+            "companions": np.log(candidates.visitors @ together + 0.05),
+            "neighbours' recent visits": np.log(theirs @ shares(alike) + 1e-4),
             "own idleness": np.log1p(np.fmax(np.fmin.reduce(own_ages), 0)),
             "own span": np.log1p(np.fmax(np.fmax.reduce(own_ages) - np.fmin.reduce(own_ages), 0)),
         }

@@ -60,7 +60,7 @@ class Timeline:
 
 def present_of(snapshot: Snapshot) -> float | None:
     """In seconds. First times count too, as a pair's last may be a wrong one."""
-    times = np.concatenate([snapshot.first_times, snapshot.last_times])
+    times = np.rint(np.concatenate([snapshot.first_times, snapshot.last_times]) * MICROSECONDS)
     known = np.isfinite(times)
-    moment = present(np.tile(snapshot.pair_users, 2)[known], np.rint(times[known] * MICROSECONDS).astype(np.int64))
+    moment = present(np.tile(snapshot.pair_users, 2)[known], times[known].astype(np.int64))
     return None if moment is None else moment / MICROSECONDS
