@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal, eigvalsh_tridiagonal, lapack
+from scipy.linalg import eigh
 
 from venuerec.app.similarity.measures import TIE_DECIMALS, Floats
 from venuerec.domain.errors import InputError
@@ -40,7 +40,8 @@ def classical_mds(dissimilarity: Floats) -> Map:
     inner -= inner.mean(axis=0)
     inner -= inner.mean(axis=1, keepdims=True)
 
-    values, axes = _spectrum(inner)
+    values, vectors = eigh(inner, overwrite_a=True, driver="evd")
+    values, axes = values[::-1], vectors[:, [-1, -2]]
     if values[0] <= 0:
         return Map(np.zeros((size, 2)), 1, 1)  # all rows are the same, which one point shows perfectly
     kept = np.where(values[:2] > 1e-12 * values[0], values[:2], 0)
@@ -51,15 +52,3 @@ def classical_mds(dissimilarity: Floats) -> Map:
         fit=float(kept.sum() / np.abs(values).sum()),
         fit_positive=float(kept.sum() / values.clip(min=0).sum()),
     )
-
-
-def _spectrum(symmetric: Floats) -> tuple[Floats, Floats]:
-    """All eigenvalues, largest first, and the eigenvectors of the first two.
-
-    Nearly all the time goes into reducing the matrix to three diagonals, which `eigh` would have to do twice.
-    """
-    size = len(symmetric)
-    reflectors, diagonal, beside, tau, _ = lapack.dsytrd(symmetric.T, lower=1, lwork=64 * size, overwrite_a=1)
-    _, vectors = eigh_tridiagonal(diagonal, beside, select="i", select_range=(size - 2, size - 1))
-    vectors[1:] = lapack.dormqr("L", "N", reflectors[1:, :-1], tau, vectors[1:], lwork=size)[0]
-    return eigvalsh_tridiagonal(diagonal, beside)[::-1].astype(float), vectors[:, ::-1].astype(float)

@@ -11,7 +11,7 @@ from venuerec.app.cli.report import print_report
 from venuerec.app.database import open_graph
 from venuerec.app.evaluation.chart import FORMATS, draw_report
 from venuerec.app.evaluation.configurations import STRATEGIES, choose_configurations
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.exchange import (
     SPLIT_FILES,
     measure_predictions,
@@ -55,7 +55,7 @@ from venuerec.domain.errors import ConflictError, InputError
 @data_options
 def evaluate(
     data: Data,
-    design: Design,
+    design: EvaluationDesign,
     strategies: tuple[str, ...],
     assignments: tuple[str, ...],
     predictions: tuple[Path, ...],

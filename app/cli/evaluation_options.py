@@ -12,7 +12,7 @@ from venuerec.app.cli.model_options import options_from
 from venuerec.app.cli.options import current_settings
 from venuerec.app.cli.read_options import read_options, with_settings
 from venuerec.app.database import describe_target, open_graph
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.source import SourceData, copy_graph
 from venuerec.app.evaluation.splitting import Split, given_split, split_data
 from venuerec.app.settings import Settings
@@ -44,7 +44,7 @@ class Data:
     def loaded(self) -> bool:
         return not (self.files or self.train)
 
-    def split(self, settings: Settings, design: Design) -> Split:
+    def split(self, settings: Settings, design: EvaluationDesign) -> Split:
         if self.test:
             return given_split(self.source(settings), self._read(self.test))
         return split_data(self.source(settings), design)
@@ -79,13 +79,13 @@ _FILES = [
 
 
 def data_options(command: Command) -> Command:
-    """Adds the options, and hands them to the command as `data: Data` and `design: Design`."""
+    """Adds the options, and hands them to the command as `data: Data` and `design: EvaluationDesign`."""
 
     @wraps(command)
-    def with_design(options: Design, **given: Any) -> Any:
+    def with_design(options: EvaluationDesign, **given: Any) -> Any:
         return command(design=options, **given)
 
-    designed = options_from(Design)(with_design)
+    designed = options_from(EvaluationDesign)(with_design)
 
     @wraps(designed)
     def with_data(**given: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from venuerec.app.cli import terminal
-from venuerec.app.evaluation.report import Report, Result
+from venuerec.app.evaluation.report import Report, StrategyResult
 from venuerec.app.intervals import Estimate
 
 _FORMS = {
@@ -47,7 +47,7 @@ def print_report(report: Report, against: Sequence[str]) -> None:
             terminal.print_table(["strategy", "recall", "ndcg"], rows)
 
 
-def _cells(result: Result, metrics: Sequence[str]) -> list[str]:
+def _cells(result: StrategyResult, metrics: Sequence[str]) -> list[str]:
     return [result.strategy, *(_brief(result.metrics[metric], _FORMS[metric]) for metric in metrics)]
 
 

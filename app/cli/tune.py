@@ -7,7 +7,7 @@ from venuerec.app.cli import terminal
 from venuerec.app.cli.evaluation_options import Data, data_options
 from venuerec.app.cli.options import current_settings, dataset_option, json_option, set_option
 from venuerec.app.evaluation.configurations import choose_configurations
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.holdout import scratch_holdout
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.tuning import SPACES, Tuning, describe, tune_strategy
@@ -33,7 +33,7 @@ SAMPLE = 2000
 @data_options
 def tune(
     data: Data,
-    design: Design,
+    design: EvaluationDesign,
     strategies: tuple[str, ...],
     trials: int,
     metric: str,

@@ -1,7 +1,7 @@
 """What the demo's first start adds to its city: an evaluation and the models."""
 
 from venuerec.app.evaluation.configurations import choose_configurations
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.holdout import open_holdout
 from venuerec.app.evaluation.measuring import measure
 from venuerec.app.evaluation.report import keep_report
@@ -20,7 +20,7 @@ from venuerec.loaders.tables import Dataset
 # Someone is waiting, and a small city needs no more.
 QUICK = ["rehearsals=500"]
 COMPARED = ["popular", "cosine", "als-geo", "blend"]
-DESIGN = Design(sample=100)
+DESIGN = EvaluationDesign(sample=100)
 
 
 def evaluate_on_the_way(empty: Graph, settings: Settings, dataset: Dataset) -> None:

@@ -9,7 +9,7 @@ from venuerec.app.fields import MAX_LIST
 Protocol = Literal["served", "research"]
 
 
-class Design(BaseModel):
+class EvaluationDesign(BaseModel):
     split: Literal["auto", "time", "user", "random"] = Field(
         "auto",
         description="Hide the latest check-ins (`time`), each user's latest (`user`), or `random` visits. "

@@ -10,7 +10,7 @@ import pyarrow as pa
 
 from venuerec.app import progress
 from venuerec.app.evaluation.holdout import Holdout
-from venuerec.app.evaluation.measuring import Lists, Measured, score_lists
+from venuerec.app.evaluation.measuring import Lists, ListScores, score_lists
 from venuerec.app.models.arrays import Floats
 from venuerec.domain.errors import InputError
 from venuerec.loaders.exporting.contents import checkins_table, venues_table
@@ -34,8 +34,8 @@ def save_split(holdout: Holdout, folder: Path) -> None:
         write_table(pa.schema({"user_id": text, "latitude": number, "longitude": number}), homes, users)
 
 
-def save_per_user(everyone: Sequence[Measured], path: Path) -> None:
-    rows = pd.concat({one.name: one.by_user for one in everyone}, names=["strategy"]).reset_index()
+def save_per_user(results: Sequence[ListScores], path: Path) -> None:
+    rows = pd.concat({one.name: one.by_user for one in results}, names=["strategy"]).reset_index()
     kinds = {name: pa.string() if name in ("strategy", "user_id") else pa.float64() for name in rows}
     write_table(pa.schema(kinds), rows.astype(object).where(rows.notna(), None).to_numpy(), path)
 
@@ -56,7 +56,7 @@ def read_predictions(path: Path, options: ReadOptions) -> Lists:
     return lists
 
 
-def measure_predictions(holdout: Holdout, name: str, predictions: Lists) -> Measured:
+def measure_predictions(holdout: Holdout, name: str, predictions: Lists) -> ListScores:
     """Venues that no strategy may list are dropped before the cut. Nothing is filled in."""
     missing = len(holdout.truth.keys() - predictions.keys())
     if missing == len(holdout.truth):

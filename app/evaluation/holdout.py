@@ -1,4 +1,4 @@
-"""The service, set up on the training part alone, and the visits that it should foresee."""
+"""The service, set up on the training part alone, and the visits that it should predict."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,8 +11,8 @@ import numpy as np
 
 from venuerec.app import progress
 from venuerec.app.evaluation.configurations import Configuration
-from venuerec.app.evaluation.design import Design
-from venuerec.app.evaluation.report import Sizes
+from venuerec.app.evaluation.design import EvaluationDesign
+from venuerec.app.evaluation.report import SplitSizes
 from venuerec.app.evaluation.source import SourceData
 from venuerec.app.evaluation.splitting import Split
 from venuerec.app.localdb.scratch import scratch_server
@@ -34,7 +34,7 @@ Truth = dict[str, dict[str, float]]  # counts by user, then by venue
 
 
 @contextmanager
-def scratch_holdout(settings: Settings, split: Split, design: Design) -> Iterator["Holdout"]:
+def scratch_holdout(settings: Settings, split: Split, design: EvaluationDesign) -> Iterator["Holdout"]:
     with (
         scratch_server(settings) as server,
         open_store(server.address) as graph,
@@ -45,7 +45,7 @@ def scratch_holdout(settings: Settings, split: Split, design: Design) -> Iterato
 
 @contextmanager
 def open_holdout(
-    empty: Graph, settings: Settings, split: Split, design: Design, within: Path | None = None
+    empty: Graph, settings: Settings, split: Split, design: EvaluationDesign, within: Path | None = None
 ) -> Iterator["Holdout"]:
     """Loads the training part into an empty graph. Models go to a temporary folder `within` another;
     a scratch server's is cleared away even if we are killed."""
@@ -58,7 +58,7 @@ def open_holdout(
 
 
 class Holdout:
-    def __init__(self, recommender: Recommender, split: Split, design: Design) -> None:
+    def __init__(self, recommender: Recommender, split: Split, design: EvaluationDesign) -> None:
         self.recommender = recommender
         self.split = split
         self.design = design
@@ -75,7 +75,7 @@ class Holdout:
         users = sorted(truth)
         drawn = np.random.default_rng(design.seed).permutation(len(users))[: design.sample]
         self.truth: Truth = {users[position]: truth[users[position]] for position in np.sort(drawn)}
-        self.sizes = Sizes(
+        self.sizes = SplitSizes(
             train_users=self.past.counts.shape[0],
             train_visits=self.past.counts.nnz,
             test_users=len(truth),

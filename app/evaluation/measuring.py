@@ -9,7 +9,7 @@ from more_itertools import chunked
 from venuerec.app import progress
 from venuerec.app.evaluation.configurations import Configuration
 from venuerec.app.evaluation.holdout import Holdout
-from venuerec.app.evaluation.metrics import Character, accuracy
+from venuerec.app.evaluation.metrics import ListTraits, accuracy
 from venuerec.app.fields import MAX_LIST
 from venuerec.app.recommend.item import WEIGHTS
 from venuerec.app.recommend.options import RecommendationOptions
@@ -18,7 +18,7 @@ Lists = dict[str, list[str]]  # by user
 
 
 @dataclass(frozen=True)
-class Measured:
+class ListScores:
     name: str
     settings: dict[str, Any]
     by_user: pd.DataFrame
@@ -26,7 +26,7 @@ class Measured:
     filled: float
 
 
-def measure(holdout: Holdout, configuration: Configuration, *, errors: bool = True) -> Measured:
+def measure(holdout: Holdout, configuration: Configuration, *, errors: bool = True) -> ListScores:
     """With `errors`, a strategy that predicts a preference is also asked for that of each venue to find."""
     options = holdout.prepare(configuration)
     lists: Lists = {}
@@ -48,19 +48,19 @@ def measure(holdout: Holdout, configuration: Configuration, *, errors: bool = Tr
 
 def score_lists(
     holdout: Holdout, name: str, lists: Lists, settings: dict[str, Any], filling: int = 0
-) -> Measured:
-    character = Character(holdout.past)
+) -> ListScores:
+    traits = ListTraits(holdout.past)
     rows = [
         {"history": len(holdout.visited(user)), "to_find": len(truth)}
         | accuracy(lists[user], truth, holdout.design.k)
-        | character.of(user, lists[user])
+        | traits.of(user, lists[user])
         for user, truth in holdout.truth.items()
     ]
     listed = [venue for venues in lists.values() for venue in venues]
     listable = holdout.past.catalogue.venue_columns.keys() - holdout.refused
     by_user = pd.DataFrame(rows, pd.Index(list(holdout.truth), name="user_id"))
     coverage = len(listable & set(listed)) / max(len(listable), 1)
-    return Measured(name, settings, by_user, coverage, filling / max(len(listed), 1))
+    return ListScores(name, settings, by_user, coverage, filling / max(len(listed), 1))
 
 
 def _errors(holdout: Holdout, options: RecommendationOptions, user: str) -> list[float]:

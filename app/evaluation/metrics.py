@@ -21,7 +21,7 @@ def accuracy(listed: Sequence[str], truth: Collection[str], k: int) -> dict[str,
     }
 
 
-class Character:
+class ListTraits:
     """What a list is like, right or wrong, by the training part alone."""
 
     def __init__(self, past: Snapshot) -> None:

@@ -14,27 +14,27 @@ from venuerec.loaders.atomic import replacing
 FILE = "evaluation.json"
 
 
-class Group(BaseModel):
+class HistoryGroup(BaseModel):
     history: str = Field(description="How many venues these users had been to.", examples=["5-19"])
     users: int
     recall: Estimate
     ndcg: Estimate
 
 
-class Result(BaseModel):
+class StrategyResult(BaseModel):
     strategy: str
     settings: dict[str, Any]
     metrics: dict[str, Estimate | None] = Field(
         description="precision, recall, ndcg, map, hit_rate, coverage, novelty, distance_km and rmse."
     )
     filled: float = Field(description="The share of listed venues that are popular filling.")
-    by_history: list[Group]
+    by_history: list[HistoryGroup]
     differences: dict[str, dict[str, Estimate]] = Field(
         description="By other strategy: this one's recall and ndcg minus that one's, paired by user."
     )
 
 
-class Sizes(BaseModel):
+class SplitSizes(BaseModel):
     train_users: int
     train_visits: int
     test_users: int = Field(description="Those with a venue to find.")
@@ -50,8 +50,8 @@ class Report(BaseModel):
     split: str
     seed: int
     k: int
-    sizes: Sizes
-    results: list[Result]
+    sizes: SplitSizes
+    results: list[StrategyResult]
 
 
 def keep_report(folder: ModelFolder, report: Report) -> None:

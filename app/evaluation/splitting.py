@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.source import SourceData
 from venuerec.domain.errors import InputError
 from venuerec.domain.present import present
-from venuerec.domain.values import NO_TIME, latest_allowed, to_moment
+from venuerec.domain.values import DAY, NO_TIME, latest_allowed, to_moment
 from venuerec.loaders.tables import Activity
 
 PAIR = ["user_id", "venue_id"]
+GRACE = 7 * DAY  # rows later than this after the present have no say in the cutoff
 
 
 @dataclass(frozen=True)
@@ -27,22 +28,23 @@ def given_split(train: SourceData, test: SourceData) -> Split:
     return Split(train, _counts(_rows_of(test)), "given files")
 
 
-def split_data(source: SourceData, design: Design) -> Split:
+def split_data(source: SourceData, design: EvaluationDesign) -> Split:
     """Rows with no time, or one ahead of the clock, count as the past. Their order makes no difference."""
     rows, share = _rows_of(source), design.test_share
     timed = rows[(rows["time"] != NO_TIME) & (rows["time"] <= latest_allowed())]
     times = timed["time"]
     now = present(pd.factorize(timed["user_id"])[0], times.to_numpy())
-    # The few users who are ahead of the present have no say in the cutoff.
-    cutoff = NO_TIME if now is None else int(np.quantile(times[times <= now], 1 - share, method="lower"))
+    trusted = times[times <= (now or 0) + GRACE]
     method = design.split
     if method == "auto":
-        method = "time" if 2 * len(times) > len(rows) and cutoff != now else "random"
+        ordered = 2 * len(times) > len(rows) and _cutoff(trusted, share) < trusted.max()
+        method = "time" if ordered else "random"
     if method == "random":
         hidden, description = _random_pairs(rows, share, design.seed), f"{share:.0%} of each user's venues"
     elif times.empty:
         raise InputError("No check-in has a time to split by.", "Use --split random.")
     elif method == "time":
+        cutoff = _cutoff(trusted, share)
         hidden, description = times > cutoff, f"after {to_moment(cutoff):%Y-%m-%d %H:%M:%S} UTC"
     else:
         by_user = times.groupby(rows["user_id"])
@@ -65,6 +67,10 @@ def _rows_of(source: SourceData) -> pd.DataFrame:
         raise InputError("There are no check-ins to evaluate on.", "Load some, or name a file that has them.")
     rows = pd.concat(files, ignore_index=True)
     return rows[rows["total"].notna() | ~rows.duplicated(rows.columns.drop("file"))]
+
+
+def _cutoff(times: "pd.Series[int]", share: float) -> int:
+    return int(np.quantile(times, 1 - share, method="lower"))
 
 
 def _random_pairs(rows: pd.DataFrame, share: float, seed: int) -> "pd.Series[bool]":

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from venuerec.app.evaluation.holdout import Holdout
-from venuerec.app.evaluation.measuring import Measured
-from venuerec.app.evaluation.report import Group, Report, Result
+from venuerec.app.evaluation.measuring import ListScores
+from venuerec.app.evaluation.report import HistoryGroup, Report, StrategyResult
 from venuerec.app.intervals import Estimate, Rate
 
 SHARES = ("precision", "recall", "ndcg", "map", "hit_rate")
@@ -16,7 +16,7 @@ COMPARED = ("recall", "ndcg")
 HISTORIES = {"1-4": (1, 4), "5-19": (5, 19), "20-49": (20, 49), "50+": (50, np.inf)}
 
 
-def summarise(holdout: Holdout, everyone: Sequence[Measured]) -> Report:
+def summarise(holdout: Holdout, results: Sequence[ListScores]) -> Report:
     design = holdout.design
     return Report(
         created_at=datetime.now(UTC),
@@ -25,11 +25,11 @@ def summarise(holdout: Holdout, everyone: Sequence[Measured]) -> Report:
         seed=design.seed,
         k=design.k,
         sizes=holdout.sizes,
-        results=[_result(measured, everyone) for measured in everyone],
+        results=[_result(measured, results) for measured in results],
     )
 
 
-def difference(one: Measured, other: Measured, metric: str) -> Estimate:
+def difference(one: ListScores, other: ListScores, metric: str) -> Estimate:
     """Paired by user, which is far tighter than two intervals side by side."""
     return Rate.of(one.by_user[metric] - other.by_user[metric]).estimate(least=-1, most=1)
 
@@ -38,26 +38,28 @@ def mean_share(values: "pd.Series[float]") -> Estimate:
     return Rate.of(values).estimate(most=1)
 
 
-def _result(measured: Measured, everyone: Sequence[Measured]) -> Result:
+def _result(measured: ListScores, results: Sequence[ListScores]) -> StrategyResult:
     users = measured.by_user
     metrics: dict[str, Estimate | None] = {metric: mean_share(users[metric]) for metric in SHARES}
     metrics["coverage"] = Estimate(value=round(measured.coverage, 9))
     for metric in ("novelty", "distance_km"):
         metrics[metric] = Rate.of(users[metric].dropna()).estimate() if users[metric].count() else None
     metrics["rmse"] = _rmse(users)
-    return Result(
+    return StrategyResult(
         strategy=measured.name,
         settings=measured.settings,
         metrics=metrics,
         filled=round(measured.filled, 9),
         by_history=[
-            Group(history=name, users=len(some), **{metric: mean_share(some[metric]) for metric in COMPARED})
+            HistoryGroup(
+                history=name, users=len(some), **{metric: mean_share(some[metric]) for metric in COMPARED}
+            )
             for name, bounds in HISTORIES.items()
             if len(some := users[users["history"].between(*bounds)])
         ],
         differences={
             other.name: {metric: difference(measured, other, metric) for metric in COMPARED}
-            for other in everyone
+            for other in results
             if other is not measured
         },
     )

@@ -10,8 +10,8 @@ from venuerec.app.models.arrays import Floats, Ints, Mask, unit_rows
 from venuerec.app.models.base import Progress
 from venuerec.app.models.factors import Factors
 from venuerec.app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
-from venuerec.app.models.regions import Regions
 from venuerec.app.models.snapshot import History, Snapshot
+from venuerec.app.models.sphere import Location, to_coordinates, to_points
 
 
 class ClusterSettings(NeighbourSettings):
@@ -20,7 +20,46 @@ class ClusterSettings(NeighbourSettings):
 
 
 @dataclass(frozen=True, eq=False)
-class Cluster:
+class Regions:
+    """Users grouped by where they are."""
+
+    centres: Floats  # regions × (latitude, longitude), the largest first; NaN if no user has a location
+    of_user: Ints
+
+    @classmethod
+    def fit(cls, locations: Floats, count: int, min_users: int, seed: int) -> Self:
+        """k-means on points in space. Users with no location join the largest region."""
+        from sklearn.cluster import KMeans  # slow to import, and serving needs none of it
+
+        located = np.isfinite(locations[:, 0])
+        of_user = np.zeros(len(locations), dtype=np.int32)
+        if not located.any():
+            return cls(np.full((1, 2), np.nan), of_user)
+        points = to_points(locations[located])
+        count = min(count, len(np.unique(points.round(6), axis=0)))
+        centres = unit_rows(KMeans(count, n_init=4, random_state=seed).fit(points).cluster_centers_)
+        while True:
+            sizes = np.bincount(_nearest(points, centres), minlength=len(centres))
+            centres = centres[np.argsort(-sizes, kind="stable")]
+            if len(centres) == 1 or sizes.min() >= min_users:
+                break
+            centres = centres[:-1]  # its users go to whichever centre is now nearest
+        of_user[located] = _nearest(points, centres)
+        return cls(to_coordinates(centres), of_user)
+
+    def of(self, location: Location | None) -> int:
+        if location is None or len(self.centres) == 1:
+            return 0
+        return int(_nearest(to_points(np.array([location])), to_points(self.centres))[0])
+
+
+def _nearest(points: Floats, centres: Floats) -> Ints:
+    nearest: Ints = (points @ centres.T).argmax(axis=1)
+    return nearest
+
+
+@dataclass(frozen=True, eq=False)
+class ClusterModel:
     users: Ints  # rows, ascending
     venues: Ints  # the columns that they visited, ascending
     factors: Factors
@@ -36,14 +75,14 @@ class Cluster:
 class AlsCluster(NeighbourModel):
     settings: ClusterSettings
     regions: Regions
-    clusters: tuple[Cluster, ...]  # one for each region
+    clusters: tuple[ClusterModel, ...]  # one for each region
 
     @classmethod
     def fit(cls, snapshot: Snapshot, settings: ClusterSettings, progress: Progress) -> Self:
         regions = Regions.fit(
             snapshot.user_locations, settings.clusters, settings.min_cluster_users, settings.seed
         )
-        clusters: list[Cluster] = []
+        clusters: list[ClusterModel] = []
 
         def advance(share: float) -> None:
             progress("Factorising each cluster", (len(clusters) + share) / len(regions.centres))
@@ -53,7 +92,7 @@ class AlsCluster(NeighbourModel):
             weights = snapshot.weights[users]
             venues = np.unique(weights.indices)
             factors, tastes = Factors.fit(weights[:, venues], settings, advance)
-            clusters.append(Cluster(users, venues, factors, unit_rows(tastes)))
+            clusters.append(ClusterModel(users, venues, factors, unit_rows(tastes)))
         return cls(snapshot.catalogue, settings, snapshot.weights, regions, tuple(clusters))
 
     def distances(self, history: History) -> Floats:

@@ -15,7 +15,7 @@ from venuerec.domain.errors import InputError
 NOWHERE = (np.nan, np.nan)
 
 
-class Visit(NamedTuple):
+class SnapshotVisit(NamedTuple):
     """All of one user's check-ins at one venue. Times are seconds since 1970."""
 
     user_id: str
@@ -25,7 +25,7 @@ class Visit(NamedTuple):
     last_time: float | None = None
 
 
-class Venue(NamedTuple):
+class SnapshotVenue(NamedTuple):
     id: str
     latitude: float | None = None
     longitude: float | None = None
@@ -33,7 +33,7 @@ class Venue(NamedTuple):
     travel: bool = False
 
 
-class User(NamedTuple):
+class SnapshotUser(NamedTuple):
     id: str
     location: Location | None = None
     ip_location: Location | None = None
@@ -110,10 +110,15 @@ class Snapshot:
     counts: Sparse  # users × venues
     first_times: Floats  # one for each of `counts.data`, NaN where unknown
     last_times: Floats
-    users: tuple[User, ...]  # one for each row
+    users: tuple[SnapshotUser, ...]  # one for each row
 
     @classmethod
-    def of(cls, visits: Iterable[Visit], venues: Iterable[Venue] = (), users: Iterable[User] = ()) -> Self:
+    def of(
+        cls,
+        visits: Iterable[SnapshotVisit],
+        venues: Iterable[SnapshotVenue] = (),
+        users: Iterable[SnapshotUser] = (),
+    ) -> Self:
         """Takes one visit for each pair, in any order. Users with no visits teach nothing and get no row."""
         pairs = [visit for visit in visits if visit.checkins > 0]
         if not pairs:
@@ -131,7 +136,7 @@ class Snapshot:
             csr_array((counts.copy(), columns[order], starts), shape=shape),
             np.fmin(first, last),
             np.fmax(first, last),
-            tuple(described.get(user_id, User(user_id)) for user_id in catalogue.user_ids),
+            tuple(described.get(user_id, SnapshotUser(user_id)) for user_id in catalogue.user_ids),
         )
 
     @cached_property
@@ -155,10 +160,10 @@ class Snapshot:
         return History(venues, counts, self.last_times[pairs], location, row)
 
 
-def _catalogue(visits: list[Visit], venues: Iterable[Venue]) -> Catalogue:
+def _catalogue(visits: list[SnapshotVisit], venues: Iterable[SnapshotVenue]) -> Catalogue:
     described = {venue.id: venue for venue in venues}
     venue_ids = sorted(described.keys() | {visit.venue_id for visit in visits})
-    listed = [described.get(venue_id, Venue(venue_id)) for venue_id in venue_ids]
+    listed = [described.get(venue_id, SnapshotVenue(venue_id)) for venue_id in venue_ids]
     coordinates = np.array([(venue.latitude, venue.longitude) for venue in listed], dtype=np.float64)
     coordinates[~np.isfinite(coordinates).all(axis=1)] = np.nan
     names = sorted({venue.category for venue in listed if venue.category})

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,27 +11,25 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from venuerec.app.similarity.measures import TIE_DECIMALS, Floats, Measure, Positions
-from venuerec.app.similarity.shortlist import top_by_cosine
-from venuerec.app.similarity.visit_matrix import Ranked, VisitMatrix, within_first
+from venuerec.app.similarity.visit_matrix import VisitMatrix
 
 MAX_THREADS = 8
-LONGEST_SHORTLIST = 200  # the kernel sets aside so many places for every venue
+
+
+class Ranked(NamedTuple):
+    a: Positions
+    b: Positions
+    similarity: Floats
+    common: Positions
 
 
 def top_pairs(visits: csr_array, measure: Measure, k: int) -> pd.DataFrame:
     """Each venue's `k` most similar others, in the form that `all_pairs` gives."""
     matrix = VisitMatrix.of(visits)
-    venues: Positions = np.arange(visits.shape[1])
-    threads = min(os.cpu_count() or 1, MAX_THREADS)
-    found = []
-    if measure == "cosine" and k <= LONGEST_SHORTLIST and matrix.by_user.nnz:
-        most, venues = top_by_cosine(matrix, k, threads)
-        found.append(most)
-    with ThreadPoolExecutor(threads) as pool:
-        found += pool.map(lambda block: _ranked(matrix, block, measure, k), matrix.blocks(venues))
-    columns = list(map(np.concatenate, zip(*found, strict=True)))
-    order = np.argsort(columns[0], kind="stable")
-    return _table(column[order] for column in columns)
+    blocks = matrix.blocks(np.arange(visits.shape[1]))
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+        found = list(pool.map(lambda block: _ranked(matrix, block, measure, k), blocks))
+    return _table(map(np.concatenate, zip(*found, strict=True)))
 
 
 def all_pairs(visits: csr_array, measure: Measure) -> Iterator[pd.DataFrame]:
@@ -63,7 +61,8 @@ def _best_first(rows: Positions, b: Positions, scores: Floats, k: int) -> Positi
     _, place = np.unique(-scores.round(TIE_DECIMALS), return_inverse=True)
     keys = rows, place, b
     order = np.argsort(np.ravel_multi_index(keys, [key.max(initial=0) + 1 for key in keys]))
-    return order[within_first(rows, k)]
+    lengths = np.bincount(rows)  # the rows ascend, both before the sort and after it
+    return order.compress(np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows] < k)
 
 
 def _floor_of_top(scores: Floats, starts: Positions, k: int) -> Floats:

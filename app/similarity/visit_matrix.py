@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from venuerec.app.similarity.measures import (
@@ -32,19 +30,6 @@ class Compared(NamedTuple):
     common: Floats
 
 
-class Ranked(NamedTuple):
-    a: Positions
-    b: Positions
-    similarity: Floats
-    common: Positions
-
-
-def within_first(rows: Positions, k: int) -> NDArray[np.bool_]:
-    """Of ascending row numbers, marks the first `k` of each."""
-    lengths = np.bincount(rows)
-    return np.asarray(np.arange(len(rows)) - (lengths.cumsum() - lengths)[rows] < k)
-
-
 @dataclass(frozen=True)
 class VisitMatrix:
     by_venue: csr_array  # venues × users
@@ -61,7 +46,8 @@ class VisitMatrix:
 
     def blocks(self, venues: Positions) -> list[Positions]:
         """Runs of these venues, each with about `BLOCK_PAIRS` paths to others."""
-        return [venues[run] for run in _runs(self.by_venue[venues].sign() @ np.diff(self.by_user.indptr))]
+        paths = self.by_venue[venues].sign() @ np.diff(self.by_user.indptr)
+        return np.split(venues, np.flatnonzero(np.diff(np.cumsum(paths) // BLOCK_PAIRS)) + 1)
 
     def compare(self, venues: Positions, measure: Measure, *, count_common: bool = False) -> Compared:
         """`common` is true only if asked for, since under some measures it doubles the work."""
@@ -74,12 +60,6 @@ class VisitMatrix:
         scores = similarity(measure, Pairs(self.sums, a, b, common.data, dot.data))
         return Compared(dot.indptr, a, b, scores, common.data)
 
-    def count_common(self, a: Positions, b: Positions) -> Positions:
-        """The visitors in common of just these pairs."""
-        went, visitors = self.by_venue.astype(bool), np.diff(self.by_venue.indptr)
-        parts = _runs(visitors[a] + visitors[b])
-        return np.concatenate([np.diff(went[a[part]].multiply(went[b[part]]).indptr) for part in parts])
-
     @cached_property
     def boolean(self) -> bool:
         return bool((self.by_user.data == 1).all())
@@ -87,8 +67,3 @@ class VisitMatrix:
     @cached_property
     def _went(self) -> csr_array:
         return self.by_user if self.boolean else self.by_user.sign()
-
-
-def _runs(work: NDArray[Any]) -> list[slice]:
-    cuts = np.flatnonzero(np.diff(np.cumsum(work) // BLOCK_PAIRS)) + 1
-    return [slice(start, stop) for start, stop in pairwise([0, *cuts, len(work)])]

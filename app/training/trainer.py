@@ -7,9 +7,8 @@ import numpy as np
 
 from venuerec.app import progress
 from venuerec.app.models import fit, save
-from venuerec.app.models.als_cluster import AlsCluster
+from venuerec.app.models.als_cluster import AlsCluster, Regions
 from venuerec.app.models.base import Model, Progress
-from venuerec.app.models.regions import Regions
 from venuerec.app.models.snapshot import Snapshot
 from venuerec.app.settings import Settings
 from venuerec.app.training.choices import Choices

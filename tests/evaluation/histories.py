@@ -3,7 +3,7 @@
 import random
 from contextlib import contextmanager
 
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.holdout import open_holdout
 from venuerec.app.evaluation.source import SourceData
 from venuerec.app.settings import Settings
@@ -34,7 +34,7 @@ def source(rows, header=HEADER):
 
 
 @contextmanager
-def ground_for(graph, split, **design):
+def holdout_of(graph, split, **design):
     reset_store(graph)
-    with open_holdout(graph, Settings(), split, Design(**design)) as holdout:
+    with open_holdout(graph, Settings(), split, EvaluationDesign(**design)) as holdout:
         yield holdout

@@ -4,11 +4,11 @@ import math
 
 import pytest
 
-from tests.evaluation.histories import HEADER, ground_for, row, source, two_crowds
+from tests.evaluation.histories import HEADER, holdout_of, row, source, two_crowds
 from tests.support import dump, load_text
 from venuerec.app.demo import showcase
 from venuerec.app.evaluation.configurations import Configuration, choose_configurations
-from venuerec.app.evaluation.design import Design
+from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.exchange import measure_predictions, read_predictions, save_split
 from venuerec.app.evaluation.measuring import measure
 from venuerec.app.evaluation.report import latest_report
@@ -33,8 +33,8 @@ def test_nothing_from_the_test_period_reaches_the_graph_or_a_model(graph, driver
     """Two futures that differ in returns, new visits, new venues and new users leave the same traces."""
 
     def traces(future):
-        split = split_data(source(PAST + future), Design())
-        with ground_for(graph, split) as holdout:
+        split = split_data(source(PAST + future), EvaluationDesign())
+        with holdout_of(graph, split) as holdout:
             for configuration in choose_configurations(
                 Settings(), ["als-geo", "blend"], 0, ["rehearsals=20"]
             ):
@@ -64,7 +64,7 @@ def test_the_protocols(graph):
         ("served", {"bar"}, 1),
         ("research", {"bar", "stop", "flat", "opening"}, 0.75),
     ):
-        with ground_for(graph, split, protocol=protocol) as holdout:
+        with holdout_of(graph, split, protocol=protocol) as holdout:
             assert {user: set(venues) for user, venues in holdout.truth.items()} == {"me": truth}
             assert (holdout.sizes.dropped_visits, holdout.sizes.new_users) == (4 - len(truth), 1)
             measured = measure(holdout, Configuration("cosine", {}))
@@ -74,7 +74,7 @@ def test_the_protocols(graph):
 def test_rmse_is_given_only_for_predicted_preferences(graph):
     train = source(["me,a,1", "me,b,1", "twin,a,1", "twin,b,1", "twin,x,5", "twin,y,2"], COUNTS)
     split = given_split(train, source(["me,x,2", "me,y,3"], COUNTS))
-    with ground_for(graph, split) as holdout:
+    with holdout_of(graph, split) as holdout:
         configurations = [
             Configuration("cosine", {"aggregate": "mean", "weighting": "raw"}),
             Configuration("cosine", {}),
@@ -90,7 +90,7 @@ def test_a_copy_of_the_graph_keeps_its_check_ins_homes_and_travel_list(graph, dr
     change_rules(graph, lambda rules: rules.with_travel(add=("Rink",)))
     before = dump(driver)
     split = given_split(copy_graph(graph, lambda _: None), source([row("me", PAST[20].split(",")[1], 9)]))
-    with ground_for(graph, split):
+    with holdout_of(graph, split):
         assert dump(driver) == before
 
 
@@ -100,12 +100,14 @@ def test_a_saved_split_gives_the_same_scores_and_takes_predictions(graph, tmp_pa
         return measure_predictions(holdout, "mine", read_predictions(tmp_path / "mine.csv", DEFAULTS))
 
     cosine = Configuration("cosine", {})
-    with ground_for(graph, split_data(source(two_crowds(range(1, 11))), Design()), k=2, sample=9) as holdout:
+    with holdout_of(
+        graph, split_data(source(two_crowds(range(1, 11))), EvaluationDesign()), k=2, sample=9
+    ) as holdout:
         save_split(holdout, tmp_path)
         first = measure(holdout, cosine).by_user
     train = read_dataset([tmp_path / "train.csv"], venues=[tmp_path / "venues.csv"]).dataset
     split = given_split(SourceData(train), SourceData(read_dataset([tmp_path / "test.csv"]).dataset))
-    with ground_for(graph, split, k=2) as holdout:
+    with holdout_of(graph, split, k=2) as holdout:
         assert len(first) == 9
         assert measure(holdout, cosine).by_user.equals(first)
         rows = ["user,item,score"]
@@ -122,7 +124,9 @@ def test_a_saved_split_gives_the_same_scores_and_takes_predictions(graph, tmp_pa
 
 def test_tuning_escapes_a_bad_setting_and_repeats_itself(graph):
     (blind,) = choose_configurations(Settings(min_common=50), ["cosine"], 0)
-    with ground_for(graph, split_data(source(two_crowds(range(1, 11))), Design()), k=5, sample=12) as holdout:
+    with holdout_of(
+        graph, split_data(source(two_crowds(range(1, 11))), EvaluationDesign()), k=5, sample=12
+    ) as holdout:
         tuning = tune_strategy(holdout, blind, "recall", 6)
         assert tune_strategy(holdout, blind, "recall", 6) == tuning
     assert (tuning.current.settings["min_common"], len(tuning.trials)) == (50, 6)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from venuerec.app.models.snapshot import Snapshot, User, Venue, Visit
+from venuerec.app.models.snapshot import Snapshot, SnapshotUser, SnapshotVenue, SnapshotVisit
 
 DAY = 86_400
 # Taveuni's venues lie on both sides of longitude 180.
@@ -31,25 +31,54 @@ def towns():
             for number in range(20):
                 north, east = random.normal(0, 0.01, 2)
                 place = latitude + north, (longitude + east + 180) % 360 - 180
-                venues.append(Venue(f"{town}/{taste}/{number}", *place, taste))
+                venues.append(SnapshotVenue(f"{town}/{taste}/{number}", *place, taste))
             for user in range(30):
                 for number in random.choice(20, 8, replace=False):
                     first, count = random.uniform(0, 100 * DAY), random.integers(1, 4)
                     last = first + (count - 1) * DAY
                     visits.append(
-                        Visit(f"{town}/{taste}/u{user}", f"{town}/{taste}/{number}", count, first, last)
+                        SnapshotVisit(
+                            f"{town}/{taste}/u{user}", f"{town}/{taste}/{number}", count, first, last
+                        )
                     )
     return visits, venues
 
 
+def seasons():
+    """A city over 200 days of 2012, as its visits in the first 180, its venues, and who went where later.
+
+    People prefer venues that are popular, near their home, of their favourite category and in season.
+    """
+    random = np.random.default_rng(0)
+    places, kinds = random.normal(0, 0.03, (400, 2)), random.integers(0, 8, 400)
+    appeal, peaks = random.lognormal(0, 0.5, 400), random.uniform(0, 220, 400)
+    venues = [SnapshotVenue(f"v{n}", *places[n] + TOWNS["köln"], f"kind {kinds[n]}") for n in range(400)]
+    visits, later = [], {}
+    for user in (f"u{n}" for n in range(300)):
+        distances = np.linalg.norm(places - random.normal(0, 0.03, 2), axis=1)
+        liking = appeal * np.exp(-distances / 0.03) * np.where(kinds == random.integers(8), 8, 1)
+        for day in np.sort(random.uniform(0, 200, 20)):
+            chances = liking * np.exp(-np.abs(day - peaks) / 15)
+            venue, time = random.choice(400, p=chances / chances.sum()), (15_400 + day) * DAY
+            liking[venue] = 0
+            if day < 180:
+                visits.append(SnapshotVisit(user, f"v{venue}", 1, time, time))
+            else:
+                later.setdefault(user, set()).add(f"v{venue}")
+    return visits, venues, later
+
+
 def twins():
     """Everyone likes the same chain; `far` users match `me` exactly, and `near` ones a little less."""
-    visits = [Visit("me", venue) for venue in "abcd"]
-    users = [User("me", TOWNS["köln"])]
+    visits = [SnapshotVisit("me", venue) for venue in "abcd"]
+    users = [SnapshotUser("me", TOWNS["köln"])]
     for number in range(5):
-        visits += [Visit(f"far{number}", venue) for venue in "abcdx"]
-        visits += [Visit(f"near{number}", venue) for venue in "abcyz"]
-        users += [User(f"far{number}", TOWNS["taveuni"]), User(f"near{number}", TOWNS["köln"])]
+        visits += [SnapshotVisit(f"far{number}", venue) for venue in "abcdx"]
+        visits += [SnapshotVisit(f"near{number}", venue) for venue in "abcyz"]
+        users += [
+            SnapshotUser(f"far{number}", TOWNS["taveuni"]),
+            SnapshotUser(f"near{number}", TOWNS["köln"]),
+        ]
     return Snapshot.of(visits, users=users)
 
 

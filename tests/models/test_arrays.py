@@ -4,26 +4,19 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from venuerec.app.models import rows
-from venuerec.app.models.arrays import best
-from venuerec.app.models.rows import Rows
+from venuerec.app.models.arrays import best, sum_rows
 from venuerec.app.models.sphere import km_from, to_points
 from venuerec.domain.geography import distance_km
 
 
-@pytest.mark.parametrize("dense_cells", [0, rows.DENSE_CELLS])
 @pytest.mark.parametrize("chosen", [[], [0], [7, 0, 29, 7, 3]])
-def test_rows_give_what_scipy_gives(chosen, dense_cells, monkeypatch):
-    monkeypatch.setattr(rows, "DENSE_CELLS", dense_cells)
+def test_a_sum_of_rows_is_what_scipy_gives(chosen):
     random = np.random.default_rng(0)
     cells = random.random((30, 50), dtype=np.float32) * (random.random((30, 50)) < 0.4)
     cells[0] = 0
     matrix, chosen = csr_array(cells), np.array(chosen, dtype=np.int32)
-    ours, theirs = Rows.of(matrix, chosen), matrix[chosen]
-    weights, columns = random.random(len(chosen), dtype=np.float32), np.array([49, 2, 2, 0])
-    np.testing.assert_allclose(ours.weighted_sum(weights), weights @ theirs, rtol=1e-6)
-    np.testing.assert_allclose(ours.products(matrix), (matrix @ theirs.T).toarray(), rtol=1e-6)
-    np.testing.assert_array_equal(ours.at(columns), theirs[:, columns].toarray())
+    weights = random.random(len(chosen), dtype=np.float32)
+    np.testing.assert_allclose(sum_rows(matrix, chosen, weights), weights @ matrix[chosen], rtol=1e-6)
 
 
 @pytest.mark.parametrize("share", [0, 0.01, 0.5, 1])

@@ -4,31 +4,31 @@ from scipy.special import log_softmax
 
 from tests.models.planted import DAY, newcomer, ranked, towns
 from venuerec.app import models
-from venuerec.app.models.blend import graph
-from venuerec.app.models.blend.folds import has_times, rehearsals
+from venuerec.app.models.blend import candidates, graph
+from venuerec.app.models.blend.folds import folds, has_times
 from venuerec.app.models.blend.ranker import Example, Ranker
-from venuerec.app.models.snapshot import Snapshot, Venue, Visit
+from venuerec.app.models.snapshot import Snapshot, SnapshotVenue, SnapshotVisit
 
 
-def test_a_rehearsal_knows_nothing_of_its_future():
+def test_a_fold_knows_nothing_of_its_future():
     snapshot = Snapshot.of(*towns())
     first_times = dict(zip(zip(*snapshot.counts.nonzero(), strict=True), snapshot.first_times, strict=True))
-    for known, hidden in rehearsals(snapshot, np.random.default_rng(0)):
+    for known, hidden in folds(snapshot, np.random.default_rng(0)):
         assert known.last_times.max() < min(first_times[pair] for pair in zip(*hidden.nonzero(), strict=True))
         # The planted check-ins of a pair are a day apart.
         assert known.counts.data == pytest.approx(1 + (known.last_times - known.first_times) / DAY)
 
 
 def test_without_times_each_visit_is_hidden_once():
-    snapshot = Snapshot.of(Visit(*visit[:3]) for visit in towns()[0])
-    folds = list(rehearsals(snapshot, np.random.default_rng(0)))
-    assert (sum(fold.hidden for fold in folds) != snapshot.counts).nnz == 0
-    assert all((known.counts + hidden != snapshot.counts).nnz == 0 for known, hidden in folds)
+    snapshot = Snapshot.of(SnapshotVisit(*visit[:3]) for visit in towns()[0])
+    parts = list(folds(snapshot, np.random.default_rng(0)))
+    assert (sum(fold.hidden for fold in parts) != snapshot.counts).nnz == 0
+    assert all((known.counts + hidden != snapshot.counts).nnz == 0 for known, hidden in parts)
 
 
 def test_one_import_stamp_on_every_row_is_not_a_timeline():
     assert has_times(Snapshot.of(towns()[0]))
-    assert not has_times(Snapshot.of(Visit(*visit[:3], 5, 5) for visit in towns()[0]))
+    assert not has_times(Snapshot.of(SnapshotVisit(*visit[:3], 5, 5) for visit in towns()[0]))
 
 
 def test_the_gradients_are_those_of_the_loss():
@@ -52,9 +52,9 @@ def test_the_gradients_are_those_of_the_loss():
 def test_it_learns_what_the_graph_cannot_see():
     """Each user keeps to one category, and venues have too few visitors for shared visits to reveal it."""
     random = np.random.default_rng(0)
-    venues = [Venue(f"{kind}/{number}", category=kind) for kind in "ab" for number in range(100)]
+    venues = [SnapshotVenue(f"{kind}/{number}", category=kind) for kind in "ab" for number in range(100)]
     visits = [
-        Visit(f"{kind}{user}", f"{kind}/{number}")
+        SnapshotVisit(f"{kind}{user}", f"{kind}/{number}")
         for kind in "ab"
         for user in range(60)
         for number in random.choice(99, 5, replace=False)
@@ -79,7 +79,7 @@ def test_a_walk_is_the_same_whether_or_not_it_skips_the_users_it_has_not_reached
     snapshot, walks = Snapshot.of(*towns()), []
     for share in (0, 1):
         monkeypatch.setattr(graph, "FEW_USERS", share)
-        walks.append(np.concatenate(graph.Graph.fit(snapshot, 0).walk(snapshot.history(0))))
+        walks.append(np.concatenate(graph.GraphFilters.fit(snapshot, 0).walk(snapshot.history(0))))
     np.testing.assert_allclose(*walks, rtol=1e-6)
 
 
@@ -88,3 +88,14 @@ def test_a_list_within_the_candidates_is_the_start_of_one_beyond_them():
     within, beyond = (model.rank(newcomer(model, ["köln/jazz/0"]), limit=limit) for limit in (10, 11))
     assert (model.ranker is not None, len(beyond.venues)) == (True, 11)
     np.testing.assert_array_equal(within, np.array(beyond)[:, :10])
+
+
+def test_shared_visitors_are_the_same_by_a_dense_product_and_a_sparse_one(monkeypatch):
+    snapshot = Snapshot.of(*towns())
+    history, venues = snapshot.history(0), np.array([19, 0, 70, 3])
+    others = snapshot.counts.sign().toarray()[1:]
+    for cells in (0, 10**6):
+        monkeypatch.setattr(candidates, "DENSE_CELLS", cells)
+        found = graph.GraphFilters.fit(snapshot, 0).candidates(history, venues)
+        shared = found.shared_visitors(np.ones(len(snapshot.users)))
+        np.testing.assert_array_equal(shared, others[:, venues].T @ others[:, history.venues])

@@ -1,13 +1,16 @@
 """What every model promises."""
 
+import json
 import random
+import re
 
 import numpy as np
 import pytest
 
 from tests.models.planted import SMALL, group, newcomer, ranked, towns
+from tests.support import ROOT
 from venuerec.app import models
-from venuerec.app.models.snapshot import Snapshot, Venue, Visit
+from venuerec.app.models.snapshot import Snapshot, SnapshotVenue, SnapshotVisit
 from venuerec.domain.errors import ConflictError, InputError
 
 JAZZ = [f"köln/jazz/{number}" for number in range(5)]
@@ -109,18 +112,21 @@ def test_a_damaged_model_says_to_train_again(model, tmp_path):
 
 
 DEGENERATE = {
-    "one visit": ([Visit("u", "v")], []),
-    "one user": ([Visit("u", f"v{n}", 1, n, n) for n in range(9)], [Venue("new", 1, 2, "Bar")]),
-    "one venue": ([Visit(f"u{n}", "v") for n in range(9)], [Venue("v", 0, 0)]),
-    "nothing shared": ([Visit(f"u{n}", f"v{n}") for n in range(10)], []),
-    "all alike": (
-        [Visit(f"u{n // 10}", f"v{n % 10}", 1, 5, 5) for n in range(100)],
-        [Venue(f"v{n}", 90, 0) for n in range(10)],
+    "one visit": ([SnapshotVisit("u", "v")], []),
+    "one user": (
+        [SnapshotVisit("u", f"v{n}", 1, n, n) for n in range(9)],
+        [SnapshotVenue("new", 1, 2, "Bar")],
     ),
-    "extreme counts": ([Visit(f"u{n % 7}", f"v{n % 11}", 10.0 ** (n - 30)) for n in range(60)], []),
+    "one venue": ([SnapshotVisit(f"u{n}", "v") for n in range(9)], [SnapshotVenue("v", 0, 0)]),
+    "nothing shared": ([SnapshotVisit(f"u{n}", f"v{n}") for n in range(10)], []),
+    "all alike": (
+        [SnapshotVisit(f"u{n // 10}", f"v{n % 10}", 1, 5, 5) for n in range(100)],
+        [SnapshotVenue(f"v{n}", 90, 0) for n in range(10)],
+    ),
+    "extreme counts": ([SnapshotVisit(f"u{n % 7}", f"v{n % 11}", 10.0 ** (n - 30)) for n in range(60)], []),
     "patchy": (
-        [Visit(f"u{n % 41}", f"v{n % 13}", 2, n * 1e5 if n % 5 else None) for n in range(250)],
-        [Venue("v1", 1, 1, "Bar"), Venue("v2", 1, None), Venue("v3", -1, -179)],
+        [SnapshotVisit(f"u{n % 41}", f"v{n % 13}", 2, n * 1e5 if n % 5 else None) for n in range(250)],
+        [SnapshotVenue("v1", 1, 1, "Bar"), SnapshotVenue("v2", 1, None), SnapshotVenue("v3", -1, -179)],
     ),
 }
 
@@ -149,3 +155,23 @@ def test_progress_only_moves_forward_and_ends_at_one(strategy, snapshot):
 def test_a_wrong_setting_is_named(snapshot, settings):
     with pytest.raises(InputError, match=f"{next(iter(settings))}:"):
         models.fit("als", snapshot, settings)
+
+
+def test_the_example_in_the_manual_runs(tmp_path, monkeypatch, capsys):
+    page = (ROOT / "docs/models.md").read_text(encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    monkeypatch.chdir(tmp_path)
+    exec(example, {})
+    assert f"# {capsys.readouterr().out.splitlines()[0]}\n" in example
+
+
+def test_a_model_opens_after_a_field_is_renamed_or_added(snapshot, tmp_path):
+    model = models.fit("blend", snapshot, {"rehearsals": 0})
+    models.save(model, tmp_path)
+    manifest = json.loads((tmp_path / "model.json").read_text(encoding="utf-8").replace('"spacing"', '"old"'))
+    del manifest["model"]["timeline"]
+    (tmp_path / "model.json").write_text(json.dumps(manifest))
+    (tmp_path / "model.evidence.geography.spacing.npy").rename(tmp_path / "model.evidence.geography.old.npy")
+    loaded = models.load(tmp_path)
+    assert loaded.timeline is None
+    np.testing.assert_array_equal(loaded.evidence.geography.spacing, model.evidence.geography.spacing)

@@ -5,7 +5,7 @@ import pytest
 
 from tests.models.planted import SMALL, TOWNS, group, newcomer, ranked, similar, towns, twins
 from venuerec.app import models
-from venuerec.app.models.regions import Regions
+from venuerec.app.models.als_cluster import Regions
 from venuerec.app.models.snapshot import Snapshot
 
 

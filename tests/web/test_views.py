@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support import load_files, recommended, served, train
 from tests.web.driving import VIEWS, choose, click_here, enter, names, point_at, switch_to, visit
 from venuerec.app.demo.city import generate_city
-from venuerec.app.evaluation.report import Report, Result, Sizes, keep_report
+from venuerec.app.evaluation.report import Report, SplitSizes, StrategyResult, keep_report
 from venuerec.app.settings import Settings
 from venuerec.app.training.folder import ModelFolder
 from venuerec.cypher.reset import reset_store
@@ -198,12 +198,12 @@ def report(**recalls):
         values = {"recall": recall, "ndcg": recall / 2}
         metrics = {name: {"value": v, "low": v - 0.05, "high": v + 0.05} for name, v in values.items()}
         groups = [{"history": "5-19", "users": 9, **metrics}]
-        return Result(
+        return StrategyResult(
             strategy=strategy, settings={}, metrics=metrics, filled=0, by_history=groups, differences={}
         )
 
     results = [result(*each) for each in recalls.items()]
-    sizes = dict.fromkeys(Sizes.model_fields, 9)
+    sizes = dict.fromkeys(SplitSizes.model_fields, 9)
     return Report(created_at=0, protocol="served", split="time", seed=0, k=20, sizes=sizes, results=results)
 
 

@@ -69,5 +69,6 @@ class Candidates:
         # Someone who goes everywhere says less about each place.
         votes = np.array(similarities, dtype=np.float32)
         votes *= self.history.without_self(1 / np.sqrt(self.user_degrees))
-        support: Floats = self.visitors @ votes.T / np.maximum(votes.sum(axis=1), TINY)
-        return np.log(support.T + LEAST_SUPPORT)
+        support = self.visitors @ votes.T / np.maximum(votes.sum(axis=1), TINY)
+        logs: Floats = np.log(support.T + LEAST_SUPPORT)
+        return logs

@@ -16,7 +16,7 @@ from venuerec.app.models.blend.recency import Recency
 from venuerec.app.models.snapshot import History, Snapshot
 
 # What each adds to the first pass over all venues, where each step of the walk adds 1.
-STROLL = 0.3
+NEARBY = 0.3
 TREND = 0.3
 POPULARITY = 0.05
 
@@ -46,11 +46,11 @@ class Evidence:
         )
 
     def first_pass(self, history: History) -> FirstPass:
-        """A cheap score for every venue: the walk, a stroll on the map, trends and a little popularity."""
+        """A cheap score for every venue: the walk, nearby venues, trends and a little popularity."""
         walk = self.graph.walk(history)
         scores = walk.first + walk.second + self._popularity
         if self.geography:
-            scores += STROLL * self.geography.around(history)
+            scores += NEARBY * self.geography.around(history)
         if self.recency:
             scores += TREND * self.recency.trending
         return FirstPass(scores, walk)
@@ -78,8 +78,8 @@ class Evidence:
         return table.T
 
     def contributions(self, history: History, venues: Ints) -> Floats:
-        """Venues × own venues: the walk's first step and the stroll, split by where they started."""
+        """Venues × own venues: the walk's first step and nearness, split by where they started."""
         parts = self.graph.contributions(history, venues)
         if self.geography:
-            parts += STROLL * self.geography.contributions(history, venues)
+            parts += NEARBY * self.geography.contributions(history, venues)
         return parts

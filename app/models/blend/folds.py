@@ -1,4 +1,4 @@
-"""Rehearsals for the ranker: hide some visits, and see which of them the rest would have predicted."""
+"""What the ranker learns from: hide some visits, and see which of them the rest would have predicted."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,7 +25,7 @@ def has_times(snapshot: Snapshot) -> bool:
     return 2 * len(times) > len(snapshot.first_times) and bool(np.ptp(np.quantile(times, [0.5, 0.9])))
 
 
-def rehearsals(snapshot: Snapshot, random: np.random.Generator) -> Iterator[Fold]:
+def folds(snapshot: Snapshot, random: np.random.Generator) -> Iterator[Fold]:
     """Moments in the past, the latest first. Without times, random parts of the visits."""
     if has_times(snapshot):
         for step in range(1, FOLDS + 1):
@@ -34,9 +34,9 @@ def rehearsals(snapshot: Snapshot, random: np.random.Generator) -> Iterator[Fold
             hidden = (snapshot.first_times > start) & (snapshot.first_times <= end)
             yield Fold(_as_of(snapshot, start), _select(snapshot.counts, hidden))
     else:
-        folds = random.permutation(snapshot.counts.nnz) % FOLDS
+        parts = random.permutation(snapshot.counts.nnz) % FOLDS
         for fold in range(FOLDS):
-            yield Fold(_keep(snapshot, folds != fold), _select(snapshot.counts, folds == fold))
+            yield Fold(_keep(snapshot, parts != fold), _select(snapshot.counts, parts == fold))
 
 
 def _as_of(snapshot: Snapshot, moment: float) -> Snapshot:

@@ -39,11 +39,11 @@ class Geography:
     points: Floats  # venues × 3
     homes: Floats  # users × 3
     nearest: Sparse  # venues × venues: the chance of stepping from a venue to each of those around it
-    crowding: Floats  # log km to the furthest of those
-    bustle: Floats  # log visitors to them
-    catchment: Floats  # how far a venue's visitors are from home, as mean log km
+    spacing: Floats  # log km to the furthest of those
+    nearby_visitors: Floats  # log visitors to them
+    trip_length: Floats  # how far a venue's visitors are from home, as mean log km
     districts: Ints  # the grid cell of each venue
-    regulars: Sparse  # districts × users, each user scaled to length 1
+    district_visitors: Sparse  # districts × users, each user scaled to length 1
 
     @classmethod
     def fit(cls, snapshot: Snapshot) -> Self:
@@ -68,11 +68,11 @@ class Geography:
         )
 
     def around(self, history: History) -> Floats:
-        """For every venue, the chance of reaching it by a short stroll from one of the user's own."""
+        """For every venue, the chance of reaching it in one step on the map from one of the user's own."""
         return sum_rows(self.nearest, history.venues, shares(history.weights))
 
     def contributions(self, history: History, venues: Ints) -> Floats:
-        """Venues × own venues: `around`, split by where the stroll started."""
+        """Venues × own venues: `around`, split by where the step started."""
         cells, lengths = row_cells(self.nearest, history.venues)
         rows, found = np.divmod(np.flatnonzero(self.nearest.indices[cells] == venues[:, None]), len(cells))
         chances = np.zeros((len(venues), len(lengths)), dtype=np.float32)
@@ -87,7 +87,9 @@ class Geography:
         homes_apart, own_trips = _squared_km(self.homes, home), _log_km(_squared_km(own, home))
         presence = np.bincount(self.districts[history.venues], history.weights)
         districts = (presence > 0).nonzero()[0]
-        overlap = sum_rows(self.regulars, districts, np.sqrt(presence[districts], dtype=np.float32)) ** 2
+        overlap = (
+            sum_rows(self.district_visitors, districts, np.sqrt(presence[districts], dtype=np.float32)) ** 2
+        )
         log_apart = _log_km(apart)
         features: Features = {
             "nearest own venue": log_apart.min(axis=0),
@@ -96,13 +98,13 @@ class Geography:
             "typical distance": weights @ log_apart,
             "own trips": mean(own_trips),
             "own trips away": mean(own_trips > np.log(50)),
-            "own catchment": mean(self.catchment[history.venues]),
-            "own crowding": mean(self.crowding[history.venues]),
-            "crowding": self.crowding[venues],
-            "bustle": self.bustle[venues],
-            "catchment": self.catchment[venues],
-            "next-door neighbours": Support(2**2 / (2**2 + homes_apart)),
-            "townsfolk": Support(30**2 / (30**2 + homes_apart)),
+            "own trip length": mean(self.trip_length[history.venues]),
+            "own spacing": mean(self.spacing[history.venues]),
+            "spacing": self.spacing[venues],
+            "nearby visitors": self.nearby_visitors[venues],
+            "trip length": self.trip_length[venues],
+            "users within 2 km": Support(2**2 / (2**2 + homes_apart)),
+            "users within 30 km": Support(30**2 / (30**2 + homes_apart)),
             "same districts": Support(overlap),
             "very same districts": Support(overlap * overlap * overlap),
         }
@@ -130,6 +132,9 @@ def _surroundings(points: Floats, visitors: Ints) -> tuple[Sparse, Floats, Float
     pull = (visitors[others] + 1) / (km + 0.2)
     chances = (pull / pull.sum(axis=1, keepdims=True)).astype(np.float32)
     cells = np.repeat(located, count).astype(np.int32), others.ravel().astype(np.int32)
-    crowding, bustle = np.zeros((2, len(points)), dtype=np.float32)
-    crowding[located], bustle[located] = np.log(km[:, -1] + 0.02), np.log1p(visitors[others].sum(axis=1))
-    return csr_array((chances.ravel(), cells), shape=(len(points), len(points))), crowding, bustle
+    spacing, nearby_visitors = np.zeros((2, len(points)), dtype=np.float32)
+    spacing[located], nearby_visitors[located] = (
+        np.log(km[:, -1] + 0.02),
+        np.log1p(visitors[others].sum(axis=1)),
+    )
+    return csr_array((chances.ravel(), cells), shape=(len(points), len(points))), spacing, nearby_visitors

@@ -29,7 +29,7 @@ class Habits:
     visitors: Floats
     loyalty: Floats  # the mean log count of each venue's visitors
     returners: Floats  # the share of them who came back
-    audience: Floats  # the mean log length of their histories
+    visitor_activity: Floats  # the mean log length of their histories
 
     @classmethod
     def fit(cls, snapshot: Snapshot) -> Self:
@@ -67,7 +67,7 @@ class Habits:
             "rarity": 1 / (1 + self.visitors[venues]),
             "loyalty": self.loyalty[venues],
             "returners": self.returners[venues],
-            "audience": self.audience[venues],
+            "visitor activity": self.visitor_activity[venues],
             "history length": np.log(len(history.venues)),
             "own loyalty": mean(history.weights),
             "own popularity": mean(own_popularity),

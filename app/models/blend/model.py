@@ -11,18 +11,18 @@ from scipy.special import softmax
 from venuerec.app.models.arrays import Floats, Ints, Mask, best
 from venuerec.app.models.base import Model, ModelSettings, Progress
 from venuerec.app.models.blend.evidence import Evidence
-from venuerec.app.models.blend.folds import Fold, has_times, rehearsals
+from venuerec.app.models.blend.folds import Fold, folds, has_times
 from venuerec.app.models.blend.ranker import Example, Ranker
 from venuerec.app.models.blend.timeline import Timeline
 from venuerec.app.models.snapshot import History, Snapshot
 
 MIN_EXAMPLES = 50
-REHEARSING = 0.75  # about the share of training time that it takes
+EXAMPLES_SHARE = 0.75  # about the share of training time that goes into making examples
 
 
 class BlendSettings(ModelSettings):
     candidates: int = Field(default=200, ge=10, le=2000)
-    rehearsals: int = Field(default=14_000, ge=0)
+    rehearsals: int = Field(default=14_000, ge=0)  # the most histories to learn from
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Blend(Model):
             snapshot = replace(snapshot, first_times=unknown, last_times=unknown)
         timed = has_times(snapshot)
         examples = list(_examples(snapshot, timed, settings, random, progress))
-        progress("Learning to rank", REHEARSING)
+        progress("Learning to rank", EXAMPLES_SHARE)
         ranker = Ranker.fit(examples, random) if len(examples) >= MIN_EXAMPLES else None
         progress("Filtering the whole graph", 0.9)
         evidence = Evidence.fit(snapshot, timed, settings.seed)
@@ -75,23 +75,23 @@ def _examples(
     snapshot: Snapshot, timed: bool, settings: BlendSettings, random: np.random.Generator, progress: Progress
 ) -> Iterator[Example]:
     done = 0
-    for rehearsal in rehearsals(snapshot, random):
-        testable = (np.diff(rehearsal.known.counts.indptr) > 0) & (np.diff(rehearsal.hidden.indptr) > 0)
+    for fold in folds(snapshot, random):
+        testable = (np.diff(fold.known.counts.indptr) > 0) & (np.diff(fold.hidden.indptr) > 0)
         users = random.permutation(np.flatnonzero(testable))[: settings.rehearsals - done]
         if not len(users):
             continue
-        evidence = Evidence.fit(rehearsal.known, timed, settings.seed)
+        evidence = Evidence.fit(fold.known, timed, settings.seed)
         for user in users:
-            progress("Rehearsing on held-out visits", REHEARSING * done / settings.rehearsals)
+            progress("Predicting held-out visits", EXAMPLES_SHARE * done / settings.rehearsals)
             done += 1
-            if example := _example(evidence, rehearsal, user, settings.candidates):
+            if example := _example(evidence, fold, user, settings.candidates):
                 yield example
 
 
-def _example(evidence: Evidence, rehearsal: Fold, user: int, count: int) -> Example | None:
+def _example(evidence: Evidence, fold: Fold, user: int, count: int) -> Example | None:
     """None where the first pass found no hidden visit, which leaves nothing to put in order."""
-    history = rehearsal.known.history(user)
-    hidden = rehearsal.hidden.indices[slice(*rehearsal.hidden.indptr[user : user + 2])]
+    history = fold.known.history(user)
+    hidden = fold.hidden.indices[slice(*fold.hidden.indptr[user : user + 2])]
     first_pass = evidence.first_pass(history)
     unvisited = np.ones(len(first_pass.scores), dtype=np.bool_)
     unvisited[history.venues] = False

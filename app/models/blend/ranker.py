@@ -34,18 +34,18 @@ class Ranker:
         sample = examples[:: 1 + len(examples) // 1000]
         ranker = cls._untrained(np.concatenate([example.features for example in sample]), random)
         parameters = ranker.weights + ranker.biases
-        momenta, energies = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
+        momenta, variances = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
         order = np.concatenate([random.permutation(len(examples)) for _ in range(EPOCHS)])
         decay = PRIOR / len(examples)
         for step, start in enumerate(range(0, len(order), BATCH), start=1):
             gradients = ranker.gradients([examples[index] for index in order[start : start + BATCH]])
             rate = LEARNING_RATE * (1 - start / len(order))
-            for parameter, gradient, momentum, energy in zip(
-                parameters, gradients, momenta, energies, strict=True
+            for parameter, gradient, momentum, variance in zip(
+                parameters, gradients, momenta, variances, strict=True
             ):
                 momentum += 0.1 * (gradient - momentum)
-                energy += 0.01 * (gradient**2 - energy)
-                typical = np.sqrt(energy / (1 - 0.99**step)) + 1e-8
+                variance += 0.01 * (gradient**2 - variance)
+                typical = np.sqrt(variance / (1 - 0.99**step)) + 1e-8
                 parameter -= rate * (momentum / typical + decay * parameter)
         return ranker
 
