@@ -1,6 +1,7 @@
 """Locations, held as latitude + longitude × i so that one array carries both. 0 means none."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -36,10 +37,12 @@ def parse_locations(cells: Mapping[Role, pa.Array]) -> tuple[Locations, Mask]:
         for form, parse in {_WELL_KNOWN_TEXT: shapely.from_wkt, _WELL_KNOWN_BINARY: shapely.from_wkb}.items():
             rows = matching(cells[Role.POINT], form)
             shapes = pc.replace_substring_regex(cells[Role.POINT].filter(rows), "(?i)^SRID=4326;", "")
-            points = shapely.point_on_surface(parse(np.asarray(shapes), on_invalid="ignore"))
-            longitudes[rows], latitudes[rows] = shapely.bounds(points)[:, :2].T
+            # Shapely refuses curves. The report counts the venues that are left without a location.
+            with np.errstate(all="ignore"), suppress(shapely.errors.ShapelyError, NotImplementedError):
+                points = shapely.point_on_surface(parse(np.asarray(shapes), on_invalid="ignore"))
+                longitudes[rows], latitudes[rows] = shapely.bounds(points)[:, :2].T
     possible = (np.abs(latitudes) <= 90) & (np.abs(longitudes) <= 180)
-    locations = np.where(possible, latitudes + 1j * longitudes, 0)
+    locations = np.where(possible, latitudes, 0) + 1j * np.where(possible, longitudes, 0)
     spoiled = locations == 0
     if spoiled.any():
         spoiled &= ~(missing(texts[0]) & missing(texts[1]))

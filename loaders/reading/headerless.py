@@ -39,7 +39,9 @@ def find_header(name: str, options: ReadOptions, rows: Sequence[list[str]]) -> i
     if options.header is False:
         return None
     chosen = {plain(heading) for heading in options.columns.values() if not heading.isdecimal()}
-    known = [sum(is_known_heading(cell) or plain(cell) in chosen for cell in row) for row in rows]
+    known = [
+        sum(is_known_heading(cell) or bool(chosen and plain(cell) in chosen) for cell in row) for row in rows
+    ]
     best = known.index(max(known))
     full_rows_above = sum(len(row) == len(rows[best]) and all(row) for row in rows[:best])
     if known[best] >= 2 and full_rows_above <= _MOST_METADATA_ROWS:

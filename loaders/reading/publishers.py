@@ -64,7 +64,7 @@ _OSM_ROLES: dict[Role, Recipe] = {
         Pick(_OSM_FORMER_KEYS, {".+": "true"}),
     ),
 }
-_OSM_EDITS = "@?(user|uid|timestamp|version|changeset)"  # who last changed the map, and when
+_OSM_EDITS = "@(user|uid|timestamp|version|changeset)"  # who last changed the map, and when
 
 # The first that fits a file is taken.
 PUBLISHERS = [
@@ -146,7 +146,9 @@ PUBLISHERS = [
         "Personalize", Kind.VENUES, marks="(?-i:ITEM_ID) category_l1|genres|creation_timestamp !category",
         roles={Role.CATEGORY: Join("|", *map(Pick, ["category_l3", "category_l2", "category_l1", "genres"]))},
     ),
-    Publisher("MovieLens", marks="movieId|tagId tag|imdbId|relevance", refusal="holds tags or links"),
+    Publisher(
+        "MovieLens", marks="movieId|tagId tag|imdbId|relevance !rating|title", refusal="holds tags or links"
+    ),
     Publisher(
         "MovieLens", marks="movieId", roles={
             Role.VENUE: Pick("movieId"),

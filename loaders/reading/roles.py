@@ -158,7 +158,7 @@ def plain(heading: str) -> str:
 
 
 def is_known_heading(cell: str) -> bool:
-    return len(cell) < 100 and bool(_ANY_HEADING.fullmatch(plain(cell)))
+    return len(cell) < 100 and not cell[:1].isdigit() and bool(_ANY_HEADING.fullmatch(plain(cell)))
 
 
 def role_named(name: str) -> Role | None:

@@ -156,6 +156,10 @@ def test_openstreetmap_tags_with_ids_of_ones_own():
     assert venues("id,category,amenity\nv,Gym,sauna\n")["v"].categories == ("Gym",)
 
 
+def test_check_ins_with_an_amenity_column_are_no_map():
+    assert rows("user,venue,amenity\nu,v,cafe\n") == [("u", "v", None, 1)]
+
+
 def test_overpass_json():
     corners = [{"lon": lon, "lat": lat} for lon, lat in SQUARE]
     park = {"tags": {"leisure": "park"}}
@@ -208,8 +212,16 @@ def test_any_geometry_gives_a_point_on_it(shape):
         assert venues(content)["v"].location == pytest.approx((48.1, 16.1), abs=1e-3)
 
 
-def test_a_broken_geometry_costs_only_the_location():
-    reading = read(collection(feature("v", {"type": "Polygon", "coordinates": [[1]]}, name="Park")))
+@pytest.mark.parametrize(
+    "content",
+    [
+        collection(feature("v", {"type": "Polygon", "coordinates": [[1]]}, name="Park")),
+        'id,name,wkt\nv,Park,"LINESTRING (1e999 2, 3)"\n',
+        'id,name,wkt\nv,Park,"GEOMETRYCOLLECTION (CIRCULARSTRING (0 0, 1 1, 2 0))"\n',
+    ],
+)
+def test_a_broken_geometry_costs_only_the_location(content):
+    reading = read(content)
     assert reading.dataset.venues == [VenueFacts("v", "Park")]
     assert "  venues left without a location, as it is impossible or 0,0: 1" in reading.notes
 

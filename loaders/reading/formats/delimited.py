@@ -78,7 +78,11 @@ def _find_separator(text: TextFile) -> str:
         width = usual([width for width in widths if width > 1])
         return widths.count(width) / len(widths) if width else 0
 
-    fits = {separator: fit(separator) for separator in SEPARATORS if separator != " "}
+    fits = {}
+    for separator in (each for each in SEPARATORS if each != " "):
+        fits[separator] = fit(separator)
+        if fits[separator] == 1:
+            break
     best = max(fits, key=fits.__getitem__)
     # Spaces stand in titles and names too, so they are the last resort.
     return " " if fits[best] < 0.2 and fit(" ") > 0.5 else best
