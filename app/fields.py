@@ -16,8 +16,8 @@ from pydantic import (
 )
 
 from venuerec.app.validation import complaint
-from venuerec.cypher.areas import Box, Place
 from venuerec.domain.errors import InputError
+from venuerec.domain.geography import Box, Place
 from venuerec.domain.values import (
     COMPACT_DATE,
     EPOCH_LIMITS,
@@ -100,6 +100,7 @@ PathId = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, m
 Id = Annotated[PathId, BeforeValidator(_digits, json_schema_input_type=PathId | int)]
 Label = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=1000)]
 Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=MAX_TEXT_LENGTH)]
+Count = Annotated[float, Field(ge=0, le=1e15)]
 Latitude = Annotated[float, Field(ge=-90, le=90, allow_inf_nan=False)]
 Longitude = Annotated[float, Field(ge=-180, le=180, allow_inf_nan=False)]
 Moment = Annotated[datetime, BeforeValidator(_written_time), AfterValidator(_zoned)]

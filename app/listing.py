@@ -1,27 +1,29 @@
 """What every list of venues shares: its filters, its paging, and the fields of its items."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+import re
+from functools import cached_property
 from typing import Annotated, Any, Literal, NotRequired, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 from typing_extensions import TypedDict
 
 from venuerec.app.fields import MAX_HISTORY, MAX_LIST, Edges, Id, Label, Near, parse_box, parse_place
+from venuerec.app.index.eligibility import Comparison, Filters
+from venuerec.app.index.index import Index
+from venuerec.app.index.spelling import unmatched
 from venuerec.app.settings import Settings
 from venuerec.app.validation import or_else
-from venuerec.cypher.areas import Circle, Place
-from venuerec.cypher.eligibility import Filters, Listed
-from venuerec.cypher.users import Visited
-from venuerec.domain.geography import distance_km
+from venuerec.domain.arrays import Floats, Positions
+from venuerec.domain.geography import Circle, km_between, to_point
 from venuerec.loaders.geojson import as_feature
 
 MAX_OFFSET = 10_000
 
+_COMPARISON = r"([^:\x00]+?)(<=|>=|<|>) *([-+]?[0-9]*\.?[0-9]+) *"
 Condition = Annotated[
     str,
-    StringConstraints(max_length=1000, pattern=r"^[^:\x00]+:.+$"),
-    or_else("write it as name:value, in up to 1,000 characters"),
+    StringConstraints(max_length=1000, pattern=rf"^([^:\x00]+:.+|{_COMPARISON})$"),
+    or_else("write it as name:value, or compare with a number as in price<=2, in up to 1,000 characters"),
 ]
 
 
@@ -47,7 +49,9 @@ class VenueOptions(Page):
     )
     exclude_category: list[Label] = Field([], max_length=100, description="No venues in or under these.")
     where: list[Condition] = Field(
-        [], max_length=20, description="`attribute:value`. Values of one attribute are alternatives."
+        [],
+        max_length=20,
+        description="`attribute:value`, or `price<=2`. Values of one attribute are alternatives.",
     )
     candidate: list[Id] = Field([], max_length=MAX_LIST, description="Rank these venue ids and no others.")
     exclude: list[Id] = Field([], max_length=MAX_LIST, description="Leave these venue ids out.")
@@ -66,27 +70,41 @@ class VenueOptions(Page):
             raise ValueError("radius_km needs near, the point to measure from")
         return self
 
-    @property
-    def point(self) -> Place | None:
-        return parse_place(self.near) if self.near else None
+    @cached_property
+    def centre(self) -> Floats | None:
+        """`near`, as a unit vector."""
+        return to_point(parse_place(self.near)) if self.near else None
 
     def filters(self, settings: Settings) -> Filters:
         """A request adds to the service's own exclusions, and cannot lift them."""
-        attributes = defaultdict(list)
+        attributes: dict[str, list[str]] = {}
+        comparisons = []
         for condition in self.where:
-            key, _, value = condition.partition(":")
-            attributes[key.strip()].append(value.strip())
+            if found := re.fullmatch(_COMPARISON, condition):
+                comparisons.append(Comparison(found[1].strip(), found[2], float(found[3])))
+            else:
+                key, _, value = condition.partition(":")
+                attributes.setdefault(key.strip(), []).append(value.strip())
         return Filters(
             categories=self.category,
             exclude_categories=self.exclude_category + settings.exclude_categories,
             attributes=attributes,
-            circles=[Circle(self.point, self.radius_km)] if self.point and self.radius_km else [],
+            comparisons=comparisons,
+            circles=[Circle(self.centre, self.radius_km)]
+            if self.radius_km and self.centre is not None
+            else (),
             box=parse_box(self.bbox) if self.bbox else None,
             candidates=self.candidate or None,
             exclude=self.exclude,
             named_only=self.named_only or settings.named_only,
             include_travel=self.include_travel,
         )
+
+    def message(self, index: Index, settings: Settings) -> str | None:
+        """Says which of the categories and attributes asked for no venue has."""
+        if not (self.category or self.exclude_category or self.where):
+            return None
+        return unmatched(index, self.filters(settings)._replace(exclude_categories=self.exclude_category))
 
 
 class VenueFields(TypedDict):
@@ -98,27 +116,17 @@ class VenueFields(TypedDict):
     distance_km: NotRequired[float | None]
 
 
-def venue_fields(venues: Sequence[Listed | Visited], near: Place | None = None) -> list[VenueFields]:
+def venue_fields(index: Index, venues: Positions, centre: Floats | None = None) -> list[VenueFields]:
     """With `distance_km`, if there is a point to measure from."""
-    items = [
-        VenueFields(
-            venue_id=venue.venue_id,
-            name=venue.name,
-            category=venue.category,
-            latitude=venue.latitude,
-            longitude=venue.longitude,
-        )
-        for venue in venues
+    items: list[VenueFields] = [
+        {"venue_id": row[0], "name": row[1], "category": row[2], "latitude": row[3], "longitude": row[4]}
+        for row in map(index.venues.rows.__getitem__, venues.tolist())
     ]
-    for item, km in zip(items, distances(venues, near) if near else (), strict=False):
-        item["distance_km"] = km
+    if centre is not None:
+        distances = km_between(index.venues.columns.points.take(venues, axis=0), centre).round(3).tolist()
+        for item, km in zip(items, distances, strict=True):
+            item["distance_km"] = None if km != km else km
     return items
-
-
-def distances(venues: Sequence[Listed | Visited], origin: Place) -> list[float | None]:
-    latitudes: list[Any] = [venue.latitude for venue in venues]
-    longitudes: list[Any] = [venue.longitude for venue in venues]
-    return [None if km != km else round(km, 3) for km in distance_km(*origin, latitudes, longitudes).tolist()]
 
 
 def in_format(answer: Any, options: VenueOptions) -> Any:

@@ -105,6 +105,12 @@ class Settings(BaseSettings):
             raise ValueError("tile_url needs tile_credit, the words that its provider asks maps to show")
         return self
 
+    def for_dataset(self, name: str | None) -> "Settings":
+        """A dataset that is named outright is a local database, whatever NEO4J_URI says."""
+        if name is None:
+            return self
+        return self.model_copy(update={"dataset": load_settings(dataset=name).dataset, "neo4j_uri": None})
+
     @property
     def keyed(self) -> bool:
         return bool(self.api_key or self.read_key)

@@ -9,11 +9,22 @@ import click
 from benchmarks.bench import Bench
 from benchmarks.everything import commands, everyone, routes
 from benchmarks.loading import large_loading, load_memory, loading
-from benchmarks.serving import cached, tenfold, uncached
+from benchmarks.serving import first_requests, large_index, overload, positions, tenfold
 from benchmarks.strategies import crowds, filters, strategies
 from benchmarks.writing import checkins
 
-SERVING = uncached, cached, strategies, filters, checkins, tenfold, crowds, everyone
+SERVING = (
+    first_requests,
+    positions,
+    overload,
+    large_index,
+    strategies,
+    filters,
+    checkins,
+    tenfold,
+    crowds,
+    everyone,
+)
 LOADING = loading, large_loading, load_memory
 PARTS = {part.__name__.replace("_", "-"): part for part in (*SERVING, *LOADING, routes, commands)}
 Folder = click.Path(file_okay=False, resolve_path=True, path_type=Path)

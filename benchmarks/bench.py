@@ -42,7 +42,9 @@ class Database:
 
     def venues_by_crowd(self) -> list[str]:
         """The most visited first."""
-        return [row[0] for row in self.ask("MATCH (v:Venue) RETURN v.id ORDER BY v.visitors DESC, v.id")]
+        return [
+            row[0] for row in self.ask("MATCH (v:Venue) RETURN v.id ORDER BY COUNT { (v)<--() } DESC, v.id")
+        ]
 
     def command(self, *arguments: str) -> float:
         """Runs `venuerec`, and returns the seconds that it took."""

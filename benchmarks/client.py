@@ -6,8 +6,9 @@ import selectors
 import socket
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from functools import partial
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -20,6 +21,10 @@ def request(path: str, body: object = None, method: str | None = None) -> bytes:
     if payload:
         head += f"Content-Type: application/json\r\nContent-Length: {len(payload)}\r\n"
     return head.encode() + b"\r\n" + payload
+
+
+class RefusedError(RuntimeError):
+    """A 503."""
 
 
 class Connection:
@@ -47,7 +52,8 @@ class Connection:
         while len(body) < length:
             body += self._more()
         if not head.startswith(b"HTTP/1.1 2"):
-            raise RuntimeError(f"{head[:12].decode()} {body.decode()}")
+            kind = RefusedError if head.startswith(b"HTTP/1.1 503") else RuntimeError
+            raise kind(f"{head[:12].decode()} {body.decode()}")
         return body
 
     def _more(self) -> bytes:
@@ -80,20 +86,47 @@ def medians(*services: tuple[int, Sequence[bytes]]) -> list[float]:
     return in_turns(*((partial(timings, port), requests) for port, requests in services))
 
 
-def throughput(port: int, requests: Iterator[bytes], seconds: float, connections: int = 8) -> float:
-    """Requests a second, with each connection sending its next as soon as it has an answer."""
-    with selectors.DefaultSelector() as selector:
-        clients = [Connection(port) for _ in range(connections)]
-        for client in clients:
+class Flood(NamedTuple):
+    successes: float  # a second
+    refusals: float
+    refused_writes: int
+    slowest: float  # seconds
+    slowest_write: float
+
+
+def flood(port: int, requests: Iterator[bytes], seconds: float, connections: int) -> Flood:
+    """Each connection sends its next request as soon as it has an answer."""
+    sent: dict[Connection, tuple[float, bool]] = {}
+    successes = refusals = refused_writes = 0
+    slowest = {False: 0.0, True: 0.0}
+
+    def send(client: Connection) -> None:
+        message = next(requests)
+        sent[client] = time.perf_counter(), message.startswith(b"POST")
+        client.socket.sendall(message)
+
+    with selectors.DefaultSelector() as selector, ExitStack() as clients:
+        for _ in range(connections):
+            client = clients.enter_context(Connection(port))
             selector.register(client.socket, selectors.EVENT_READ, client)
-            client.socket.sendall(next(requests))
-        answered, started = 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - started) < seconds:
+            send(client)
+        end = time.perf_counter() + seconds
+        while sent:
             for key, _ in selector.select():
-                key.data.answer()
-                key.data.socket.sendall(next(requests))
-                answered += 1
-        for client in clients:
-            with client:
-                client.answer()
-    return answered / elapsed
+                (began, is_write), now = sent.pop(key.data), time.perf_counter()
+                slowest[is_write] = max(slowest[is_write], now - began)
+                try:
+                    key.data.answer()
+                    successes += now < end
+                except RefusedError:
+                    refusals, refused_writes = refusals + 1, refused_writes + is_write
+                if now < end:
+                    send(key.data)
+    return Flood(
+        successes / seconds, refusals / seconds, refused_writes, max(slowest.values()), slowest[True]
+    )
+
+
+def throughput(port: int, requests: Iterator[bytes], seconds: float) -> float:
+    """Successes a second, over eight connections."""
+    return flood(port, requests, seconds, 8).successes

@@ -15,7 +15,8 @@ PUBLIC = {
     "foursquare-7642": ("foursquare-7642/train.csv.gz", "foursquare-7642/venues.csv.gz"),
     "gowalla-lightgcn": ("gowalla-lightgcn/train.csv.gz", None),
 }
-CITIES = {"city": USERS, "city-x10": 10 * USERS}
+LARGEST = "city-x136"  # 10 million check-ins
+CITIES = {"city": USERS, "city-x10": 10 * USERS, LARGEST: 136 * USERS}
 TENFOLD = "gowalla-x10"
 
 

@@ -11,7 +11,7 @@ REPEATS = 9
 
 
 def routes(bench: Bench) -> None:
-    """Medians, nothing cached. Each row has a column for each data set."""
+    """Medians, with no neighbours reused. Each row has a column for each data set."""
     table: dict[str, list[str]] = {}
     for name in NAMES:
         with bench.database(name, copy="edited") as database, database.product(answer_cache_mb=0) as ours:
@@ -124,5 +124,4 @@ def everyone(bench: Bench) -> None:
         f"{at_once:,.0f} users/s",
         f"{one_by_one:,.0f} users/s",
         at_once / one_by_one,
-        ">= 2",
     )

@@ -1,9 +1,8 @@
 """Times venue similarity: all pairs against implicit, a 200 × 200 matrix, and a 2,000-row map.
 
-Run `python -m benchmarks.similarity [SHARED]`. With `--dataset NAME`, it times live answers there instead.
+Run `python -m benchmarks.similarity [SHARED]`.
 """
 
-import random
 import subprocess
 import sys
 import tempfile
@@ -23,21 +22,11 @@ from implicit.nearest_neighbours import CosineRecommender
 from scipy.sparse import csr_array, csr_matrix
 
 from venuerec.app.cli.terminal import note, print_table
-from venuerec.app.database import open_graph
 from venuerec.app.demo.city import generate_city
-from venuerec.app.recommend.options import RecommendationOptions
-from venuerec.app.recommend.recommender import Recommender
-from venuerec.app.settings import load_settings
 from venuerec.app.similarity.matrix import cluster_order, similarity_matrix
-from venuerec.app.similarity.options import MatrixOptions, SimilarOptions
 from venuerec.app.similarity.pairs import top_pairs
-from venuerec.app.similarity.similar import similar_venues
-from venuerec.app.similarity.venue_matrix import venue_matrix
-from venuerec.cypher.eligibility import EVERYTHING, Filters, most_visited
-from venuerec.cypher.users import search_users
 
 K = 20
-LIVE_ROUNDS = 61
 
 
 def cpu_seconds() -> float:
@@ -81,34 +70,10 @@ def map_file(path: Path) -> None:
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def race_live(dataset: str) -> None:
-    settings, rng = load_settings(dataset=dataset), random.Random(1)
-    with open_graph(settings) as graph:
-        venues = [venue.venue_id for venue in most_visited(graph, Filters(min_users=1))]
-        users = [user for user, _ in sorted(search_users(graph, "", 0, EVERYTHING), key=lambda row: -row[1])]
-        recommend = Recommender(graph, settings).recommend
-        cosine, item = (RecommendationOptions(strategy=name) for name in ("cosine", "item"))
-        similar = partial(similar_venues, graph, settings, options=SimilarOptions())
-        jobs: dict[str, Callable[[], object]] = {
-            "similar, any venue": lambda: similar(rng.choice(venues)),
-            "cosine, any user": lambda: recommend(rng.choice(users), cosine),
-            "item, any user": lambda: recommend(rng.choice(users), item),
-            "similar, the most crowded venue": lambda: similar(venues[0]),
-            "cosine, the heaviest user": lambda: recommend(users[0], cosine),
-            "item, the heaviest user": lambda: recommend(users[0], item),
-            "200 × 200 matrix, from the graph": lambda: venue_matrix(graph, settings, MatrixOptions(n=200)),
-        }
-        race(jobs, LIVE_ROUNDS)
-
-
 @click.command(help=__doc__)
 @click.argument("shared", type=click.Path(exists=True, path_type=Path), default="../shared")
 @click.option("--rounds", default=5)
-@click.option("--dataset", help="A local dataset that is already loaded.")
-def main(shared: Path, rounds: int, dataset: str | None) -> None:
-    if dataset:
-        race_live(dataset)
-        return
+def main(shared: Path, rounds: int) -> None:
     pairs = pd.read_csv(shared / "data/gowalla-lightgcn/train.csv.gz", dtype="int32")
     visits = csr_array((np.ones(len(pairs)), (pairs["user_id"], pairs["venue_id"])))
     busiest = visits[:, np.argsort(-visits.sum(axis=0))[:200]]

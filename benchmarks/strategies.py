@@ -43,9 +43,9 @@ def strategies(bench: Bench) -> None:
                 product, baseline = medians(
                     (ours.port, lists(users, f"strategy={name}")), (theirs.port, tutorials(users))
                 )
-                target = ">= 2" if name in TRAINED else ""
+                target = ">= 3" if name in TRAINED else ""
                 bench.report(
-                    f"HTTP, nothing cached, {name}", ms(product), ms(baseline), baseline / product, target
+                    f"a user's first request, {name}", ms(product), ms(baseline), baseline / product, target
                 )
 
 

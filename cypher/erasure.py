@@ -1,6 +1,5 @@
 """Erasing a user or a check-in for good."""
 
-from venuerec.cypher.eligibility import PRIVATE_CHECKINS
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import lock_everyone
@@ -10,6 +9,7 @@ from venuerec.cypher.users import unknown_user
 from venuerec.cypher.venues import recount
 from venuerec.domain.counting import STAMP_WINDOW, Visit
 from venuerec.domain.errors import NotFoundError
+from venuerec.domain.privacy import REGULAR_CHECKINS as PRIVATE_CHECKINS
 from venuerec.domain.tombstones import Tombstone, fingerprint
 from venuerec.domain.values import now
 

@@ -1,6 +1,6 @@
 """Reading the whole graph in order of id, a page at a time, while writes go on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -50,11 +50,6 @@ def scan_users(graph: Graph) -> Iterator[StoredUser]:
             for user in _read_settled(graph, [user for user, _ in batch]):
                 user.visits.sort(key=itemgetter(0))
                 yield user
-
-
-def scan_visitors(graph: Graph, venues: Sequence[str]) -> Iterator[tuple[str, list[list[Any]]]]:
-    """Each venue that has visitors, with the id, count and last time of each."""
-    return ((venue, sorted(rows)) for venue, rows in graph.stream("scan/visitors", batch={"ids": venues}))
 
 
 def attribute_types(graph: Graph) -> dict[str, set[str]]:

@@ -113,12 +113,13 @@ def wait_until(condition, seconds=90):
 
 @contextmanager
 def served(address, **settings):
-    """The service on a real socket, in a thread of this process. Yields its client."""
+    """The service on a real socket, in a thread of this process. Yields a client that has its `service`."""
     # The generous limit keeps a busy test machine from looking like an overloaded database.
     settings = Settings(**{"port": 0, "access_log": False, "query_seconds": 60} | settings)
-    config = uvicorn.Config(
-        create_app(address, settings), log_config=None, lifespan="on", http=HttpWithProblems
-    )
+    app = inner = create_app(address, settings)
+    while not hasattr(inner, "state"):
+        inner = getattr(inner, "_app", None) or inner.app
+    config = uvicorn.Config(app, log_config=None, lifespan="on", http=HttpWithProblems)
     server = uvicorn.Server(config)
     with listening(settings) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -127,6 +128,7 @@ def served(address, **settings):
         try:
             wait_until(lambda: server.started or not thread.is_alive())
             with httpx.Client(base_url=url, timeout=90, trust_env=False) as client:
+                client.service = inner.state.service
                 yield client
         finally:
             server.should_exit = True

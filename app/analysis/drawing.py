@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
 
 from venuerec.app.analysis.scaling import Map
-from venuerec.app.similarity.measures import Floats
+from venuerec.domain.arrays import Floats
 
 MAX_COLOURS = 10
 MAX_NAMES = 200

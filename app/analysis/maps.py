@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from threading import Lock
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from pydantic import TypeAdapter, ValidationError
 from threadpoolctl import threadpool_limits
@@ -15,10 +15,11 @@ from venuerec.app.features.columns import Values
 from venuerec.app.features.dissimilarity import dissimilarity
 from venuerec.app.features.inference import Overrides, by_column, infer_features, row_names
 from venuerec.app.features.labels import LabelMeasure
+from venuerec.app.index.index import Index
 from venuerec.app.settings import Settings
 from venuerec.app.similarity.answers import MapColumn, SimilarityMap, compared
-from venuerec.app.similarity.matrix import as_dissimilarity, check_matrix_size, similarity_matrix
-from venuerec.app.similarity.measures import MEASURES, Floats
+from venuerec.app.similarity.matrix import as_dissimilarity, check_matrix_size
+from venuerec.app.similarity.measures import MEASURES
 from venuerec.app.similarity.options import (
     MAX_COLUMNS,
     MAX_POINTS,
@@ -26,10 +27,9 @@ from venuerec.app.similarity.options import (
     TableMapOptions,
     VenueMapOptions,
 )
+from venuerec.app.similarity.overlaps import between
 from venuerec.app.similarity.venue_features import CATEGORY_WEIGHT, feature_table
-from venuerec.app.similarity.venue_matrix import visits_to
-from venuerec.cypher.graph import Graph
-from venuerec.cypher.venues import read_venues
+from venuerec.domain.arrays import Floats
 from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.table import Upload, read_table
@@ -53,29 +53,31 @@ def map_table(data: bytes, options: TableMapOptions) -> SimilarityMap:
     return _map(table, features, row_names(table, features), options.measure)
 
 
-def map_venues(graph: Graph, settings: Settings, options: VenueMapOptions) -> SimilarityMap:
+def map_venues(index: Index, settings: Settings, options: VenueMapOptions) -> SimilarityMap:
     overrides = _overrides(options)
     if options.measure in MEASURES:
         check_matrix_size(options.n)
-    listed = {venue.venue_id: venue for venue in options.venues(graph, settings)}
-    stored = read_venues(graph, list(listed))
-    venues = [listed[venue.facts.id] for venue in stored]
+    venues = options.venues(index, settings)
+    described = compared(index, venues, options.centre)
     if len(venues) < 2:
-        raise InputError("Fewer than 2 venues pass the filters.", "Load venues, or loosen the filters.")
-    table = feature_table(stored, MAX_COLUMNS - len(FIGURES))
+        raise InputError(
+            "Fewer than 2 venues pass the filters.",
+            options.message(index, settings) or "Load venues, or loosen the filters.",
+        )
+    table = feature_table(index, venues, MAX_COLUMNS - len(FIGURES))
     figures = [name for name in FIGURES if name not in table]
-    table |= {name: [getattr(venue, name) for venue in venues] for name in figures}
+    table |= {name: [cast(Any, venue)[name] for venue in described] for name in figures}
     weights = {**CATEGORY_WEIGHT, **dict.fromkeys(figures, 0), **overrides.weights}
     overrides = replace(overrides, weights=weights)
-    measure = options.measure or ("overlap" if any(venue.facts.attributes for venue in stored) else "cosine")
+    rows = [index.venues.rows[venue] for venue in venues.tolist()]
+    measure = options.measure or ("overlap" if any(row.attributes for row in rows) else "cosine")
     matrix = None
     if measure in MEASURES:
         check_matrix_size(len(venues))
-        visits, users = visits_to(graph, venues)
-        matrix = as_dissimilarity(similarity_matrix(visits, measure, users))
-    names = [venue.name or venue.venue_id for venue in venues]
+        matrix = as_dissimilarity(between(index, venues, venues, measure))
+    names = [row.name or row.venue_id for row in rows]
     answer = _map(table, infer_features(table, overrides), names, measure, matrix)
-    answer["venues"] = compared(venues, options.point)
+    answer["venues"] = described
     return answer
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 
-from venuerec.app.similarity.measures import TIE_DECIMALS, Floats
+from venuerec.domain.arrays import TIE_DECIMALS, Floats
 from venuerec.domain.errors import InputError
 
 MAX_ROWS = 5000  # the time grows with the cube of the rows, and the memory with the square

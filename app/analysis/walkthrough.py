@@ -12,7 +12,8 @@ from scipy.sparse import csr_array
 
 from venuerec.app.similarity.answers import Status
 from venuerec.app.similarity.matrix import similarity_matrix
-from venuerec.app.similarity.measures import TIE_DECIMALS, Floats, Measure
+from venuerec.app.similarity.measures import Measure
+from venuerec.domain.arrays import TIE_DECIMALS, Floats
 from venuerec.domain.errors import InputError
 
 MAX_USERS = 200

@@ -10,8 +10,6 @@ from fastapi import Depends, FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
-from venuerec.app.api.cache import AnswerCache
-from venuerec.app.api.freshness import Freshness
 from venuerec.app.api.guard import Guard
 from venuerec.app.api.logs import AccessLog
 from venuerec.app.api.observation import Observed
@@ -33,18 +31,17 @@ from venuerec.loaders.garbage import rare_garbage_collection
 def create_app(address: Address, settings: Settings) -> ASGIApp:
     """For a database that `open_store` has accepted."""
     service = Service(Graph(address, settings.query_seconds), settings)
-    freshness, access_log = Freshness(service), AccessLog()
+    access_log = AccessLog()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with suppress(UnavailableError):  # a worker restarted during an outage must still come up
-            await service.run_long(warm_up, service)
-            await freshness.poll()
-        polling = asyncio.create_task(freshness.keep_polling())
+            await asyncio.to_thread(warm_up, service.recommender)
+        following = asyncio.create_task(service.freshness.keep_following())
         gc.freeze()  # what is loaded by now stays, and need not be searched for cycles
         with rare_garbage_collection():
             yield
-        polling.cancel()
+        following.cancel()
         service.close()
         access_log.flush()
 
@@ -65,9 +62,7 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
     answer_errors_with_problems(api)
     complete_document(api, keyed=settings.keyed)
     api.state.service = service
-    api.state.cache = AnswerCache(api, freshness, settings.answer_cache_mb)
-
-    app: ASGIApp = Guard(api.state.cache, settings)
+    app: ASGIApp = Guard(api, settings)
     if settings.cors_origins:
         exposed = ["Retry-After", "X-Request-ID"]
         app = CORSMiddleware(app, settings.cors_origins, ["*"], ["*"], expose_headers=exposed)

@@ -22,9 +22,11 @@ from venuerec.app.api.application import create_app
 from venuerec.app.api.guard import is_loopback
 from venuerec.app.api.logs import LOGGING
 from venuerec.app.api.protocol import HttpWithProblems
+from venuerec.app.index.capacity import check_capacity
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
 from venuerec.cypher.address import Address
+from venuerec.cypher.index import read_size
 from venuerec.cypher.store import open_store
 from venuerec.domain.errors import InputError
 
@@ -61,6 +63,7 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
     """Returns after Ctrl-C or SIGTERM, once the requests under way are answered."""
     with open_store(address) as graph:
         Recommender(graph, settings)  # refuses a wrong default strategy here, and not in every worker
+        check_capacity(read_size(graph), settings.workers)
     handover = {"address": asdict(address), "settings": settings.model_dump()}
     os.environ[HANDOVER] = orjson.dumps(handover, default=_revealed).decode()
     config = uvicorn.Config(

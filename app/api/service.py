@@ -2,21 +2,26 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
 from typing import ParamSpec, TypeVar
 
 from fastapi import Request
 
+from venuerec.app.api.freshness import Freshness
+from venuerec.app.api.queues import WorkQueue
+from venuerec.app.index.index import Index
+from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.options import RecommendationOptions
-from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.recommend.recommender import Recommender, Who
 from venuerec.app.settings import Settings
+from venuerec.app.strategies.base import GraphNeededError
 from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import UnavailableError
 
-THREADS = 16
 LONGEST_SECONDS = 120
 PROBE_SECONDS = 1.2
+WAITING_SHARE = 0.6  # of `query_seconds`: work that has not begun by then might not end in time
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -27,58 +32,103 @@ class Service:
         self.graph = graph
         self.settings = settings
         self.recommender = Recommender(graph, settings)
-        self._threads = ThreadPoolExecutor(THREADS, "request")
-        # Checks have threads of their own, so that a queue of slow requests cannot hold them up.
-        self._check_threads = ThreadPoolExecutor(4, "check")
+        self.freshness = Freshness(self.recommender.index)
+        self._writes = WorkQueue("write", 8)
+        self._queries = WorkQueue("query", 8)
+        self._models = WorkQueue("model", 2)  # they hardly wait, so more would only share the interpreter
+        self._long = WorkQueue("long", 8)
+        self._probes = WorkQueue("probe", 2)
+        self._waiting_seconds = WAITING_SHARE * settings.query_seconds
 
     def close(self) -> None:
-        for threads in (self._threads, self._check_threads):
-            threads.shutdown(wait=False, cancel_futures=True)
+        for part in (self.freshness, self._writes, self._queries, self._models, self._long, self._probes):
+            part.close()
+
+    async def index(self) -> Index:
+        """For a route that needs only a glance at it."""
+        return await _within(self.settings.query_seconds, self.freshness.index())
+
+    async def read(self, work: Callable[[Index], Result], *, long: bool = False) -> Result:
+        return await self._read(self._long if long else self._queries, work)
+
+    async def read_with_strategy(
+        self, work: Callable[[Index], Result], options: RecommendationOptions
+    ) -> Result:
+        return await self._read(self._queue_for(options), work)
+
+    async def recommend(self, who: Who, options: RecommendationOptions) -> tuple[Recommendations, bool]:
+        """Also says whether earlier work was used again."""
+        work = partial(self.recommender.recommend, who, options)
+        queue = self._queue_for(options)
+        if not self.recommender.strategy(options.strategy)[1].reuses_work:
+            return await self._read(queue, work), False
+        arrived = _now()
+        index = await self.index()
+        with suppress(GraphNeededError):
+            answer = work(index, from_memory=True)
+            return answer, answer["known_user"]
+        return await self._run(queue, partial(work, index), arrived), False
+
+    async def write(
+        self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Result:
+        return await self._run(self._writes, partial(work, *args, **kwargs), _now())
 
     async def run(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        return await _within(self.settings.query_seconds, self._start(partial(work, *args, **kwargs)))
+        """For work on the graph itself."""
+        return await self._run_on_graph(self._queries, partial(work, *args, **kwargs))
 
     async def run_long(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        """For work that may rightly take long: waits for as long as Neo4j shows signs of life."""
+        """The same, for work that may rightly take long."""
+        return await self._run_on_graph(self._long, partial(work, *args, **kwargs))
 
-        async def watch(running: "asyncio.Future[Result]") -> Result:
-            try:
-                while not (await asyncio.wait([running], timeout=PROBE_SECONDS))[0]:
-                    await self.check(self.graph.ping, PROBE_SECONDS)
-                return running.result()
-            finally:
-                running.cancel()
+    async def probe(self, work: Callable[[], Result], seconds: float = PROBE_SECONDS) -> Result:
+        """For a quick look at the leader, however busy the other threads are."""
+        return await _within(seconds, self._probes.run(work, _now() + seconds))
 
-        return await _within(LONGEST_SECONDS, watch(self._start(partial(work, *args, **kwargs))))
-
-    async def run_strategy(
-        self, work: Callable[[RecommendationOptions], Result], options: RecommendationOptions
-    ) -> Result:
-        """With as much time as the strategy in `options` may need."""
+    def _queue_for(self, options: RecommendationOptions) -> WorkQueue:
         _, strategy = self.recommender.strategy(options.strategy)
-        slow = strategy.slow_at_first or options.experiment  # which may assign any strategy
-        return await (self.run_long if slow else self.run)(work, options)
+        # An experiment may assign any strategy.
+        return self._models if strategy.slow_at_first else self._long if options.experiment else self._queries
 
-    async def check(self, work: Callable[[], Result], seconds: float | None = None) -> Result:
-        """For a quick look at the leader."""
-        running = asyncio.get_running_loop().run_in_executor(self._check_threads, work)
-        return await _within(seconds or self.settings.query_seconds / 2, running)
+    async def _read(self, queue: WorkQueue, work: Callable[[Index], Result]) -> Result:
+        arrived = _now()
+        return await self._run(queue, partial(work, await self.index()), arrived)
 
-    def _start(self, work: Callable[[], Result]) -> "asyncio.Future[Result]":
+    async def _run_on_graph(self, queue: WorkQueue, work: Callable[[], Result]) -> Result:
         def up_to_date() -> Result:
             self.graph.catch_up()
             return work()
 
-        return asyncio.get_running_loop().run_in_executor(self._threads, up_to_date)
+        return await self._run(queue, up_to_date, _now())
+
+    async def _run(self, queue: WorkQueue, work: Callable[[], Result], arrived: float) -> Result:
+        running = queue.run(work, arrived + self._waiting_seconds)
+        if queue is self._long or queue is self._models:
+            return await _within(LONGEST_SECONDS, self._while_neo4j_answers(running), arrived)
+        return await _within(self.settings.query_seconds, running, arrived)
+
+    async def _while_neo4j_answers(self, work: Awaitable[Result]) -> Result:
+        running = asyncio.ensure_future(work)
+        try:
+            while not (await asyncio.wait([running], timeout=PROBE_SECONDS))[0]:
+                await self.probe(self.graph.ping)
+            return running.result()
+        finally:
+            running.cancel()
 
 
-async def _within(seconds: float, running: Awaitable[Result]) -> Result:
+def _now() -> float:
+    return asyncio.get_running_loop().time()
+
+
+async def _within(seconds: float, running: Awaitable[Result], since: float | None = None) -> Result:
     try:
-        async with asyncio.timeout(seconds):
+        async with asyncio.timeout_at((since or _now()) + seconds):
             return await running
     except TimeoutError:
         raise UnavailableError(

@@ -47,6 +47,7 @@ _CLEARED: dict[str, dict[str, Any]] = {
     "longitude": {"location": None},
     "travel": {"travel": None},
     "hidden": {"hidden": None},
+    "closed": {"closed": None},
     "attributes": {"attributes": {}},
 }
 _EXAMPLE: Any = {
@@ -66,6 +67,7 @@ class VenueChange(BaseModel):
     longitude: Longitude | None = None
     travel: StrictBool | None = Field(None, description="Overrides what the categories say.")
     hidden: StrictBool | None = Field(None, description="Keeps the venue out of every list.")
+    closed: StrictBool | None = Field(None, description="It has shut for good, and is in no list.")
     attributes: dict[Key, Value | None] | None = Field(None, max_length=MAX_ATTRIBUTES)
 
     def add_to(self, stored: VenueFacts) -> VenueFacts:
@@ -77,6 +79,7 @@ class VenueChange(BaseModel):
             location=place(self.latitude, self.longitude),
             travel=self.travel,
             hidden=self.hidden,
+            closed=self.closed,
             attributes={key: value for key, value in (self.attributes or {}).items() if value is not None},
         )
         # The old ids would go on making it what it was.

@@ -40,7 +40,8 @@ def start(name: str, variants: tuple[str, ...], as_json: bool) -> None:
     """Split users among strategies, as in `start spring cosine:9 blend:1`. The first is the control."""
     settings, definition = current_settings(), _definition(variants)
     with open_graph(settings) as graph:
-        _print(report_on(graph, start_experiment(Recommender(graph, settings), name, definition)), as_json)
+        started = start_experiment(graph, name, definition, Recommender(graph, settings).require_ready)
+        _print(report_on(graph, started), as_json)
     terminal.note(f"Requests for recommendations join it with experiment={name}.")
 
 

@@ -10,12 +10,13 @@ import click
 from venuerec.app.cli import terminal
 from venuerec.app.cli.options import current_settings, dataset_option
 from venuerec.app.database import open_graph
+from venuerec.app.exports import similarity_table, visits_table
+from venuerec.app.index.eligibility import Filters
 from venuerec.app.similarity.measures import MEASURES, Measure
 from venuerec.app.similarity.options import MIN_CHECKINS, MIN_USERS
-from venuerec.cypher.eligibility import Filters
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import count_nodes
-from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, venues_table, visits_table
+from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, venues_table
 from venuerec.loaders.exporting.tables import Format, choose_format, write_table
 
 Command = Callable[..., None]
@@ -60,7 +61,9 @@ def venues(**where: Any) -> None:
 @click.option("--min-users", type=click.IntRange(0, 2**53), metavar="N", help="Only venues with so many.")
 def visits(min_checkins: float | None, min_users: int | None, **where: Any) -> None:
     """Each pair's count beside its venue's fields, for BI tools."""
-    filters = Filters(include_travel=True, min_checkins=min_checkins, min_users=min_users)
+    filters = Filters(
+        include_travel=True, include_closed=True, min_checkins=min_checkins, min_users=min_users
+    )
     _export(partial(visits_table, filters=filters), _OF_PAIRS, **where)
 
 
@@ -75,14 +78,13 @@ def similarity(
     measure: Measure, top: int | None, all_pairs: bool, min_checkins: float, min_users: int, **where: Any
 ) -> None:
     """Similar venues, with both venues' fields and their distance, for BI tools."""
-    from venuerec.app.similarity.export import similarity_table  # SciPy is slow to import
 
     if top and all_pairs:
         raise click.UsageError("Give --top or --all-pairs, not both.")
     filters = Filters(include_travel=True, min_checkins=min_checkins, min_users=min_users)
     top = None if all_pairs else top or TOP
     table = partial(similarity_table, filters=filters, measure=measure, top=top)
-    _export(lambda graph, _, advance: table(graph, advance), _OF_SIMILARITY, **where)
+    _export(table, _OF_SIMILARITY, **where)
 
 
 def _export(

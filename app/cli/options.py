@@ -32,6 +32,4 @@ def current_settings(**options: Any) -> Settings:
     """The settings of the running command. `--dataset` may stand before or after the command's name."""
     context = click.get_current_context()
     dataset = context.meta.get("dataset", context.find_root().params.get("dataset"))
-    settings = load_settings(**{"dataset": dataset, **options})
-    # The option names a local database, and an option wins over NEO4J_URI.
-    return settings if dataset is None else settings.model_copy(update={"neo4j_uri": None})
+    return load_settings(**options).for_dataset(options.get("dataset", dataset))

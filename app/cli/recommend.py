@@ -15,6 +15,7 @@ from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.explanation import Explanation
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
+from venuerec.loaders.garbage import rare_garbage_collection
 
 
 @click.command()
@@ -46,16 +47,15 @@ def recommend(
     with open_graph(settings) as graph:
         recommender = Recommender(graph, settings)
         if user is None:
-            from venuerec.app.recommend.everyone import write_for_everyone  # its libraries are slow to import
-
-            write_for_everyone(recommender, options, output)
+            _write_for_everyone(recommender, options, output)
         elif why:
             explanation = recommender.explain(checked_id(user), checked_id(why), options)
             (terminal.print_json if as_json else _print_explanation)(explanation)
         else:
-            answer = recommender.recommend(checked_id(user), options)
+            ask = recommender.recommend if map_file else recommender.recommend_once
+            answer = ask(checked_id(user), options)
             if map_file:
-                save_map(map_file, graph, settings, answer, options.offset)
+                save_map(map_file, recommender.index.current(), settings, answer, options.offset)
                 terminal.note(f"Saved {map_file}.")
             if as_json or options.format == "geojson":
                 terminal.print_json(in_format(answer, options))
@@ -63,7 +63,25 @@ def recommend(
                 print_recommendations(answer, options.offset)
 
 
+def _write_for_everyone(
+    recommender: Recommender, options: RecommendationOptions, output: Path | None
+) -> None:
+    from venuerec.app.recommend.table import recommendations_table  # Arrow is slow to import
+    from venuerec.loaders.exporting.tables import write_table
+
+    with rare_garbage_collection():
+        index = recommender.index.current()
+        users = len(index.users.positions)
+        if message := options.message(index, recommender.settings):
+            terminal.note(message)
+        with terminal.progress("Recommending", users, beside_output=output is None) as advance:
+            written = write_table(*recommendations_table(recommender, index, options, advance), output)
+    terminal.note(f"Wrote {written:,} recommendations for {users:,} users to {output or 'standard output'}.")
+
+
 def print_recommendations(answer: Recommendations, offset: int = 0) -> None:
+    if "message" in answer:
+        terminal.note(answer["message"])
     if not answer["items"]:
         terminal.note("No venue can be recommended. Load check-ins, or loosen the filters.")
         return

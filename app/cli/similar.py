@@ -7,6 +7,7 @@ from venuerec.app.cli.model_options import options_from
 from venuerec.app.cli.options import current_settings, dataset_option, json_option
 from venuerec.app.database import open_graph
 from venuerec.app.fields import checked_id
+from venuerec.app.index.reading import read_index
 from venuerec.app.listing import in_format
 from venuerec.app.similarity.options import SimilarOptions
 from venuerec.app.similarity.similar import similar_venues
@@ -21,7 +22,7 @@ def similar(venue: str, options: SimilarOptions, as_json: bool) -> None:
     """List the venues most like the one whose id is VENUE. The options are those of the route."""
     settings = current_settings()
     with open_graph(settings) as graph:
-        answer = similar_venues(graph, settings, checked_id(venue), options)
+        answer = similar_venues(read_index(graph), settings, checked_id(venue), options)
     if as_json or options.format == "geojson":
         terminal.print_json(in_format(answer, options))
         return

@@ -34,6 +34,6 @@ def evaluate_on_the_way(empty: Graph, settings: Settings, dataset: Dataset) -> N
 
 
 def train_once(recommender: Recommender) -> None:
-    if missing := [strategy for strategy in TRAINED if not recommender.shelf.release(strategy)]:
+    if missing := [strategy for strategy in TRAINED if not recommender.models.release(strategy)]:
         choices = choose_settings(recommender.settings, TRAINED, QUICK)
         train_models(recommender.graph, recommender.settings, {name: choices[name] for name in missing})

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel, create_model
 
-from venuerec.app.recommend.options import StrategyOptions
 from venuerec.app.settings import Settings
+from venuerec.app.strategies.options import StrategyOptions
 from venuerec.app.training import TRAINED
 from venuerec.app.training.choices import apply_assignments, model_settings
 

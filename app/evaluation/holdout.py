@@ -15,6 +15,7 @@ from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.report import SplitSizes
 from venuerec.app.evaluation.source import SourceData
 from venuerec.app.evaluation.splitting import Split
+from venuerec.app.index.eligibility import all_eligible
 from venuerec.app.localdb.scratch import scratch_server
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
@@ -22,7 +23,6 @@ from venuerec.app.settings import Settings
 from venuerec.app.training import TRAINED
 from venuerec.app.training.snapshot import take_snapshot
 from venuerec.app.training.trainer import train_models
-from venuerec.cypher.eligibility import judge
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import open_store
 from venuerec.cypher.venues import change_rules
@@ -62,10 +62,10 @@ class Holdout:
         self.recommender = recommender
         self.split = split
         self.design = design
-        self.past = take_snapshot(recommender.graph, lambda _: None)
-        filters = recommender.filters(RecommendationOptions())
-        judged = judge(recommender.graph, filters, self.past.catalogue.venue_ids)
-        self.refused = {venue.venue_id for venue in judged if venue.objection}
+        index = recommender.index.current()
+        self.past = take_snapshot(index)
+        listable = all_eligible(index, recommender.filters(RecommendationOptions()))
+        self.refused = index.venues.ids.positions.keys() - index.venues.ids.at(listable)
         truth, dropped = self._findable()
         if not truth:
             raise InputError(

@@ -11,8 +11,8 @@ from venuerec.app.evaluation.configurations import Configuration
 from venuerec.app.evaluation.holdout import Holdout
 from venuerec.app.evaluation.metrics import ListTraits, accuracy
 from venuerec.app.fields import MAX_LIST
-from venuerec.app.recommend.item import WEIGHTS
 from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.domain.weights import weigh
 
 Lists = dict[str, list[str]]  # by user
 
@@ -74,5 +74,5 @@ def _errors(holdout: Holdout, options: RecommendationOptions, user: str) -> list
         scores |= {item["venue_id"]: item["score"] for item in items if item["source"] == options.strategy}
     if options.strategy == "als":
         return [scores.get(venue, 0) - 1 for venue in truth]
-    weigh = WEIGHTS[options.cosine_rule(holdout.recommender.settings).weighting]
-    return [score - weigh(truth[venue]) for venue, score in scores.items()]
+    weighting = options.weighting or holdout.recommender.settings.weighting
+    return [score - float(weigh(truth[venue], weighting)) for venue, score in scores.items()]

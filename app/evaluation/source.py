@@ -6,10 +6,10 @@ import pandas as pd
 import pyarrow as pa
 from more_itertools import chunked
 
+from venuerec.app.index.reading import read_index
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.scan import scan_venues
-from venuerec.cypher.snapshot import stream_users
 from venuerec.cypher.venue_properties import from_properties
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.records import UserFacts
@@ -38,6 +38,10 @@ def copy_graph(graph: Graph, advance: Advance) -> SourceData:
     dataset = Dataset(
         [Activity("the graph", frame.astype({"user_id": "category", "venue_id": "category"}))],
         [from_properties(stored) for stored in scan_venues(graph)],
-        [UserFacts(user.id, user.home, user.located_by_ip) for user in stream_users(graph) if user.home],
+        [
+            UserFacts(user, home, by_ip)
+            for user, (home, by_ip, _) in read_index(graph).details.items()
+            if home
+        ],
     )
     return SourceData(dataset, graph.write(read_rules))

@@ -5,7 +5,6 @@ from hashlib import sha256
 from itertools import accumulate
 from typing import NamedTuple
 
-from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.cypher.experiments import Experiment, Exposure, read_experiment, save_exposures
 from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import InputError
@@ -29,13 +28,11 @@ def assign(experiment: Experiment, user: str) -> Assignment:
     return Assignment(experiment.name, experiment.variants[chosen], experiment.strategies[chosen], user)
 
 
-def assignment_for(graph: Graph, user: str | None, options: RecommendationOptions) -> Assignment | None:
-    """None if the request names no experiment, or one that has stopped."""
-    if not options.experiment:
-        return None
-    if options.strategy:
+def assignment_for(graph: Graph, name: str, user: str | None, strategy: str | None) -> Assignment | None:
+    """For a request that names this experiment and this strategy. None if the experiment has stopped."""
+    if strategy:
         raise InputError("An experiment chooses the strategy.", "Give experiment or strategy, not both.")
     if user is None:
         raise InputError("An experiment needs a user to follow.", "Ask for a user's recommendations instead.")
-    experiment = read_experiment(graph, options.experiment)
+    experiment = read_experiment(graph, name)
     return None if experiment.stopped else assign(experiment, user)

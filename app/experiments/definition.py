@@ -1,14 +1,14 @@
 """Starting an experiment."""
 
+from collections.abc import Callable
 from typing import Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from venuerec.app.fields import Label
-from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Name
-from venuerec.app.training import TRAINED
 from venuerec.cypher.experiments import Experiment, save_experiment
+from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import ConflictError
 from venuerec.domain.values import now
 
@@ -37,17 +37,17 @@ class Definition(BaseModel):
         return self
 
 
-def start_experiment(recommender: Recommender, name: str, definition: Definition) -> Experiment:
+def start_experiment(
+    graph: Graph, name: str, definition: Definition, require_ready: Callable[[str], None]
+) -> Experiment:
     """Stating the same one again changes nothing. A change is refused, as it would move users midway."""
     strategies = [variant.strategy for variant in definition.variants]
     for strategy in strategies:
-        recommender.strategy(strategy)
-        if strategy in TRAINED:
-            recommender.shelf.model(strategy)  # or its share of users would get only errors
+        require_ready(strategy)  # or its share of users would get only errors
     wanted = Experiment(
         name, definition.names, strategies, [variant.weight for variant in definition.variants], now()
     )
-    stored = save_experiment(recommender.graph, wanted)
+    stored = save_experiment(graph, wanted)
     if stored._replace(started=wanted.started) != wanted:
         state = "has stopped" if stored.stopped else "exists with other variants"
         raise ConflictError(f"The experiment {name!r} {state}.", "Choose a new name, or delete it first.")

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from venuerec.app.features.column_types import Feature
-from venuerec.app.similarity.measures import Floats, Positions
+from venuerec.domain.arrays import Floats, Positions
 from venuerec.domain.errors import InputError
 from venuerec.domain.values import Attribute
 from venuerec.loaders.reading.attributes import split_tags

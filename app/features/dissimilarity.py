@@ -7,7 +7,7 @@ import numpy as np
 from venuerec.app.features.column_types import Feature
 from venuerec.app.features.columns import Column, Labels, Numbers, Ranks, Tags, Values, encode
 from venuerec.app.features.labels import RECIPROCAL, LabelMeasure, label_scores
-from venuerec.app.similarity.measures import Floats, Positions
+from venuerec.domain.arrays import Floats, Positions
 from venuerec.domain.errors import InputError
 
 BLOCK_CELLS = 100_000  # small enough for a block's arrays to stay in the processor's cache

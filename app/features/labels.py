@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from venuerec.app.similarity.measures import Floats, Positions
+from venuerec.domain.arrays import Floats, Positions
 
 LabelMeasure = Literal["overlap", "eskin", "iof", "goodall", "goodall1", "lin"]
 

@@ -3,13 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
 from venuerec.app.localdb.state import HOST, ServerState
+from venuerec.app.memory import MEGABYTE, machine_bytes
 from venuerec.app.settings import Settings
-
-MEGABYTE = 2**20
-CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")
 
 
 @dataclass(frozen=True)
@@ -30,14 +26,8 @@ class Memory:
 
 
 def choose_memory(store_bytes: int, settings: Settings) -> Memory:
-    suited = Memory.suited_to(_machine_bytes() // MEGABYTE, store_bytes // MEGABYTE)
+    suited = Memory.suited_to(machine_bytes() // MEGABYTE, store_bytes // MEGABYTE)
     return Memory(settings.heap_mb or suited.heap, settings.page_cache_mb or suited.page_cache)
-
-
-def _machine_bytes() -> int:
-    total = psutil.virtual_memory().total
-    limit = CONTAINER_LIMIT.read_text().strip() if CONTAINER_LIMIT.exists() else ""
-    return min(total, int(limit)) if limit.isdigit() else total
 
 
 def write_configuration(home: Path, state: ServerState, memory: Memory) -> None:

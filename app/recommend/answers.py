@@ -1,18 +1,16 @@
 """The shape of a recommendation list."""
 
-from collections.abc import Iterable
 from itertools import groupby
-from typing import NotRequired
+from typing import Any, NotRequired
 
+import numpy as np
 from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
 from venuerec.app.listing import VenueFields, venue_fields
-from venuerec.app.recommend.selection import Pick
-from venuerec.cypher.areas import Place
-from venuerec.cypher.cosine import Contribution
-
-MOST_REASONS = 3
+from venuerec.app.recommend.pipeline import Pick
+from venuerec.app.strategies.base import ListRequest
+from venuerec.domain.arrays import Floats
 
 
 class Reason(TypedDict):
@@ -20,7 +18,7 @@ class Reason(TypedDict):
     name: str | None
 
 
-class Item(VenueFields):
+class Recommendation(VenueFields):
     score: float
     source: str
     because: list[Reason]
@@ -43,29 +41,23 @@ class Recommendations(TypedDict):
     strategy: str
     approximate: NotRequired[bool]  # the search for neighbours was bounded
     variant: NotRequired[str]  # in a running experiment
-    items: list[Item]
+    message: NotRequired[str]  # a filter names a category or an attribute that no venue has
+    items: list[Recommendation]
 
 
-def largest_first(contributions: Iterable[Contribution]) -> list[Contribution]:
-    return sorted(contributions, key=lambda part: (-round(part.amount * 1e9), part.venue_id))
-
-
-def items(picks: list[Pick], near: Place | None, *, reasons: bool = True) -> list[Item]:
-    contributions: list[list[Contribution]] = []
+def items(
+    request: ListRequest, picks: list[Pick], centre: Floats | None, *, reasons: bool = True
+) -> list[Recommendation]:
+    because: list[list[int]] = []
     for _, run in groupby(picks, key=lambda pick: id(pick.ranking)):
         same = list(run)
-        ranking = same[0].ranking if reasons else None
-        ids = [pick.venue.venue_id for pick in same]
-        contributions += ranking.contributions(ids) if ranking else [[] for _ in ids]
-    fields = venue_fields([pick.venue for pick in picks], near)
-    return [
-        Item(**venue, score=pick.score, source=pick.source, because=_because(pick, parts))
-        for venue, pick, parts in zip(fields, picks, contributions, strict=True)
-    ]
-
-
-def _because(pick: Pick, parts: list[Contribution]) -> list[Reason]:
-    shown = (
-        part for part in parts if part.amount > 0 and not part.hidden and part.venue_id != pick.venue.venue_id
-    )
-    return [Reason(venue_id=part.venue_id, name=part.name) for part in largest_first(shown)[:MOST_REASONS]]
+        if reasons and (ranking := same[0].ranking):
+            because += ranking.reasons_for(request, np.array([pick.place for pick in same])).tolist()
+        else:
+            because += [[]] * len(same)
+    rows = request.index.venues.rows
+    found: list[Any] = venue_fields(request.index, np.array([pick.venue for pick in picks], np.intp), centre)
+    for item, pick, own in zip(found, picks, because, strict=True):
+        item["score"], item["source"] = pick.score, pick.source
+        item["because"] = [{"venue_id": rows[n].venue_id, "name": rows[n].name} for n in own if n >= 0]
+    return found

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
 from typing_extensions import TypedDict
 
-from venuerec.app.recommend.answers import largest_first
-from venuerec.app.recommend.selection import local_ask, personal_filters, select
-from venuerec.app.recommend.strategy import Ask, Ranking, Strategy
-from venuerec.cypher.eligibility import EVERYTHING, Filters, Objection, judge
-from venuerec.cypher.venues import unknown_venue
+from venuerec.app.index.eligibility import Filters, Objection, objections
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.pipeline import local_request, select
+from venuerec.app.strategies.base import ListRequest, Ranking, Strategy
+from venuerec.domain.arrays import TIE_DECIMALS
 
 Status = Literal["recommended", "outscored", "no_neighbour"] | Objection
 
@@ -21,6 +22,7 @@ _MESSAGES: dict[Status, str] = {
     "travel": "It is a travel venue.",
     "private": "It is a private venue.",
     "hidden": "It has been hidden.",
+    "closed": "It has closed.",
     "dismissed": "The user has dismissed it.",
     "filtered": "A filter of the request or of the service leaves it out.",
 }
@@ -48,26 +50,26 @@ class Explanation(TypedDict):
     contributions: list[Share]
 
 
-def explain(name: str, strategy: Strategy, ask: Ask, venue: str) -> Explanation:
-    # Filters are left out of the first look, lest a box drawn round a private venue give its place away.
-    plain = judge(
-        ask.graph, Filters(include_travel=True, include_private=ask.filters.include_private), [venue]
-    )
-    judged = judge(ask.graph, personal_filters(ask), [venue])
-    if not plain or not judged:
-        raise unknown_venue(venue)
-    unlisted = plain[0].objection
-    objection = judged[0].objection if judged[0].objection == "visited" else unlisted or judged[0].objection
-    picks = select(name, strategy, ask)
-    rank, pick = next(((i, p) for i, p in enumerate(picks, 1) if p.venue.venue_id == venue), (None, None))
+def explain(
+    name: str, strategy: Strategy, request: ListRequest, options: RecommendationOptions, venue_id: str
+) -> Explanation:
+    venue = request.index.venue(venue_id)
+    raised = [
+        why for why, refused in objections(request.index, request.filters, np.array([venue])) if refused
+    ]
+    picks = select(name, strategy, request, options)
+    rank, pick = next(((i, p) for i, p in enumerate(picks, 1) if p.venue == venue), (None, None))
     ranking, score = (pick.ranking, pick.score) if pick else (None, None)
-    if not pick and not unlisted:
-        ranking, score = _scored(strategy, ask, venue)
+    # A private venue's score would tell who goes there, and a shortlist keeps no contributions.
+    if not {"private", "hidden"}.intersection(raised) and (
+        not pick or (ranking and ranking.reasons is not None)
+    ):
+        ranking, score = _scored(strategy, request, options, venue) or (None, score)
     unscored: Status = "no_neighbour" if score is None and strategy.personal else "outscored"
-    status = "recommended" if pick else objection or unscored
+    status: Status = "recommended" if pick else raised[0] if raised else unscored
     return Explanation(
-        user_id=ask.subject.user_id,
-        venue_id=venue,
+        user_id=request.profile.user_id,
+        venue_id=venue_id,
         strategy=name,
         recommended=pick is not None,
         status=status,
@@ -76,21 +78,29 @@ def explain(name: str, strategy: Strategy, ask: Ask, venue: str) -> Explanation:
         source=pick.source if pick else None,
         score=score,
         lowest_listed_score=picks[-1].score if picks else None,
-        contributions=[
-            Share(
-                venue_id=None if part.hidden else part.venue_id,
-                name=None if part.hidden else part.name,
-                contribution=part.amount,
-            )
-            for part in largest_first(ranking.contributions([venue])[0] if ranking else ())
-        ],
+        contributions=_shares(request, ranking, venue) if ranking else [],
     )
 
 
-def _scored(strategy: Strategy, ask: Ask, venue: str) -> tuple[Ranking | None, float | None]:
-    unfiltered = replace(ask, filters=Filters(include_travel=ask.filters.include_travel))
-    for attempt in filter(None, (local_ask(strategy, ask), ask, unfiltered if ask.filters.narrow else None)):
-        ranking = strategy.rank(attempt, EVERYTHING)
-        if venue in ranking.venues:
-            return ranking, ranking.scores[ranking.venues.index(venue)]
-    return None, None
+def _scored(
+    strategy: Strategy, request: ListRequest, options: RecommendationOptions, venue: int
+) -> tuple[Ranking, float] | None:
+    unfiltered = replace(request, filters=Filters())
+    for attempt in filter(None, (local_request(strategy, request, options), request, unfiltered)):
+        for ranking in strategy.rankings(attempt):
+            if ranking.reasons is None and len(found := ranking.scores[ranking.venues == venue]):
+                return ranking, found.item()
+    return None
+
+
+def _shares(request: ListRequest, ranking: Ranking, venue: int) -> list[Share]:
+    if not ranking.contributions:
+        return []
+    index, own = request.index, request.profile.venues
+    amounts, shares = ranking.contributions(np.array([venue]))[0], []
+    for place in index.best(own, amounts.round(TIE_DECIMALS), len(own)).tolist():
+        row = index.venues.rows[own[place]]
+        id_, name = (None, None) if row.hidden else (row.venue_id, row.name)
+        if amounts[place]:
+            shares.append(Share(venue_id=id_, name=name, contribution=amounts.item(place)))
+    return shares

@@ -2,28 +2,28 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from contextlib import suppress
 from functools import cached_property, partial
 
 from more_itertools import chunked
 
-from venuerec.app.experiments.assignment import assignment_for
+from venuerec.app import progress
+from venuerec.app.experiments.assignment import Assignment, assignment_for
+from venuerec.app.index.eligibility import Filters
+from venuerec.app.index.index import ExcerptError, Index
+from venuerec.app.index.profile import known_profile, posted_profile, profile_of
+from venuerec.app.index.reading import LiveIndex, read_excerpt
 from venuerec.app.recommend.answers import Recommendations, items
-from venuerec.app.recommend.cosine import Cosine
-from venuerec.app.recommend.crowd import Popular, Trending
 from venuerec.app.recommend.explanation import Explanation, explain
-from venuerec.app.recommend.item import Item
 from venuerec.app.recommend.options import RecommendationOptions
-from venuerec.app.recommend.pools import Pools
-from venuerec.app.recommend.selection import select
-from venuerec.app.recommend.strategy import Ask, SimilarUser, Strategy, Subject
-from venuerec.app.recommend.trained import Trained
+from venuerec.app.recommend.pipeline import select
 from venuerec.app.settings import Settings
+from venuerec.app.strategies.base import ListRequest, SimilarUser, Strategy
+from venuerec.app.strategies.table import all_strategies
 from venuerec.app.training import TRAINED
-from venuerec.app.training.shelf import Shelf
-from venuerec.cypher.eligibility import Filters
+from venuerec.app.training.loaded import LoadedModels
 from venuerec.cypher.graph import Graph
-from venuerec.cypher.users import unknown_user
+from venuerec.cypher.neighbours import find_neighbours
 from venuerec.domain.errors import ConflictError, InputError
 from venuerec.loaders.geoip import GeoIP
 
@@ -33,21 +33,18 @@ Who = str | Mapping[str, float]  # a user's id, or a history as counts by venue
 
 
 class Recommender:
-    """`include_private` lifts the private rule, as published evaluations do; no route sets it."""
+    """Methods that are given no index bring their own up to date first.
+
+    `include_private` lifts the private rule, as published evaluations do; no route sets it.
+    """
 
     def __init__(self, graph: Graph, settings: Settings, *, include_private: bool = False) -> None:
         self.graph = graph
         self.settings = settings
         self._include_private = include_private
-        self._pools = Pools(graph)
-        self.shelf = Shelf(graph, settings)
-        self.strategies: dict[str, Strategy] = {
-            "cosine": Cosine(),
-            "item": Item(),
-            "popular": Popular(),
-            "trending": Trending(),
-            **{name: Trained(name, self.shelf) for name in TRAINED},
-        }
+        self.index = LiveIndex(graph)
+        self.models = LoadedModels(graph, settings)
+        self.strategies = all_strategies(settings, self.models)
         self.strategy(None)
 
     def strategy(self, name: str | None) -> tuple[str, Strategy]:
@@ -56,54 +53,81 @@ class Recommender:
             raise InputError(f"There is no strategy {name!r}.", f"Choose from {', '.join(self.strategies)}.")
         return name, self.strategies[name]
 
-    @property
-    def edition(self) -> object:
-        """Changes whenever a strategy does, as when a new model is published."""
-        return self.shelf.edition
+    def require_ready(self, name: str) -> None:
+        self.strategy(name)
+        if name in TRAINED:
+            self.models.model(name)
 
-    def repeatable(self, options: RecommendationOptions) -> bool:
-        """Whether the same request may get the same answer while nothing is written."""
-        return not (options.ip or options.experiment) and self.strategy(options.strategy)[1].cacheable
+    def filters(self, options: RecommendationOptions) -> Filters:
+        filters = options.filters(self.settings)
+        return filters._replace(include_private=True) if self._include_private else filters
 
-    def recommend(self, who: Who, options: RecommendationOptions, *, reasons: bool = True) -> Recommendations:
-        ask = self._ask(who, options, reasons)
-        assigned = assignment_for(self.graph, ask.subject.user_id, options)
-        name, strategy = self.strategy((assigned or options).strategy)
-        picks = select(name, strategy, ask)[options.offset :]
+    def recommend(
+        self,
+        who: Who,
+        options: RecommendationOptions,
+        index: Index | None = None,
+        *,
+        reasons: bool = True,
+        from_memory: bool = False,
+    ) -> Recommendations:
+        """With `from_memory`, raises `GraphNeededError` rather than wait for Neo4j."""
+        request = self._request(index or self.index.current(), who, options, from_memory)
+        profile, (name, strategy, assigned) = request.profile, self._chosen(request, options)
+        picks = select(name, strategy, request, options)[options.offset :]
         answer = Recommendations(
-            user_id=ask.subject.user_id,
-            known_user=ask.subject.standing.known,
+            user_id=profile.user_id,
+            known_user=profile.known,
             strategy=name,
-            items=items(picks, ask.near, reasons=reasons),
+            items=items(request, picks, options.centre, reasons=reasons),
         )
+        if message := options.message(request.index, self.settings):
+            answer["message"] = message
         if any(pick.ranking and pick.ranking.approximate for pick in picks):
             answer["approximate"] = True
         if assigned:
-            assigned.record(self.graph, [pick.venue.venue_id for pick in picks])
+            assigned.record(self.graph, [item["venue_id"] for item in answer["items"]])
             answer["variant"] = assigned.variant
         return answer
 
+    def recommend_once(self, user: str, options: RecommendationOptions) -> Recommendations:
+        """For a process that asks once. A `cosine` list seldom needs more than the neighbours' visits."""
+        if self.strategy(options.strategy)[0] == "cosine" and not options.experiment:
+            neighbours = find_neighbours(self.graph, options.neighbour_rule(self.settings), user, {})
+            with suppress(ExcerptError):
+                return self.recommend(user, options, read_excerpt(self.graph, [user, *neighbours.users]))
+        with progress.task("Reading the graph"):
+            index = self.index.current()
+        return self.recommend(user, options, index)
+
     def recommend_each(
-        self, users: Iterable[str], options: RecommendationOptions, *, reasons: bool = True
+        self,
+        users: Iterable[str],
+        options: RecommendationOptions,
+        index: Index | None = None,
+        *,
+        reasons: bool = True,
     ) -> Iterator[Recommendations]:
         """In the order given. Several are asked at once, so that Python and Neo4j both keep busy."""
+        work = partial(self.recommend, options=options, index=index or self.index.current(), reasons=reasons)
         with ThreadPoolExecutor(AT_ONCE) as threads:
             for some in chunked(users, 200):
-                yield from threads.map(partial(self.recommend, options=options, reasons=reasons), some)
+                yield from threads.map(work, some)
 
-    def explain(self, user: str, venue: str, options: RecommendationOptions) -> Explanation:
-        assigned = assignment_for(self.graph, user, options)
-        return explain(*self.strategy((assigned or options).strategy), self._ask(user, options), venue)
+    def explain(
+        self, user: str, venue: str, options: RecommendationOptions, index: Index | None = None
+    ) -> Explanation:
+        request = self._request(index or self.index.current(), user, options)
+        name, strategy, _ = self._chosen(request, options)
+        return explain(name, strategy, request, options, venue)
 
-    def similar_users(self, user: str, options: RecommendationOptions) -> list[SimilarUser]:
-        ask = self._ask(user, options)
-        found = self.strategy(options.strategy or "cosine")[1].similar_users(ask, options.end)
-        if not ask.subject.standing.known:
-            raise unknown_user(user)
-        return found[options.offset :]
-
-    def filters(self, options: RecommendationOptions) -> Filters:
-        return replace(options.filters(self.settings), include_private=self._include_private)
+    def similar_users(
+        self, user: str, options: RecommendationOptions, index: Index | None = None
+    ) -> list[SimilarUser]:
+        request = self._request(index or self.index.current(), user, options)
+        known_profile(request.index, user)
+        _, strategy = self.strategy(options.strategy or "cosine")
+        return strategy.similar_users(request, options.end)[options.offset :]
 
     @cached_property
     def _geoip(self) -> GeoIP:
@@ -111,9 +135,21 @@ class Recommender:
             raise ConflictError("No GeoIP database is set up.", "Name an .mmdb file in VENUEREC_GEOIP.")
         return GeoIP(self.settings.geoip.expanduser())
 
-    def _ask(self, who: Who, options: RecommendationOptions, reasons: bool = True) -> Ask:
-        subject = Subject(self.graph, who) if isinstance(who, str) else Subject(self.graph, None, who)
-        if options.ip:
-            subject.ip_place = self._geoip.locate(options.ip)
-        filters = self._pools.narrowed(self.filters(options))
-        return Ask(self.graph, self.settings, subject, options, filters, options.point, reasons)
+    def _chosen(
+        self, request: ListRequest, options: RecommendationOptions
+    ) -> tuple[str, Strategy, Assignment | None]:
+        """The strategy that the request names, or that its experiment assigns."""
+        assigned, user = None, request.profile.user_id
+        if options.experiment:
+            assigned = assignment_for(request.connected(), options.experiment, user, options.strategy)
+        return *self.strategy((assigned or options).strategy), assigned
+
+    def _request(
+        self, index: Index, who: Who, options: RecommendationOptions, from_memory: bool = False
+    ) -> ListRequest:
+        profile = profile_of(index, who) if isinstance(who, str) else posted_profile(index, who)
+        visited = profile.venues[:0] if options.include_visited else profile.venues
+        filters = self.filters(options)._replace(visited=visited, dismissed=profile.details.dismissed)
+        ip_place = self._geoip.locate(options.ip) if options.ip else None
+        graph = None if from_memory else self.graph
+        return ListRequest(index, graph, self.settings, options, profile, filters, ip_place)

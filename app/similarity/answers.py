@@ -6,9 +6,10 @@ from pydantic import GetPydanticSchema
 from typing_extensions import TypedDict
 
 from venuerec.app.features.column_types import ColumnType
+from venuerec.app.index.index import Index
 from venuerec.app.listing import VenueFields, venue_fields
-from venuerec.cypher.areas import Place
-from venuerec.cypher.eligibility import Listed
+from venuerec.domain.arrays import Floats, Positions
+from venuerec.domain.counting import plain_number
 
 Vector = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(list[float]))]
 Grid = Annotated[Any, GetPydanticSchema(lambda _, schema_of: schema_of(list[list[float]]))]
@@ -39,6 +40,7 @@ class Matrix(TypedDict):
     measure: str
     venues: list[ComparedVenue]
     left_out: list[str]
+    message: str | None
     similarity: Grid
     common: Grid
 
@@ -63,6 +65,7 @@ class ByDistance(TypedDict):
     measure: str
     venues: list[ComparedVenue]
     left_out: list[str]
+    message: str | None
     pairs: PairColumns
     bands: list[Band]
     rank_correlation: float | None
@@ -108,8 +111,13 @@ class Steps(TypedDict):
     status: list[Status]
 
 
-def compared(venues: list[Listed], origin: Place | None = None) -> list[ComparedVenue]:
+def compared(index: Index, venues: Positions, centre: Floats | None = None) -> list[ComparedVenue]:
     return [
-        ComparedVenue(**fields, travel=venue.travel, visitors=venue.visitors, checkins=venue.checkins)
-        for fields, venue in zip(venue_fields(venues, origin), venues, strict=True)
+        ComparedVenue(
+            **fields,
+            travel=index.venues.rows[venue].travel,
+            visitors=index.totals.visitors.item(venue),
+            checkins=plain_number(index.totals.checkins.item(venue)),
+        )
+        for fields, venue in zip(venue_fields(index, venues, centre), venues.tolist(), strict=True)
     ]

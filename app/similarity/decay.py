@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from venuerec.app.similarity.measures import TIE_DECIMALS, Floats
+from venuerec.domain.arrays import TIE_DECIMALS, Floats
 from venuerec.domain.geography import distance_km
 
 # Each band is about twice as wide as the last, which suits a district as well as a continent.

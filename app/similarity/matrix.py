@@ -5,8 +5,9 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.sparse import csr_array
 from scipy.spatial.distance import squareform
 
-from venuerec.app.similarity.measures import Floats, Measure, Pairs, Positions, VenueSums, similarity
+from venuerec.app.similarity.measures import Measure, VenuePairs, VenueSums, similarity
 from venuerec.app.similarity.options import MAX_VENUES
+from venuerec.domain.arrays import Floats, Positions
 from venuerec.domain.errors import InputError
 
 
@@ -24,7 +25,7 @@ def similarity_matrix(visits: csr_array, measure: Measure, users: int | None = N
     counts = visits.astype(np.float64)
     went = counts.sign()
     common, dot = (went.T @ went).toarray("C"), (counts.T @ counts).toarray("C")
-    return similarity(measure, Pairs(VenueSums.of(counts, users), venues[:, None], venues, common, dot))
+    return similarity(measure, VenuePairs(VenueSums.of(counts, users), venues[:, None], venues, common, dot))
 
 
 def as_dissimilarity(matrix: Floats) -> Floats:

@@ -1,21 +1,18 @@
-"""Similarity by visitors. Each formula needs only counts and sums, which Cypher or a matrix can supply."""
+"""Similarity by visitors. Each formula needs only counts and sums."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
+
+from venuerec.domain.arrays import Floats, Positions
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Measure = Literal["cosine", "cooccurrence", "tanimoto", "llr", "pearson"]
-Floats = NDArray[np.float64]
-Positions = NDArray[np.integer]
-
-TIE_DECIMALS = 9
-BY_COUNTS: frozenset[Measure] = frozenset({"cosine", "pearson"})  # the others never read `Pairs.dot`
+BY_COUNTS: frozenset[Measure] = frozenset({"cosine", "pearson"})  # the others never read `VenuePairs.dot`
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,7 @@ class VenueSums:
 
 
 @dataclass(frozen=True)
-class Pairs:
+class VenuePairs:
     """Pairs of venues, as positions `a` and `b` in `sums`. The four arrays broadcast together."""
 
     sums: VenueSums
@@ -49,7 +46,7 @@ class Pairs:
     dot: Floats  # the sum over those visitors of one count times the other
 
 
-def similarity(measure: Measure, pairs: Pairs) -> Floats:
+def similarity(measure: Measure, pairs: VenuePairs) -> Floats:
     """Above 0 only for venues that go together, so only such pairs are worth ranking.
 
     Where a measure is undefined, as for a venue with no visitors, it is 0.
@@ -57,7 +54,7 @@ def similarity(measure: Measure, pairs: Pairs) -> Floats:
     return MEASURES[measure](pairs)
 
 
-def log_likelihood_ratio(pairs: Pairs) -> Floats:
+def log_likelihood_ratio(pairs: VenuePairs) -> Floats:
     """Dunning's G². It has no sign: venues that avoid each other score as high as those that go together."""
     from scipy.special import rel_entr  # slow to import, and no other measure needs SciPy
 
@@ -73,27 +70,27 @@ def log_likelihood_ratio(pairs: Pairs) -> Floats:
     return np.asarray(ratio).clip(min=0)
 
 
-def _cosine(pairs: Pairs) -> Floats:
+def _cosine(pairs: VenuePairs) -> Floats:
     scale = _inverse(np.sqrt(pairs.sums.squares))
     return pairs.dot * scale.take(pairs.a) * scale.take(pairs.b)
 
 
-def _cooccurrence(pairs: Pairs) -> Floats:
+def _cooccurrence(pairs: VenuePairs) -> Floats:
     return pairs.common
 
 
-def _tanimoto(pairs: Pairs) -> Floats:
+def _tanimoto(pairs: VenuePairs) -> Floats:
     either = pairs.sums.visitors[pairs.a] + pairs.sums.visitors[pairs.b] - pairs.common
     return np.asarray(pairs.common / either.clip(min=1))
 
 
-def _llr(pairs: Pairs) -> Floats:
+def _llr(pairs: VenuePairs) -> Floats:
     visitors = pairs.sums.visitors
     above_chance = pairs.common * pairs.sums.users > visitors[pairs.a] * visitors[pairs.b]
     return np.where(above_chance, 1 - 1 / (1 + log_likelihood_ratio(pairs)), 0)
 
 
-def _pearson(pairs: Pairs) -> Floats:
+def _pearson(pairs: VenuePairs) -> Floats:
     sums = pairs.sums
     spread = sums.users * sums.squares - sums.total**2
     spread[spread < 1e-12 * sums.total**2] = 0  # all that rounding leaves of a constant column
@@ -106,7 +103,7 @@ def _inverse(values: Floats) -> Floats:
     return 1 / np.where(values > 0, values, np.inf)
 
 
-MEASURES: dict[Measure, Callable[[Pairs], Floats]] = {
+MEASURES: dict[Measure, Callable[[VenuePairs], Floats]] = {
     "cosine": _cosine,
     "cooccurrence": _cooccurrence,
     "tanimoto": _tanimoto,

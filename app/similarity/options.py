@@ -1,18 +1,18 @@
 """What can be asked about similarity: the same in a query string and on the command line."""
 
-from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, StringConstraints, model_validator
 
 from venuerec.app.features.labels import LabelMeasure
 from venuerec.app.fields import Id, Label
+from venuerec.app.index.eligibility import Filters, most_visited
+from venuerec.app.index.index import Index
 from venuerec.app.listing import VenueOptions
 from venuerec.app.settings import Settings
 from venuerec.app.similarity.measures import Measure
 from venuerec.app.validation import or_else
-from venuerec.cypher.eligibility import Filters, Listed, most_visited
-from venuerec.cypher.graph import Graph
+from venuerec.domain.arrays import Positions
 
 MIN_CHECKINS = 10
 MIN_USERS = 2
@@ -44,7 +44,7 @@ class SimilarOptions(VenueOptions):
     )
 
     def filters(self, settings: Settings) -> Filters:
-        return replace(super().filters(settings), min_checkins=self.min_checkins, min_users=self.min_users)
+        return super().filters(settings)._replace(min_checkins=self.min_checkins, min_users=self.min_users)
 
 
 class VenueChoice(VenueOptions):
@@ -55,9 +55,9 @@ class VenueChoice(VenueOptions):
     include_travel: bool = Field(True, description="Allow stations, hotels and the like.")
     format: Literal["json"] = "json"
 
-    def venues(self, graph: Graph, settings: Settings) -> list[Listed]:
+    def venues(self, index: Index, settings: Settings) -> Positions:
         end = len(self.candidate) or self.end
-        return most_visited(graph, self.filters(settings), end)[self.offset :]
+        return most_visited(index, self.filters(settings), end)[self.offset :]
 
 
 class PairOptions(VenueChoice):

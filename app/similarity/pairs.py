@@ -10,8 +10,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from venuerec.app.similarity.measures import TIE_DECIMALS, Floats, Measure, Positions
+from venuerec.app.similarity.measures import Measure
 from venuerec.app.similarity.visit_matrix import VisitMatrix
+from venuerec.domain.arrays import TIE_DECIMALS, Floats, Positions
 
 MAX_THREADS = 8
 

@@ -1,50 +1,46 @@
 """Stored venues as a table of features."""
 
 from collections import Counter
-from dataclasses import replace
+
+import numpy as np
 
 from venuerec.app.features.columns import Values, encode
 from venuerec.app.features.dissimilarity import dissimilarity
 from venuerec.app.features.inference import Overrides, infer_features
-from venuerec.app.similarity.measures import TIE_DECIMALS
+from venuerec.app.index.eligibility import Filters, most_visited
+from venuerec.app.index.index import Index
 from venuerec.app.similarity.options import MAX_COLUMNS
-from venuerec.cypher.eligibility import Filters, Listed, most_visited
-from venuerec.cypher.graph import Graph
-from venuerec.cypher.venues import Venue, read_venues, unknown_venue
+from venuerec.domain.arrays import TIE_DECIMALS, Floats, Positions
 
 POOL = 2500  # of the venue's own category, and again of any
 # Among a few venues nearly every category may differ. A stated weight keeps it from being taken for a name.
 CATEGORY_WEIGHT = {"category": 1.0}
 
 
-def feature_table(venues: list[Venue], most_columns: int = MAX_COLUMNS) -> dict[str, Values]:
+def feature_table(index: Index, venues: Positions, most_columns: int = MAX_COLUMNS) -> dict[str, Values]:
     """The category, and the attributes that most of these venues have."""
-    filled = Counter(key for venue in venues for key in venue.facts.attributes if key != "category")
+    rows = [index.venues.rows[venue] for venue in venues.tolist()]
+    attributes = [dict(row.attributes) for row in rows]
+    filled = Counter(key for own in attributes for key in own if key != "category")
     keys = sorted(key for key, _ in filled.most_common(most_columns - 1))
-    table: dict[str, Values] = {"category": [venue.category for venue in venues]}
-    return table | {key: [venue.facts.attributes.get(key) for venue in venues] for key in keys}
+    table: dict[str, Values] = {"category": [row.category for row in rows]}
+    return table | {key: [own.get(key) for own in attributes] for key in keys}
 
 
-def alike_in_features(graph: Graph, venue: str, filters: Filters) -> list[tuple[Listed, float]]:
+def alike_in_features(index: Index, venue: int, filters: Filters, limit: int) -> tuple[Positions, Floats]:
     """Venues that pass the filters, each with 1 − its dissimilarity; best first, and none at 0."""
-    reference = read_venues(graph, [venue])
-    if not reference:
-        raise unknown_venue(venue)
-    category = reference[0].category
-    if not category and not reference[0].facts.attributes:
-        return []
-    filters = replace(filters, exclude=[*filters.exclude, venue])
-    pool = most_visited(graph, filters, POOL)
-    if len(pool) == POOL and category and not filters.categories:
-        pool += most_visited(graph, replace(filters, categories=[category]), POOL)
-    listed = {other.venue_id: other for other in pool}
-    others = read_venues(graph, sorted(listed))
-    table = feature_table(reference + others)
+    reference = index.venues.rows[venue]
+    filters = filters._replace(exclude=[*filters.exclude, reference.venue_id])
+    others = most_visited(index, filters, POOL)
+    if len(others) == POOL and reference.category and not filters.categories:
+        others = np.union1d(
+            others, most_visited(index, filters._replace(categories=[reference.category]), POOL)
+        )
+    table = feature_table(index, np.append(venue, others))
     features = infer_features(table, Overrides(weights=CATEGORY_WEIGHT))
     if not any(encode(feature, table[feature.name]) for feature in features):
-        return []
-    scores = (1 - dissimilarity(table, features, rows=[0])[0, 1:]).round(TIE_DECIMALS).tolist()
-    alike = [
-        (listed[other.facts.id], score) for other, score in zip(others, scores, strict=True) if score > 0
-    ]
-    return sorted(alike, key=lambda match: -match[1])
+        return others[:0], np.zeros(0)
+    scores = (1 - dissimilarity(table, features, rows=[0])[0, 1:]).round(TIE_DECIMALS)
+    others, scores = others[scores > 0], scores[scores > 0]
+    best = index.best(others, scores, limit)
+    return others[best], scores[best]

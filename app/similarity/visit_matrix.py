@@ -7,15 +7,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from venuerec.app.similarity.measures import (
-    BY_COUNTS,
-    Floats,
-    Measure,
-    Pairs,
-    Positions,
-    VenueSums,
-    similarity,
-)
+from venuerec.app.similarity.measures import BY_COUNTS, Measure, VenuePairs, VenueSums, similarity
+from venuerec.domain.arrays import Floats, Positions
 
 BLOCK_PAIRS = 250_000  # small enough for a block's arrays to stay in the processor's cache
 
@@ -57,7 +50,7 @@ class VisitMatrix:
         # Both products have the same factors in the same places, so their entries line up.
         common = rows.sign() @ self._went if by_counts and count_common else dot
         a, b = np.repeat(venues, np.diff(dot.indptr)), dot.indices.astype(np.intp)
-        scores = similarity(measure, Pairs(self.sums, a, b, common.data, dot.data))
+        scores = similarity(measure, VenuePairs(self.sums, a, b, common.data, dot.data))
         return Compared(dot.indptr, a, b, scores, common.data)
 
     @cached_property

@@ -1,25 +1,26 @@
 """The graph as the arrays that models are fitted to."""
 
-from collections.abc import Callable
+import numpy as np
 
+from venuerec.app.index.index import Index
 from venuerec.app.models.snapshot import Snapshot, SnapshotUser, SnapshotVenue, SnapshotVisit
-from venuerec.cypher.graph import Graph
-from venuerec.cypher.snapshot import stream_users, stream_venues
-from venuerec.domain.values import to_seconds
+from venuerec.domain.values import NO_TIME
 
 
-def take_snapshot(graph: Graph, advance: Callable[[float], None]) -> Snapshot:
-    """`advance` is told of each user read."""
-    users, visits = [], []
-    for user in stream_users(graph):
-        users.append(
-            SnapshotUser(user.id, ip_location=user.home)
-            if user.located_by_ip
-            else SnapshotUser(user.id, user.home)
-        )
-        visits += [
-            SnapshotVisit(user.id, venue, count, to_seconds(first), to_seconds(last))
-            for venue, count, first, last in user.visits
-        ]
-        advance(1)
-    return Snapshot.of(visits, map(SnapshotVenue._make, stream_venues(graph)), users)
+def take_snapshot(index: Index) -> Snapshot:
+    entries, columns = index.visits.of_everyone(), index.visits.columns
+    first, last = (
+        np.where(times[entries] == NO_TIME, np.nan, times[entries] / 1e6).tolist() for times in columns[3:]
+    )
+    ids = index.users.at(columns.users[entries]), index.venues.ids.at(columns.venues[entries])
+    visits = map(SnapshotVisit, *ids, columns.counts[entries].tolist(), first, last)
+    venues = (
+        SnapshotVenue(r.venue_id, r.latitude, r.longitude, r.category, r.travel)
+        for r in index.venues.rows
+        if r.venue_id
+    )
+    users = (
+        SnapshotUser(id_, None, home) if by_ip else SnapshotUser(id_, home)
+        for id_, (home, by_ip, _) in index.details.items()
+    )
+    return Snapshot.of(visits, venues, users)

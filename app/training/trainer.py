@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from venuerec.app import progress
+from venuerec.app.index.reading import read_index
 from venuerec.app.models import fit, save
 from venuerec.app.models.als_cluster import AlsCluster, Regions
 from venuerec.app.models.base import Model, Progress
@@ -16,7 +17,6 @@ from venuerec.app.training.folder import Cluster, ModelFolder, Origin, Release
 from venuerec.app.training.snapshot import take_snapshot
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.snapshot import Erasures, read_erasures
-from venuerec.cypher.store import count_nodes
 from venuerec.domain.geography import distance_km
 
 SMALLEST_SHOWN = 5  # the centre of fewer users would give their homes away
@@ -26,8 +26,8 @@ def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Rel
     folder = ModelFolder(graph, settings)
     with folder.writing():
         erasures = read_erasures(graph)  # first, so that one made during the snapshot counts as later
-        with progress.task("Reading the graph", count_nodes(graph)[0] or None) as advance:
-            snapshot = take_snapshot(graph, advance)
+        with progress.task("Reading the graph"):
+            snapshot = take_snapshot(read_index(graph))
         releases = []
         for strategy, values in choices.items():
             with progress.task(f"Training {strategy}", 1) as advance:

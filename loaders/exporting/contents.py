@@ -1,4 +1,4 @@
-"""The tables that can be exported. Check-ins and venues load back; visits are for analysis."""
+"""Check-ins and venues as tables that load back."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -6,11 +6,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import pyarrow as pa
-from more_itertools import chunked
 
-from venuerec.cypher.eligibility import Filters, eligible
 from venuerec.cypher.graph import Graph
-from venuerec.cypher.scan import PAGE, Properties, scan_users, scan_venues, scan_visitors
+from venuerec.cypher.scan import Properties, scan_users, scan_venues
 from venuerec.cypher.venue_properties import from_properties
 from venuerec.domain.counting import Visit
 from venuerec.domain.values import NO_TIME
@@ -29,13 +27,6 @@ _VENUES = (
     {"venue_id": pa.string(), "name": pa.string(), "category": TEXTS, "category_id": TEXTS}
     | _PLACE
     | {"travel": pa.bool_(), "hidden": pa.bool_()}
-)
-_VISITS = (
-    _PAIR
-    | _COUNT
-    | {"last_visit": TIME, "name": pa.string(), "category": pa.string()}
-    | _PLACE
-    | {"travel": pa.bool_(), "visitors": pa.int64(), "checkins": pa.float64()}
 )
 
 
@@ -95,24 +86,3 @@ def _not_a_footer(venue: str) -> bool | None:
 def _withheld(stored: Properties) -> bool | None:
     """An erased user's private venue would load back as public, since no check-in is left to show it."""
     return (stored.get("withheld") and stored.get("visitors", 0) <= 1) or None
-
-
-def visits_table(graph: Graph, format_: Format, advance: Advance, filters: Filters) -> Table:
-    """A row for each pair whose venue passes the filters, with that venue's fields and sums."""
-    attributes = AttributeColumns(graph, _VISITS, format_)
-
-    def rows() -> Rows:
-        for page in chunked(scan_venues(graph), PAGE):
-            stored = {properties["id"]: properties for properties in page}
-            listed = {venue.venue_id: venue for venue in eligible(graph, filters, list(stored))}
-            for id_, visitors in scan_visitors(graph, list(listed)):
-                venue = listed[id_]
-                described = venue.name, venue.category, venue.latitude, venue.longitude, venue.travel
-                sums = len(visitors), round(sum(count for _, count, _ in visitors), 9)
-                fields = *described, *sums, *attributes.cells(from_properties(stored[id_]).attributes)
-                yield from ((user, id_, count, last, *fields) for user, count, last in visitors)
-            advance(len(page))
-
-    if format_ == "mahout":
-        return Table(pa.schema(_PAIR | _COUNT), (row[:3] for row in rows()))
-    return Table(pa.schema(_VISITS | attributes.columns), rows())

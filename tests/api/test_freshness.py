@@ -1,4 +1,4 @@
-"""The cache of answers, across two processes that reach one server through the routing scheme."""
+"""Freshness, across two processes that reach one server through the routing scheme."""
 
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -18,7 +18,7 @@ from tests.support import (
     totals,
     wait_until,
 )  # fmt: skip
-from venuerec.app.api import freshness
+from venuerec.app.strategies import cosine
 
 LIST = "/v1/users/007/recommendations"
 
@@ -77,10 +77,9 @@ def test_no_stale_answer_amid_other_requests_and_a_load(graph, replicas):
 
 
 def test_others_checkins_show_once_the_grace_is_over_and_quiet_expires_nothing(example, api, monkeypatch):
-    monkeypatch.setattr(freshness, "OTHERS_SECONDS", 2.5)
-    for _ in range(2):  # the first entry may have been stamped before the load's writes were polled
-        cached(api)
-        time.sleep(3)
+    monkeypatch.setattr(cosine, "OTHERS_SECONDS", 2.5)
+    cached(api)
+    time.sleep(3)
     assert api.get(LIST).headers["X-Cache"] == "hit"
     check_in(api, "7", "brand-new")
     wait_until(lambda: "brand-new" in ids(recommended(api, "007")), seconds=20)

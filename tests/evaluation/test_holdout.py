@@ -39,7 +39,7 @@ def test_nothing_from_the_test_period_reaches_the_graph_or_a_model(graph, driver
                 Settings(), ["als-geo", "blend"], 0, ["rehearsals=20"]
             ):
                 holdout.prepare(configuration)
-            models = [release.checksum for release in holdout.recommender.shelf.folder.releases()]
+            models = [release.checksum for release in holdout.recommender.models.folder.releases()]
             return dump(driver), models, holdout.truth
 
     other = two_crowds([9], seed=2) + [row(f"new{number}", "opening", 10) for number in range(24)]
@@ -146,7 +146,7 @@ def test_the_demo_is_evaluated_on_its_way_in_and_trained_once(graph, driver, tmp
     recommender = Recommender(graph, settings)
     showcase.train_once(recommender)
     showcase.train_once(recommender)
-    folder = recommender.shelf.folder
+    folder = recommender.models.folder
     assert [(release.version, release.users) for release in folder.releases()] == [(1, 24)] * 4
     assert [result.strategy for result in latest_report(folder).results] == showcase.COMPARED
 

@@ -7,10 +7,10 @@ from itertools import product
 import pytest
 
 from tests.support import ids, load_text, totals
-from venuerec.app.recommend import cosine
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
+from venuerec.app.strategies import neighbours as search
 from venuerec.domain.geography import distance_km
 
 WEIGHTS = {
@@ -133,13 +133,11 @@ def test_in_a_crowd_the_search_is_bounded_and_says_so(graph):
 
 def test_a_large_graph_bounds_smaller_crowds(graph, monkeypatch):
     load_text(graph, totals({f"fan{n}": ["stadium", "arena", f"bar{n}"] for n in range(10)}))
-    monkeypatch.setattr(cosine, "EXACT_CROWD_IF_LARGE", 15)
+    monkeypatch.setattr(search, "EXACT_CROWD_IF_LARGE", 15)
     for large_from, bounded in ((10, False), (9, True)):
-        monkeypatch.setattr(cosine, "LARGE_GRAPH_USERS", large_from)
-        cosine._exact_crowd.cache_clear()
+        monkeypatch.setattr(search, "LARGE_GRAPH_USERS", large_from)
         answer = Recommender(graph, Settings()).recommend("fan0", RecommendationOptions())
         assert ("approximate" in answer) == bounded
-    cosine._exact_crowd.cache_clear()
 
 
 def test_norms_that_agree_by_chance_do_not_pass_for_single_visits(graph):

@@ -10,7 +10,7 @@ from venuerec.app.analysis.walkthrough import parse_lines, preferences_in, walk_
 from venuerec.app.similarity import pairs, visit_matrix
 from venuerec.app.similarity.decay import similarity_by_distance
 from venuerec.app.similarity.matrix import MAX_VENUES, as_dissimilarity, cluster_order, similarity_matrix
-from venuerec.app.similarity.measures import MEASURES, Pairs, VenueSums, log_likelihood_ratio, similarity
+from venuerec.app.similarity.measures import MEASURES, VenuePairs, VenueSums, log_likelihood_ratio, similarity
 from venuerec.domain.errors import InputError
 
 MAHOUT = json.loads(Path(__file__).with_name("mahout.json").read_text())
@@ -25,7 +25,7 @@ def exactly(expected):
 def two_by_two(both, only_a, only_b, neither):
     visitors = np.array([both + only_a, both + only_b], float)
     sums = VenueSums(visitors, visitors, visitors, both + only_a + only_b + neither)
-    return Pairs(sums, np.array([0]), np.array([1]), np.array([both], float), np.array([both], float))
+    return VenuePairs(sums, np.array([0]), np.array([1]), np.array([both], float), np.array([both], float))
 
 
 def random_visits(most):
@@ -43,7 +43,7 @@ def test_llr_matches_mahout_above_chance_and_is_zero_otherwise():
     went = (INTRO > 0).astype(float)
     common, visitors = (went.T @ went)[A, B], went.sum(axis=0)
     expected = np.array(MAHOUT["llr"], float)
-    ratio = log_likelihood_ratio(Pairs(VenueSums.of(csr_array(INTRO)), A, B, common, common))
+    ratio = log_likelihood_ratio(VenuePairs(VenueSums.of(csr_array(INTRO)), A, B, common, common))
     assert (1 - 1 / (1 + ratio))[common > 0] == exactly(expected[common > 0])
     above_chance = common > visitors[A] * visitors[B] / 5
     assert similarity_matrix(csr_array(INTRO), "llr")[A, B] == exactly(np.where(above_chance, expected, 0))

@@ -89,8 +89,8 @@ def test_a_trainer_that_dies_while_saving_publishes_nothing(trainer, folder, new
     first = trainer("als")
     with pytest.raises(KeyboardInterrupt), folder.writing():
         folder.publish(first, die)
-    assert new_worker().shelf.model("als").release == first
-    assert trainer("als") == new_worker().shelf.model("als").release
+    assert new_worker().models.model("als").release == first
+    assert trainer("als") == new_worker().models.model("als").release
 
 
 def test_training_after_an_erasure_leaves_no_file_with_the_user(town, trainer, folder, cli, tmp_path):

@@ -7,10 +7,10 @@ from mmdb_writer import MMDBWriter
 from netaddr import IPSet
 
 from tests import support
-from tests.recommend.town import AWAY_BARS, AWAY_CAFES, BARS, HOME, VISITS
+from tests.recommend.town import AWAY_BARS, AWAY_CAFES, BARS, VISITS
 from tests.support import check_in, dump, ids, recommended
 from venuerec.app import models
-from venuerec.app.training import NEIGHBOURLY, served
+from venuerec.app.training import NEIGHBOURLY
 
 ADDRESS = "203.0.113.7"
 
@@ -40,15 +40,11 @@ def test_an_erased_user_is_no_neighbour_and_has_no_vote_even_on_returning(worker
     assert voted() == offered_by(second["user_id"])
 
 
-def test_a_filter_too_wide_to_apply_exactly_gives_the_same_list(worker, trainer, monkeypatch):
-    def lists(n):
-        asked = [{"near": HOME, "radius_km": 5}, {"bbox": "170,49,8.02,51"}, {"category": "Café"}]
-        return [ids(recommended(worker, "sipper0", strategy="als", n=n, **options))[:10] for options in asked]
-
+def test_a_filter_keeps_the_order_of_the_venues_that_pass(worker, trainer):
     trainer("als")
-    exact = lists(10)
-    monkeypatch.setattr(served, "POOL", 3)
-    assert lists(11) == exact
+    everything = recommended(worker, "sipper0", strategy="als", n=1000)
+    cafes = [item for item in everything if item["category"] == "Café" and item["source"] == "als"]
+    assert recommended(worker, "sipper0", strategy="als", category="Café") == cafes[:10]
 
 
 def test_a_venue_that_moved_since_training_is_ranked_where_it_now_is(worker, trainer):

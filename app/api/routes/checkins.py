@@ -65,7 +65,7 @@ async def check_in(request: Request, body: Annotated[OneOrMore, Body(examples=[_
         Checkin(posted.user_id, posted.venue_id, posted.id, to_time(posted.time) if posted.time else None)
         for posted in (body if isinstance(body, list) else [body])
     ]
-    outcome = await service.run(record_checkins, service.graph, checkins)
+    outcome = await service.write(record_checkins, service.graph, checkins)
     return json_response(Recorded(recorded=outcome.new, duplicates=outcome.repeated, erased=outcome.erased))
 
 

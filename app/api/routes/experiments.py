@@ -40,7 +40,9 @@ async def get_experiment(request: Request, name: Name) -> Response:
 async def put_experiment(request: Request, name: Name, definition: Definition) -> Response:
     """Starts an experiment. Requests for recommendations join it with `experiment=NAME`."""
     service = service_of(request)
-    await service.run_long(start_experiment, service.recommender, name, definition)
+    await service.run_long(
+        start_experiment, service.graph, name, definition, service.recommender.require_ready
+    )
     return await get_experiment(request, name)
 
 

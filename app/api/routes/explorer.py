@@ -28,7 +28,7 @@ async def get_explorer(request: Request) -> Explorer:
     """The maps' tile source, and whether `/v1/evaluation` has a report."""
     service = service_of(request)
     try:
-        report = await service.run(lambda: latest_report(service.recommender.shelf.folder))
+        report = await service.run(lambda: latest_report(service.recommender.models.folder))
     except NotFoundError:
         report = None
     return Explorer(tiles=tiles_of(service.settings), evaluated=report is not None)

@@ -1,7 +1,6 @@
 """Health, readiness, metrics and totals."""
 
 from dataclasses import asdict
-from functools import partial
 
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
@@ -11,8 +10,7 @@ from typing_extensions import TypedDict
 from venuerec.app.api.observation import metrics_text
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
-from venuerec.cypher.store import Stats, read_stats
-from venuerec.cypher.versions import read_catalogue
+from venuerec.cypher.store import Stats
 
 router = APIRouter(tags=["operations"])
 
@@ -29,9 +27,8 @@ async def health() -> Health:
 
 @router.get("/readyz")
 async def readiness(request: Request) -> Health:
-    """Neo4j answers, and holds our graph."""
-    service = service_of(request)
-    await service.check(partial(read_catalogue, service.graph))
+    """Neo4j answers, and the index is up to date with it."""
+    await service_of(request).index()
     return Health(status="ok")
 
 
@@ -44,5 +41,4 @@ def metrics() -> Response:
 @router.get("/v1/stats", responses={200: {"model": Stats}})
 async def get_stats(request: Request) -> Response:
     """What is loaded. `visits` counts pairs of user and venue, and `checkins` sums their counts."""
-    service = service_of(request)
-    return json_response(asdict(await service.run_long(read_stats, service.graph)))
+    return json_response(asdict((await service_of(request).index()).stats()))

@@ -13,7 +13,7 @@ from venuerec.app.api.paths import USER
 from venuerec.app.api.query import parser_of
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
-from venuerec.app.fields import MAX_HISTORY, Id, PathId, checked
+from venuerec.app.fields import MAX_HISTORY, Count, Id, PathId, checked
 from venuerec.app.listing import in_format
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.explanation import Explanation
@@ -29,7 +29,7 @@ parse_options = parser_of(RecommendationOptions)
 
 class PostedVisit(BaseModel, extra="forbid"):
     venue_id: Id
-    count: float = Field(1, ge=0, le=1e15)
+    count: Count = 1
 
 
 class History(RecommendationOptions):
@@ -56,13 +56,11 @@ class Batched(TypedDict):
 @router.get(USER + "/recommendations", responses=or_geojson(Recommendations))
 async def recommend(request: Request, user_id: PathId) -> Response:
     """Venues that the user has not been to, best first. An unknown user gets the popular ones."""
-    service, cache = service_of(request), request.app.state.cache
     options = parse_options(request.scope["query_string"])
-    stamp = cache.freshness.stamp(user_id)
-    answer = await service.run_strategy(partial(service.recommender.recommend, user_id), options)
+    answer, reused = await service_of(request).recommend(user_id, options)
     response = json_response(in_format(answer, options))
-    if service.recommender.repeatable(options):
-        cache.keep(request, user_id, stamp, response)
+    if reused:
+        response.raw_headers.append((b"x-cache", b"hit"))
     return response
 
 
@@ -70,8 +68,8 @@ async def recommend(request: Request, user_id: PathId) -> Response:
 async def explain(request: Request, user_id: PathId, venue_id: PathId, options: Options) -> Response:
     """Why the venue is, or is not, in the list that the same options give."""
     service = service_of(request)
-    work = partial(service.recommender.explain, user_id, venue_id)
-    return json_response(await service.run_strategy(work, options))
+    work = partial(service.recommender.explain, user_id, venue_id, options)
+    return json_response(await service.read_with_strategy(work, options))
 
 
 @router.post("/v1/recommendations", responses=or_geojson(Recommendations))
@@ -81,7 +79,9 @@ async def recommend_for_history(request: Request, history: History, query: Optio
     counts: Counter[str] = Counter()
     for visit in history.visits:
         counts.update({visit.venue_id: visit.count})
-    answer = await service.run_strategy(partial(service.recommender.recommend, +counts), options)
+    answer = await service.read_with_strategy(
+        partial(service.recommender.recommend, +counts, options), options
+    )
     return json_response(in_format(answer, options))
 
 
@@ -91,8 +91,8 @@ async def recommend_for_many(request: Request, batch: Batch, query: Options) -> 
     service, options = service_of(request), _combined(query, batch)
     if options.format != "json":
         raise InputError("A batch cannot be given as GeoJSON.", "Ask for each user by themselves.")
-    answers = await service.run_long(
-        lambda: list(service.recommender.recommend_each(batch.user_ids, options))
+    answers = await service.read(
+        lambda index: list(service.recommender.recommend_each(batch.user_ids, options, index)), long=True
     )
     return json_response(Batched(items=answers))
 

@@ -12,6 +12,7 @@ from venuerec.app.api.paths import VENUE
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.fields import PathId
+from venuerec.app.index.index import Index
 from venuerec.app.listing import in_format
 from venuerec.app.similarity.answers import ByDistance, Matrix, SimilarityMap, SimilarVenues, Steps
 from venuerec.app.similarity.options import (
@@ -22,7 +23,6 @@ from venuerec.app.similarity.options import (
     VenueMapOptions,
     WalkthroughOptions,
 )
-from venuerec.app.similarity.similar import similar_venues
 from venuerec.domain.errors import InputError
 
 _FILE = {"schema": {"type": "string", "format": "binary"}}
@@ -37,8 +37,13 @@ async def find_similar_venues(
 ) -> Response:
     """Venues with the same visitors or, for one that has none yet, with the same features."""
     service = service_of(request)
-    answer = await service.run_long(similar_venues, service.graph, service.settings, venue_id, options)
-    return json_response(in_format(answer, options))
+
+    def work(index: Index) -> SimilarVenues:
+        from venuerec.app.similarity.similar import similar_venues
+
+        return similar_venues(index, service.settings, venue_id, options)
+
+    return json_response(in_format(await service.read(work, long=True), options))
 
 
 @router.get("/v1/similarity/matrix", responses={200: {"model": Matrix}})
@@ -46,12 +51,12 @@ async def get_matrix(request: Request, options: Annotated[MatrixOptions, Query()
     """Each of the chosen venues against each other."""
     service = service_of(request)
 
-    def work() -> Matrix:
+    def work(index: Index) -> Matrix:
         from venuerec.app.similarity.venue_matrix import venue_matrix
 
-        return venue_matrix(service.graph, service.settings, options)
+        return venue_matrix(index, service.settings, options)
 
-    return json_response(await service.run_long(work))
+    return json_response(await service.read(work, long=True))
 
 
 @router.get("/v1/similarity/distance", responses={200: {"model": ByDistance}})
@@ -59,12 +64,12 @@ async def get_similarity_by_distance(request: Request, options: Annotated[PairOp
     """Every pair of the chosen venues, the mean similarity by distance, and Spearman's correlation."""
     service = service_of(request)
 
-    def work() -> ByDistance:
+    def work(index: Index) -> ByDistance:
         from venuerec.app.similarity.venue_matrix import venues_by_distance
 
-        return venues_by_distance(service.graph, service.settings, options)
+        return venues_by_distance(index, service.settings, options)
 
-    return json_response(await service.run_long(work))
+    return json_response(await service.read(work, long=True))
 
 
 @router.post("/v1/similarity/walkthrough", responses={200: {"model": Steps}})
@@ -72,12 +77,12 @@ async def walk_through(request: Request, options: WalkthroughOptions) -> Respons
     """Item-based recommendation step by step: A, then AᵀA, then (AᵀA)·u. Nothing is stored."""
     service = service_of(request)
 
-    def work() -> Steps:
+    def work(index: Index) -> Steps:
         from venuerec.app.analysis.steps import steps
 
-        return steps(service.graph, service.settings, options)
+        return steps(index, service.settings, options)
 
-    return json_response(await service.run_long(work))
+    return json_response(await service.read(work, long=True))
 
 
 @router.get("/v1/similarity/map", responses={200: {"model": SimilarityMap}})
@@ -85,12 +90,12 @@ async def get_venue_map(request: Request, options: Annotated[VenueMapOptions, Qu
     """The chosen venues on a plane, where similar ones lie close together."""
     service = service_of(request)
 
-    def work() -> SimilarityMap:
+    def work(index: Index) -> SimilarityMap:
         from venuerec.app.analysis.maps import map_venues
 
-        return map_venues(service.graph, service.settings, options)
+        return map_venues(index, service.settings, options)
 
-    return json_response(await service.run_long(work))
+    return json_response(await service.read(work, long=True))
 
 
 @router.post("/v1/similarity/map", responses={200: {"model": SimilarityMap}}, openapi_extra=_FILE_BODY)

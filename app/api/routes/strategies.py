@@ -6,8 +6,8 @@ from typing_extensions import TypedDict
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.evaluation.report import Report, latest_report
+from venuerec.app.recommend.status import StrategyStatus, strategy_statuses
 from venuerec.app.training.folder import Cluster
-from venuerec.app.training.status import StrategyStatus, strategy_statuses
 
 router = APIRouter(tags=["strategies"])
 
@@ -31,7 +31,7 @@ async def get_strategies(request: Request) -> Response:
 async def get_clusters(request: Request) -> Response:
     """Where users are, as `als-cluster` grouped them, the largest first. Empty until it is trained."""
     service = service_of(request)
-    release = await service.run_long(service.recommender.shelf.release, "als-cluster")
+    release = await service.run_long(service.recommender.models.release, "als-cluster")
     return json_response({"items": [cluster.model_dump() for cluster in release.clusters] if release else []})
 
 
@@ -39,5 +39,5 @@ async def get_clusters(request: Request) -> Response:
 async def get_evaluation(request: Request) -> Response:
     """The latest report of `venuerec evaluate` on this database's own data."""
     service = service_of(request)
-    report = await service.run(lambda: latest_report(service.recommender.shelf.folder))
+    report = await service.run(lambda: latest_report(service.recommender.models.folder))
     return json_response(report.model_dump(mode="json"))

@@ -1,6 +1,5 @@
 """Users: finding, editing and erasing them; their visits, neighbours and dismissals."""
 
-from datetime import datetime
 from functools import partial
 from typing import Annotated
 
@@ -8,17 +7,19 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 from typing_extensions import TypedDict
 
+from venuerec.app.api.history import VisitedVenue, visited_venues
 from venuerec.app.api.paths import USER
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.fields import Latitude, Longitude, NewPathId, PathId, Text, place
-from venuerec.app.listing import LongPage, Page, VenueFields, venue_fields
-from venuerec.app.recommend.options import RecommendationOptions, StrategyOptions
+from venuerec.app.index.profile import known_profile
+from venuerec.app.listing import LongPage, Page
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.strategies.options import StrategyOptions
 from venuerec.cypher.erasure import erase_user
-from venuerec.cypher.users import change_dismissals, known_profile, save_users, search_users
+from venuerec.cypher.users import change_dismissals, save_users, search_users
 from venuerec.domain.counting import plain_number
 from venuerec.domain.records import UserFacts
-from venuerec.domain.values import to_moment
 
 router = APIRouter(tags=["users"])
 
@@ -28,7 +29,7 @@ class Search(Page):
     offset: int = Field(0, ge=0, le=10**9)
 
 
-class Neighbourhood(StrategyOptions, Page):
+class SimilarUsersOptions(StrategyOptions, Page):
     pass
 
 
@@ -54,14 +55,8 @@ class Users(TypedDict):
     items: list[UserSummary]
 
 
-class Visit(VenueFields):
-    count: float
-    travel: bool
-    last_time: datetime | None
-
-
 class Visits(TypedDict):
-    items: list[Visit]
+    items: list[VisitedVenue]
 
 
 class Neighbour(TypedDict):
@@ -93,14 +88,13 @@ async def find_users(request: Request, search: Annotated[Search, Query()]) -> Re
 @router.get(USER, responses={200: {"model": User}})
 async def get_user(request: Request, user_id: PathId) -> Response:
     """The user's totals, and their home if it is known."""
-    service = service_of(request)
-    profile = await service.run(known_profile, service.graph, user_id)
-    latitude, longitude = profile.home or (None, None)
-    checkins = plain_number(round(sum(venue.checkins for venue in profile.history), 9))
+    profile = known_profile(await service_of(request).index(), user_id)
+    latitude, longitude = profile.details.home or (None, None)
+    checkins = plain_number(round(float(profile.counts.sum()), 9))
     return json_response(
         User(
             user_id=user_id,
-            visits=len(profile.history),
+            visits=len(profile.venues),
             checkins=checkins,
             latitude=latitude,
             longitude=longitude,
@@ -113,7 +107,7 @@ async def put_user(request: Request, user_id: NewPathId, home: Home | None = Non
     """Creates the user if need be, and sets their home if one is given."""
     service = service_of(request)
     facts = UserFacts(user_id, place(home.latitude, home.longitude) if home else None)
-    await service.run(save_users, service.graph, [facts], unless_erased=False)
+    await service.write(save_users, service.graph, [facts], unless_erased=False)
     return await get_user(request, user_id)
 
 
@@ -127,43 +121,39 @@ async def delete_user(request: Request, user_id: PathId) -> None:
 @router.get(USER + "/visits", responses={200: {"model": Visits}})
 async def get_visits(request: Request, user_id: PathId, page: Annotated[LongPage, Query()]) -> Response:
     """Where the user has been, the most visited first."""
-    service = service_of(request)
-    profile = await service.run(known_profile, service.graph, user_id)
-    shown = [venue for venue in profile.history if not venue.hidden][page.offset : page.end]
-    items = [
-        Visit(**fields, count=venue.checkins, travel=venue.travel, last_time=to_moment(venue.last))
-        for fields, venue in zip(venue_fields(shown), shown, strict=True)
-    ]
+    index = await service_of(request).index()
+    items = visited_venues(index, known_profile(index, user_id), slice(page.offset, page.end))
     return json_response(Visits(items=items))
 
 
 @router.get(USER + "/similar", responses={200: {"model": Neighbours}})
 async def get_similar_users(
-    request: Request, user_id: PathId, asked: Annotated[Neighbourhood, Query()]
+    request: Request, user_id: PathId, asked: Annotated[SimilarUsersOptions, Query()]
 ) -> Response:
     """The most similar users, with the number of non-travel venues in common."""
     service, options = service_of(request), RecommendationOptions(**asked.model_dump())
-    found = await service.run_strategy(partial(service.recommender.similar_users, user_id), options)
+    found = await service.read_with_strategy(
+        partial(service.recommender.similar_users, user_id, options), options
+    )
     return json_response({"items": [user._asdict() for user in found]})
 
 
 @router.get(USER + "/dismissals", responses={200: {"model": Dismissals}})
 async def get_dismissals(request: Request, user_id: PathId) -> Response:
     """The venues that the user never wants recommended."""
-    service = service_of(request)
-    profile = await service.run(known_profile, service.graph, user_id)
-    return json_response(Dismissals(items=[Dismissal(venue_id=venue) for venue in profile.dismissed]))
+    profile = known_profile(await service_of(request).index(), user_id)
+    return json_response(Dismissals(items=[Dismissal(venue_id=venue) for venue in profile.details.dismissed]))
 
 
 @router.put(USER + "/dismissals/{venue_id:id}", status_code=204)
 async def dismiss(request: Request, user_id: PathId, venue_id: PathId) -> None:
     """Keeps the venue out of the user's lists."""
     service = service_of(request)
-    await service.run(change_dismissals, service.graph, user_id, add=[venue_id])
+    await service.write(change_dismissals, service.graph, user_id, add=[venue_id])
 
 
 @router.delete(USER + "/dismissals/{venue_id:id}", status_code=204)
 async def undo_dismissal(request: Request, user_id: PathId, venue_id: PathId) -> None:
     """Lets the venue be recommended again."""
     service = service_of(request)
-    await service.run(change_dismissals, service.graph, user_id, remove=[venue_id])
+    await service.write(change_dismissals, service.graph, user_id, remove=[venue_id])

@@ -1,8 +1,8 @@
 """Venues: finding, editing, hiding and deleting them."""
 
-from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, NotRequired
 
+import numpy as np
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -13,9 +13,11 @@ from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.api.venue_changes import VenueChange
 from venuerec.app.fields import NewPathId, PathId, Text
-from venuerec.app.listing import VenueFields, VenueOptions, in_format, venue_fields
-from venuerec.cypher.eligibility import most_visited
-from venuerec.cypher.venues import delete_venue, edit_venue, read_venues, unknown_venue
+from venuerec.app.index.eligibility import most_visited
+from venuerec.app.index.index import Index
+from venuerec.app.listing import VenueOptions, in_format
+from venuerec.app.similarity.answers import ComparedVenue, compared
+from venuerec.cypher.venues import delete_venue, edit_venue
 
 router = APIRouter(tags=["venues"])
 
@@ -26,61 +28,51 @@ class Search(VenueOptions):
     offset: int = Field(0, ge=0, le=10**9)
 
 
-class VenueSummary(VenueFields):
-    travel: bool
-    visitors: int
-    checkins: float
-
-
-class Venue(VenueSummary):
+class VenueDetails(ComparedVenue):
     categories: list[str]
     hidden: bool
+    closed: bool
     attributes: dict[str, Any]
 
 
 class Venues(TypedDict):
-    items: list[VenueSummary]
+    message: NotRequired[str]  # a filter names a category or an attribute that no venue has
+    items: list[ComparedVenue]
 
 
 @router.get("/v1/venues", responses=or_geojson(Venues))
 async def find_venues(request: Request, search: Annotated[Search, Query()]) -> Response:
     """Venues that may be listed, those with the most visitors first."""
     service = service_of(request)
-    filters = replace(search.filters(service.settings), search=search.q)
-    found = (await service.run(most_visited, service.graph, filters, search.end))[search.offset :]
-    items = [
-        VenueSummary(**fields, travel=venue.travel, visitors=venue.visitors, checkins=venue.checkins)
-        for fields, venue in zip(venue_fields(found, search.point), found, strict=True)
-    ]
-    return json_response(in_format(Venues(items=items), search))
+
+    def work(index: Index) -> Venues:
+        found = most_visited(index, search.filters(service.settings)._replace(search=search.q), search.end)
+        answer = Venues(items=compared(index, found[search.offset :], search.centre))
+        if message := search.message(index, service.settings):
+            answer["message"] = message
+        return answer
+
+    return json_response(in_format(await service.read(work), search))
 
 
-@router.get(VENUE, responses={200: {"model": Venue}})
+@router.get(VENUE, responses={200: {"model": VenueDetails}})
 async def get_venue(request: Request, venue_id: PathId) -> Response:
-    """Any venue by its id, even a hidden or private one."""
-    service = service_of(request)
-    for venue in await service.run(read_venues, service.graph, [venue_id]):
-        facts = venue.facts
-        latitude, longitude = facts.location or (None, None)
-        return json_response(
-            Venue(
-                venue_id=facts.id,
-                name=facts.name,
-                category=venue.category,
-                categories=list(facts.categories),
-                latitude=latitude,
-                longitude=longitude,
-                travel=venue.travel,
-                hidden=bool(facts.hidden),
-                visitors=venue.visitors,
-                checkins=venue.checkins,
-                attributes=facts.attributes,
-            )
+    """Any venue by its id, even a hidden, closed or private one."""
+    index = await service_of(request).index()
+    venue = index.venue(venue_id)
+    row, (fields,) = index.venues.rows[venue], compared(index, np.array([venue]))
+    return json_response(
+        VenueDetails(
+            **fields,
+            categories=list(row.categories),
+            hidden=row.hidden,
+            closed=row.closed,
+            attributes=dict(row.attributes),
         )
-    raise unknown_venue(venue_id)
+    )
 
 
-@router.put(VENUE, responses={200: {"model": Venue}})
+@router.put(VENUE, responses={200: {"model": VenueDetails}})
 async def put_venue(request: Request, venue_id: NewPathId, change: VenueChange) -> Response:
     """Creates the venue if need be, and sets the fields given. Empty or null ones erase nothing."""
     service = service_of(request)
@@ -88,7 +80,7 @@ async def put_venue(request: Request, venue_id: NewPathId, change: VenueChange) 
     return await get_venue(request, venue_id)
 
 
-@router.patch(VENUE, responses={200: {"model": Venue}})
+@router.patch(VENUE, responses={200: {"model": VenueDetails}})
 async def patch_venue(request: Request, venue_id: PathId, change: VenueChange) -> Response:
     """Sets the fields given. Null removes a field or an attribute."""
     service = service_of(request)

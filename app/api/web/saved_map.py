@@ -7,14 +7,16 @@ from base64 import b64encode
 from pathlib import Path
 from secrets import token_hex
 
+from venuerec.app.api.history import visited_venues
 from venuerec.app.api.web.assets import asset_text, page
 from venuerec.app.api.web.tiles import tile_origin, tiles_of
+from venuerec.app.index.eligibility import most_visited
+from venuerec.app.index.index import Index
+from venuerec.app.index.profile import profile_of
 from venuerec.app.listing import VenueOptions, venue_fields
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.settings import Settings
-from venuerec.cypher.eligibility import Listed, most_visited
-from venuerec.cypher.graph import Graph
-from venuerec.cypher.users import read_profile
+from venuerec.domain.arrays import Positions
 from venuerec.loaders.atomic import replacing
 
 ENTRY = "saved.js"
@@ -24,15 +26,12 @@ BACKDROP_KM = 25
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 
-def save_map(path: Path, graph: Graph, settings: Settings, answer: Recommendations, offset: int) -> None:
-    history = [venue for venue in read_profile(graph, answer["user_id"] or "").history if not venue.hidden]
+def save_map(path: Path, index: Index, settings: Settings, answer: Recommendations, offset: int) -> None:
+    visits = visited_venues(index, profile_of(index, answer["user_id"] or ""))
     data = {
         "answer": {**answer, "offset": offset},
-        "visits": [
-            {**fields, "count": venue.checkins}
-            for fields, venue in zip(venue_fields(history), history, strict=True)
-        ],
-        "others": venue_fields(_backdrop(graph, settings, answer)),
+        "visits": [{**visit, "last_time": None} for visit in visits],
+        "others": venue_fields(index, _backdrop(index, settings, answer)),
         "tiles": tiles_of(settings),
     }
     html = page(
@@ -49,7 +48,7 @@ def save_map(path: Path, graph: Graph, settings: Settings, answer: Recommendatio
         file.write(html.encode())
 
 
-def _backdrop(graph: Graph, settings: Settings, answer: Recommendations) -> list[Listed]:
+def _backdrop(index: Index, settings: Settings, answer: Recommendations) -> Positions:
     """The most visited venues around the first recommendation that has a place."""
     places = (
         f"{item['latitude']:f},{item['longitude']:f}"
@@ -58,7 +57,7 @@ def _backdrop(graph: Graph, settings: Settings, answer: Recommendations) -> list
     )
     near = next(places, None)
     around = VenueOptions(near=near, radius_km=BACKDROP_KM if near else None, include_travel=True)
-    return most_visited(graph, around.filters(settings), BACKDROP_VENUES)
+    return most_visited(index, around.filters(settings), BACKDROP_VENUES)
 
 
 def _with_imports(name: str, modules: dict[str, str]) -> dict[str, str]:

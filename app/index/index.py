@@ -1,0 +1,90 @@
+"""The index at one point of the change feed."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from venuerec.app.index.ids import Ids
+from venuerec.app.index.venues import VenueTable
+from venuerec.app.index.visits import VisitTable
+from venuerec.cypher.feed import Cursor
+from venuerec.cypher.store import Stats
+from venuerec.cypher.venues import unknown_venue
+from venuerec.domain.arrays import TIE_DECIMALS, Floats, Mask, Positions
+from venuerec.domain.counting import plain_number
+from venuerec.domain.geography import Place
+from venuerec.domain.privacy import is_private
+
+
+class ExcerptError(Exception):
+    """The answer needs more of the graph than this index has."""
+
+
+class UserDetails(NamedTuple):
+    home: Place | None = None
+    located_by_ip: bool = False
+    dismissed: tuple[str, ...] = ()
+
+
+class VenueTotals(NamedTuple):
+    """By venue, over its visitors' counts."""
+
+    visitors: Positions
+    checkins: Floats
+    squares: Floats
+    most: Floats
+
+    @classmethod
+    def of(cls, venues: Positions, counts: Floats, size: int) -> "VenueTotals":
+        most = np.zeros(size)
+        np.maximum.at(most, venues, counts)
+        checkins, squares = (np.bincount(venues, terms, size).astype(float) for terms in (counts, counts**2))
+        return cls(np.bincount(venues, minlength=size), checkins.round(TIE_DECIMALS), squares, most)
+
+
+_NO_TOTALS = VenueTotals.of(np.zeros(0, np.intp), np.zeros(0), 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Index:
+    """It never changes, so a request sees one state of the graph throughout, and threads need no lock."""
+
+    cursor: Cursor
+    numbering: object = field(default_factory=object)  # the same in all indexes whose positions agree
+    users: Ids = field(default_factory=Ids)
+    versions: Positions = field(default_factory=lambda: np.zeros(0, np.int64))  # by user
+    details: dict[str, UserDetails] = field(default_factory=dict)  # of the users who have any
+    visits: VisitTable = field(default_factory=VisitTable)
+    venues: VenueTable = field(default_factory=VenueTable)
+    totals: VenueTotals = _NO_TOTALS
+    whole: bool = True  # False for an excerpt
+
+    @cached_property
+    def private(self) -> Mask:
+        columns, totals = self.venues.columns, self.totals
+        return is_private(
+            columns.residence, columns.categorised, columns.withheld, totals.visitors, totals.most
+        )
+
+    def venue(self, id_: str) -> int:
+        if id_ not in self.venues.ids.positions:
+            raise unknown_venue(id_)
+        return self.venues.ids.positions[id_]
+
+    def best(self, venues: Positions, scores: Floats | Positions, limit: int) -> Positions:
+        return self.venues.ids.best(venues, scores, limit)
+
+    def require_whole(self) -> None:
+        if not self.whole:
+            raise ExcerptError
+
+    def stats(self) -> Stats:
+        return Stats(
+            users=len(self.users.positions),
+            venues=len(self.venues.ids.positions),
+            visits=int(self.visits.lengths.sum()),
+            checkins=plain_number(round(float(self.totals.checkins.sum()), TIE_DECIMALS)),
+            travel_venues=int(self.venues.columns.travel.sum()),
+        )

@@ -1,0 +1,61 @@
+"""What to say of a filter that names a category or an attribute that no venue has, most likely by a slip."""
+
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from heapq import nlargest
+
+from venuerec.app.index.eligibility import Filters, in_categories, with_value
+from venuerec.app.index.index import Index
+from venuerec.domain.arrays import Positions
+from venuerec.domain.categories import category_key, fold
+
+MOST_SENTENCES = 5
+MOST_COMPARED = 2000  # of the commonest names; comparing spellings is slow
+LONGEST_COMPARED = 100
+
+
+def unmatched(index: Index, filters: Filters) -> str | None:
+    """None if all names are some venue's."""
+    sentences = zip(range(MOST_SENTENCES), _sentences(index, filters), strict=False)
+    if message := " ".join(sentence for _, sentence in sentences):
+        index.require_whole()
+    return message or None
+
+
+def _sentences(index: Index, filters: Filters) -> Iterator[str]:
+    lookups = index.venues.lookups
+    for name in (*filters.categories, *filters.exclude_categories):
+        if not len(in_categories(index, [name])[0]):
+            yield f"No venue has the category {name!r}.{_nearest(name, _category_names(index))}"
+    for key in dict.fromkeys([*filters.attributes, *(comparison.key for comparison in filters.comparisons)]):
+        stored = lookups.by_attribute(key)
+        if not stored:
+            yield f"No venue has the attribute {key!r}.{_nearest(key, sorted(lookups.attribute_keys))}"
+        elif key not in filters.attributes and not any(isinstance(value, float) for value in stored):
+            yield f"The attribute {key!r} holds no numbers to compare. Name a value, as in {key}:VALUE."
+        for value in filters.attributes.get(key, ()) if stored else ():
+            if not any(_any_shown(index, venues) for venues in with_value(index, key, value)):
+                common = nlargest(MOST_COMPARED, stored, key=lambda token: len(stored[token]))
+                shown = (token for token in common if _any_shown(index, stored[token]))
+                names = (token if isinstance(token, str) else f"{token:g}" for token in shown)
+                yield f"No venue has {value!r} as its {key}.{_nearest(value, names)}"
+
+
+def _any_shown(index: Index, venues: Positions) -> bool:
+    """A private venue's address must be neither suggested nor confirmed."""
+    return not (index.private[venues] | index.venues.columns.hidden[venues]).all()
+
+
+def _category_names(index: Index) -> Iterator[str]:
+    """As venues spell them. A parent that none of them names is known only by its key."""
+    by_kind, rows = index.venues.lookups.by_kind, index.venues.rows
+    for kind in nlargest(MOST_COMPARED, by_kind, key=lambda kind: len(by_kind[kind])):
+        yield next((name for name in rows[by_kind[kind][0]].categories if category_key(name) == kind), kind)
+
+
+def _nearest(wanted: str, names: Iterable[str]) -> str:
+    """Those that hold it come first, as `Coffee Shop` for `coffee`, and then those spelt like it."""
+    wanted, by_key = fold(wanted[:LONGEST_COMPARED]), {fold(name[:LONGEST_COMPARED]): name for name in names}
+    near = [key for key in by_key if wanted in key] + get_close_matches(wanted, by_key, cutoff=0.65)
+    found = [repr(by_key[key]) for key in dict.fromkeys(near)][:3]
+    return f" Did you mean {' or '.join(found)}?" if found else ""

@@ -1,0 +1,1 @@
+"""The ways to score venues for someone. `table` names them all."""

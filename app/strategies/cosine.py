@@ -1,0 +1,104 @@
+"""`cosine`: where the most similar users go."""
+
+import time
+from collections.abc import Hashable, Iterator
+from threading import Lock
+from typing import NamedTuple
+
+import numpy as np
+from cachetools import LRUCache
+
+from venuerec.app.strategies.base import ListRequest, Ranking, SimilarUser, Strategy
+from venuerec.app.strategies.neighbours import Neighbourhood, search_everyone
+from venuerec.cypher.neighbours import EVERYONE, NeighbourRule
+from venuerec.domain.arrays import TIE_DECIMALS
+
+OTHERS_SECONDS = 55.0  # how long other users' check-ins may go unseen; the promise is a minute
+SHORTLIST = 100
+ENTRY_BYTES = 4000  # with its shortlist, and without its neighbours
+
+
+class _Entry(NamedTuple):
+    """A user's neighbours, and the best venues that the user has not been to, under any filters."""
+
+    neighbourhood: Neighbourhood
+    shortlist: Ranking
+    own_state: object  # differs after the user's own write, any erasure, and any change of a venue
+    writes: int
+    made: float
+
+
+class Cosine(Strategy):
+    reuses_work = True
+
+    def __init__(self, megabytes: int) -> None:
+        self._lock = Lock()
+        self._entries: LRUCache[Hashable, _Entry] = LRUCache(megabytes << 20, _size)
+
+    def rankings(self, request: ListRequest) -> Iterator[Ranking]:
+        if not len(request.profile.venues):
+            return
+        rule, whole = request.options.neighbour_rule(request.settings), None
+        # A visitor's few neighbours could lie anywhere among those who share venues with them.
+        searched = rule._replace(neighbours=EVERYONE) if request.away else rule
+        key = request.profile.user_id, searched, request.options.aggregate, request.options.exact
+        if entry := self._reusable(key, request):
+            neighbourhood = entry.neighbourhood
+            if len(request.filters.visited) and not request.away:
+                yield entry.shortlist
+        else:
+            neighbourhood, whole = self._find(key, request, searched)
+        if request.away:
+            yield neighbourhood.who_have_been_to(request, request.away, rule.neighbours).ranking(request)
+        else:
+            yield whole or neighbourhood.ranking(request)
+
+    def similar_users(self, request: ListRequest, limit: int) -> list[SimilarUser]:
+        if isinstance(request.options.neighbours, int):
+            limit = min(limit, request.options.neighbours)
+        found = search_everyone(
+            request, request.options.neighbour_rule(request.settings)._replace(neighbours=limit)
+        )
+        return [
+            SimilarUser(user, round(similarity, TIE_DECIMALS), common)
+            for user, similarity, common in zip(*found, strict=True)
+        ]
+
+    def _reusable(self, key: Hashable, request: ListRequest) -> _Entry | None:
+        with self._lock:
+            entry = self._entries.get(key)
+        if not entry or entry.own_state != _own_state(request):
+            return None
+        recent = time.monotonic() - entry.made < OTHERS_SECONDS
+        return entry if recent or entry.writes == sum(request.index.cursor.writes) else None
+
+    def _find(
+        self, key: Hashable, request: ListRequest, rule: NeighbourRule
+    ) -> tuple[Neighbourhood, Ranking]:
+        request.connected()
+        began = time.monotonic()
+        neighbourhood = Neighbourhood.find(request, rule)
+        whole = neighbourhood.ranking(request)
+        if request.profile.known and self._entries.maxsize:
+            writes = sum(request.index.cursor.writes)
+            entry = _Entry(neighbourhood, _shortlist(request, whole), _own_state(request), writes, began)
+            if _size(entry) <= self._entries.maxsize:
+                with self._lock:
+                    self._entries[key] = entry
+        return neighbourhood, whole
+
+
+def _own_state(request: ListRequest) -> object:
+    index, user = request.index, request.profile.position
+    return user is not None and (index.numbering, index.cursor.catalogue, index.versions.item(user))
+
+
+def _shortlist(request: ListRequest, whole: Ranking) -> Ranking:
+    new = np.isin(whole.venues, request.profile.venues, invert=True, kind="table").nonzero()[0]
+    chosen = new[request.index.best(whole.venues[new], whole.scores[new], SHORTLIST)]
+    reasons = whole.reasons_for(request, chosen).astype(np.int32)
+    return Ranking(whole.venues[chosen], whole.scores[chosen], None, whole.approximate, reasons)
+
+
+def _size(entry: _Entry) -> int:
+    return ENTRY_BYTES + entry.neighbourhood.users.nbytes + entry.neighbourhood.similarities.nbytes

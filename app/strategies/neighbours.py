@@ -1,0 +1,127 @@
+"""A user's neighbours under `cosine`: Cypher finds them, and the index adds up their votes."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from venuerec.app.strategies.base import ListRequest, Ranking
+from venuerec.cypher.neighbours import (
+    EVERYONE,
+    FoundNeighbours,
+    NeighbourRule,
+    find_neighbours,
+    find_neighbours_among,
+)
+from venuerec.domain.arrays import TIE_DECIMALS, Floats, Positions
+from venuerec.domain.geography import Circle
+from venuerec.domain.weights import weigh
+
+# A small graph has few crowds, and can afford to search them all; a large one has many.
+LARGE_GRAPH_USERS, EXACT_CROWD, EXACT_CROWD_IF_LARGE = 100_000, 100_000, 30_000
+COMPARED_PER_NEIGHBOUR = 7
+AT_ONCE = 500  # neighbours, whose visits to the venues in question are laid out as a dense table
+
+
+class Neighbourhood(NamedTuple):
+    users: Positions  # the most similar first
+    similarities: Floats
+    approximate: bool
+
+    @classmethod
+    def find(cls, request: ListRequest, rule: NeighbourRule) -> "Neighbourhood":
+        crowd = _crowd_limit(request, rule)
+        found = _search_crowd(request, rule, crowd) if crowd else search_everyone(request, rule)
+        users = request.index.users.locate(found.users)
+        known = users >= 0  # a load under way may have written users whom the index has yet to read
+        return cls(users[known], np.array(found.similarities)[known], bool(crowd))
+
+    def who_have_been_to(self, request: ListRequest, area: Circle, limit: int) -> "Neighbourhood":
+        columns = request.index.venues.columns
+        voters, venues, _ = _visits(request, self.users)
+        there = area.holds(columns.points)[venues] & ~columns.travel[venues]
+        kept = np.unique(voters[there])[:limit]
+        return self._replace(users=self.users[kept], similarities=self.similarities[kept])
+
+    def ranking(self, request: ListRequest) -> Ranking:
+        """A venue's score is the sum over neighbours of similarity × the weight of their visit."""
+        voters, visited, weights = _visits(request, self.users)
+        similarities = self.similarities[voters]
+        totals = np.bincount(visited, similarities * weights)
+        venues = (totals > 0).nonzero()[0]
+        is_mean = (request.options.aggregate or request.settings.aggregate) == "mean"
+        divisors = np.bincount(visited, similarities).astype(float) if is_mean else None
+        scores = totals[venues] if divisors is None else totals[venues] / divisors[venues]
+        contributions = partial(self._contributions, request, divisors)
+        return Ranking(venues, scores.round(TIE_DECIMALS), contributions, self.approximate)
+
+    def _contributions(self, request: ListRequest, divisors: Floats | None, venues: Positions) -> Floats:
+        """A neighbour's vote is split among the user's venues as the sum behind their similarity is."""
+        own, weights = request.profile.venues, request.weights()
+        amounts = np.zeros((len(venues), len(own)))
+        for similarities, shared, votes in self._tables(request, own, venues):
+            shared *= weights
+            shared *= (similarities / np.maximum(shared.sum(axis=1), 1e-300))[:, None]
+            amounts += votes.T @ shared
+        return amounts if divisors is None else amounts / divisors[venues, None]
+
+    def _tables(
+        self, request: ListRequest, own: Positions, others: Positions
+    ) -> Iterator[tuple[Floats, Floats, Floats]]:
+        """For some neighbours at a time: their similarities, and their weights at both sets of venues."""
+        wanted = np.concatenate([own, others])
+        slots = np.zeros(len(request.index.venues.rows), np.int32)  # slot 0 takes all other venues
+        slots[wanted] = np.arange(1, len(wanted) + 1)
+        for start in range(0, len(self.users), AT_ONCE):
+            some = slice(start, start + AT_ONCE)
+            voters, venues, weights = _visits(request, self.users[some])
+            table = np.zeros((len(self.users[some]), len(wanted) + 1))
+            table[voters, slots[venues]] = weights
+            yield self.similarities[some], table[:, slots[own]], table[:, slots[others]]
+
+
+def search_everyone(request: ListRequest, rule: NeighbourRule) -> FoundNeighbours:
+    profile = request.profile
+    posted = zip(profile.posted, weigh([*profile.posted.values()], rule.weighting).tolist(), strict=True)
+    return find_neighbours(request.connected(), rule, profile.user_id, dict(posted))
+
+
+def _visits(request: ListRequest, users: Positions) -> tuple[Positions, Positions, Floats]:
+    """For each visit of these users: its user's place among them, its venue and its weight."""
+    table = request.index.visits
+    entries, voters = table.of_users(users), np.arange(len(users)).repeat(table.lengths[users])
+    weights = weigh(table.columns.counts[entries], request.options.weighting or request.settings.weighting)
+    return voters, table.columns.venues[entries].astype(np.intp), weights
+
+
+def _crowd_limit(request: ListRequest, rule: NeighbourRule) -> int | None:
+    """The limit, if the user's venues have more visitors between them than an exact search may go through."""
+    if request.options.exact or rule.neighbours == EVERYONE:
+        return None
+    index = request.index
+    large = len(index.users.positions) > LARGE_GRAPH_USERS
+    limit = request.settings.exact_crowd or (EXACT_CROWD_IF_LARGE if large else EXACT_CROWD)
+    return (
+        limit if index.totals.visitors[request.profile.venues[request.weights() > 0]].sum() > limit else None
+    )
+
+
+def _search_crowd(request: ListRequest, rule: NeighbourRule, limit: int) -> FoundNeighbours:
+    """Likely neighbours are sought at the user's quietest venues, and Cypher compares those in full."""
+    graph, index, weights = request.connected(), request.index, request.weights()
+    own, weights = request.profile.venues[weights > 0], weights[weights > 0] / np.linalg.norm(weights)
+    visitors = index.totals.visitors[own]
+    quietest = index.best(own, -visitors, len(own))
+    quietest = quietest[: visitors[quietest].cumsum().searchsorted(2 * limit) + 1]
+    by_venue = np.zeros(len(index.venues.rows))
+    by_venue[own] = weights
+    entries, columns = index.visits.at_venues(own[quietest]), index.visits.columns
+    overlaps = np.bincount(columns.users[entries], by_venue[columns.venues[entries]], len(index.users))
+    if request.profile.position is not None:
+        overlaps[request.profile.position] = 0
+    others = (overlaps > 0).nonzero()[0]
+    likeness = (overlaps[others] / np.sqrt(index.visits.lengths[others])).round(TIE_DECIMALS)
+    likely = others[index.users.best(others, likeness, COMPARED_PER_NEIGHBOUR * max(rule.neighbours, 100))]
+    history = dict(zip(index.venues.ids.at(own), weights.tolist(), strict=True))
+    return find_neighbours_among(graph, rule, history, index.users.at(likely))

@@ -1,0 +1,17 @@
+// A row for each user, not each visit: the driver spends more on a row than on a list's items.
+UNWIND $batch.ids AS id
+MATCH (user:User {id: id})
+CALL (user) {
+  MATCH (user)-[visit:VISITED]->(venue)
+  WITH visit, venue.id AS venue, visit.count AS count, coalesce(visit.last, $batch.no_time) AS last
+  WHERE venue IS NOT NULL AND count IS NOT NULL  // or else it was deleted as we read it
+  RETURN collect(venue) AS venues, collect(count) AS counts, collect(last) AS last_times, collect(
+    CASE WHEN last = $batch.no_time THEN last ELSE reduce(first = last, time IN coalesce(visit.times, []) |
+      CASE WHEN $batch.no_time < time < first THEN time ELSE first END) END
+  ) AS first_times
+}
+WITH *, user.home AS home
+RETURN collect([
+  id, coalesce(user.version, 0), CASE WHEN home IS NOT NULL THEN [home.latitude, home.longitude] END,
+  user.located_by_ip, user.dismissed, venues, counts, first_times, last_times
+]) AS users

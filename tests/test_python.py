@@ -1,0 +1,95 @@
+"""`import venuerec` gives the routes' answers as DataFrames, silently, and fails with its own errors."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import venuerec
+from tests.recommend import town
+from tests.support import EXAMPLE, ROOT, environment, recommended
+from venuerec.app.database import local_server
+
+
+@pytest.fixture
+def settings(graph, monkeypatch, tmp_path):
+    for name, value in (environment(graph.address) | {"VENUEREC_MODELS": str(tmp_path)}).items():
+        monkeypatch.setenv(name, value)
+
+
+@pytest.fixture
+def db(settings, capfd):
+    with venuerec.open() as db:
+        yield db
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_manual_s_example(settings, capsys):
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
+    exec(example, {})
+    assert capsys.readouterr().out.split()[-3::2] == ["pub", "cosine"]
+
+
+def test_lists_equal_the_routes(db, api):
+    assert db.load(EXAMPLE).loaded == 52
+    picks = db.recommend("007", n=2, near=(50.94, 6.96), where={"city": "Köln"})
+    assert picks.to_dict("records") == recommended(api, "007", n=2, near="50.94,6.96", where="city:Köln")
+    assert (len(picks), picks.attrs["known_user"]) == (2, True)
+    assert db.recommend(np.int64(7)).equals(db.recommend("7"))
+    assert db.recommend({"v02": 3, "v04": 1})["venue_id"][0] == "v03"
+    similar = api.get("/v1/venues/v02/similar", params={"min_checkins": 0}).json()["items"]
+    assert (
+        db.similar("v02", min_checkins=0)["venue_id"].tolist() == [item["venue_id"] for item in similar] != []
+    )
+    nothing = db.recommend("007", category="Fod")
+    assert (nothing.empty, "score" in nothing, "'Food'" in nothing.attrs["message"]) == (True, True, True)
+
+
+def test_dataframes_load_as_their_files_do(db, api):
+    times = pd.to_datetime(["2012-06-01 20:00", "2012-06-02 20:00"])
+    checkins = pd.DataFrame(
+        {"user_id": [7, 7], "venue_id": pd.Categorical(["a", "a"]), "time": times}, [5, 9]
+    )
+    venues = pd.DataFrame({"name": ["Ada's"], "price": [2]}, pd.Index(["a"], name="venue_id"))
+    assert db.load(checkins, venues=venues, timezone="Europe/Berlin").loaded == 2
+    assert db.load([checkins], timezone="Europe/Berlin").duplicates == 2
+    assert api.get("/v1/users/7/checkins").json()["items"][0]["time"] == "2012-06-02T18:00:00Z"
+    venue = api.get("/v1/venues/a").json()
+    assert (venue["name"], venue["attributes"]) == ("Ada's", {"price": 2})
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda db: db.recommend("007", catgory="Bar"), venuerec.InputError, "nearest is category"),
+        (lambda db: db.recommend("007", radius_km=3), venuerec.InputError, "needs near"),
+        (lambda db: db.recommend({"v02": -1}), venuerec.InputError, "greater than or equal to 0"),
+        (lambda db: db.recommend("007", strategy="blend"), venuerec.ConflictError, "not been trained"),
+        (lambda db: db.similar("nowhere"), venuerec.NotFoundError, "no venue"),
+        (lambda db: db.train("cosine"), venuerec.InputError, "Choose from als"),
+        (lambda db: db.load("missing.csv"), venuerec.InputError, "missing.csv"),
+        (lambda db: db.load(EXAMPLE, timezone="Mars"), venuerec.InputError, "Mars"),
+        (lambda db: db.load(pd.DataFrame({"user": [1, "a"], "venue": "b"})), venuerec.InputError, "one type"),
+        (lambda db: (db.close(), db.recommend("007")), venuerec.ConflictError, "closed"),
+    ],
+)
+def test_errors_are_typed(db, call, error, words):
+    with pytest.raises(error, match=words):
+        call(db)
+
+
+def test_training_and_evaluation(db, graph):
+    town.load_town(graph)
+    assert db.train("als", factors=4).loc["als", "users"] == len(town.VISITS)
+    assert set(db.recommend("sipper0", strategy="als")["source"]) == {"als"}
+    recall = db.evaluate("cosine", k=10)["recall"]
+    assert recall["cosine"] > recall["popular"]
+
+
+@pytest.mark.long
+def test_a_local_dataset_is_started_imported_into_and_stopped(tmp_path):
+    with venuerec.open("trial", home=tmp_path, import_from_pairs=1) as db:
+        db.load(EXAMPLE)
+        assert db.recommend("007")["venue_id"][0] == "v10"
+    assert local_server(db.settings).process() is None

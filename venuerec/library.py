@@ -1,0 +1,166 @@
+"""What `venuerec.open` gives: the commands as methods, with DataFrames in and out."""
+
+from venuerec.app.fields import Count
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, Self
+
+import pandas as pd
+
+from venuerec.app import progress
+from venuerec.app.cli import terminal
+from venuerec.app.database import local_server, reach_database
+from venuerec.app.evaluation.configurations import STRATEGIES, choose_configurations
+from venuerec.app.evaluation.design import EvaluationDesign
+from venuerec.app.evaluation.holdout import scratch_holdout
+from venuerec.app.evaluation.measuring import measure
+from venuerec.app.evaluation.report import keep_report
+from venuerec.app.evaluation.source import copy_graph
+from venuerec.app.evaluation.splitting import split_data
+from venuerec.app.evaluation.summary import summarise
+from venuerec.app.loading import LoadReport, run_load
+from venuerec.app.recommend.answers import Recommendation
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender, Who
+from venuerec.app.settings import load_settings
+from venuerec.app.similarity.answers import SimilarVenue
+from venuerec.app.similarity.options import SimilarOptions
+from venuerec.app.similarity.similar import similar_venues
+from venuerec.app.training import TRAINED
+from venuerec.app.training.choices import choose_settings
+from venuerec.app.training.trainer import train_models
+from venuerec.arguments import Tables, id_of, options_of, read_options_of, sources_of, validated
+from venuerec.cypher.store import open_store
+from venuerec.domain.errors import ConflictError, InputError
+from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.writing.plan import Choice
+
+
+class Database:
+    """Use it in a `with` block, or call `close`. Options are those of the command or route of the same name."""
+
+    def __init__(self, dataset: str | None, show_progress: bool, settings: Mapping[str, Any]) -> None:
+        self.settings = load_settings(**settings).for_dataset(dataset)
+        self._reporter = terminal if show_progress else None
+        self._connection = ExitStack()
+        with progress.reporting_to(self._reporter), ExitStack() as opening:
+            self._address = opening.enter_context(reach_database(self.settings, stop_if_started=True))
+            opening.push(self._connection)
+            self._connect()
+            self._close = weakref.finalize(self, opening.pop_all().close)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._close()
+
+    def load(
+        self,
+        checkins: Tables | None = None,
+        *,
+        venues: Tables | None = None,
+        users: Tables | None = None,
+        categories: Tables | None = None,
+        tallies: Choice | None = None,
+        **options: Any,
+    ) -> LoadReport:
+        """Each is a DataFrame, a path, or a list of them. `tallies` is "replace" or "add", as those flags."""
+        given = {"venues": venues, "users": users, "categories": categories}
+        described = {name: sources_of(tables, name) for name, tables in given.items()}
+        files, choice = sources_of(checkins, "check-ins"), validated(Choice | None, tallies)
+        if not (files or any(described.values())):
+            raise InputError("There is nothing to load.", "Give a DataFrame or a path.")
+        with self._working():
+            reading = read_dataset(
+                files, **described, options=read_options_of({"geoip": self.settings.geoip} | options)
+            )
+            progress.note("\n".join(reading.notes))
+            self._connection.close()  # a large first load restarts the local server, unless it is in use
+            try:
+                return run_load(self.settings, self._address, reading.dataset, choice)
+            finally:
+                self._connect()
+
+    def recommend(self, user: str | int | Mapping[Any, float], **options: Any) -> pd.DataFrame:
+        """For a user's id, or for a history such as `{"v02": 3}`. The answer's other fields are in `attrs`."""
+        asked = options_of(RecommendationOptions, options)
+        with self._working():
+            return _frame(self._recommender.recommend(_who(user), asked), Recommendation, asked.near)
+
+    def similar(self, venue: str | int, **options: Any) -> pd.DataFrame:
+        asked = options_of(SimilarOptions, options)
+        with self._working():
+            answer = similar_venues(self._recommender.index.current(), self.settings, id_of(venue), asked)
+        return _frame(answer, SimilarVenue, True)
+
+    def train(self, *strategies: str, **settings: float) -> pd.DataFrame:
+        """All four models, unless some are named. A setting applies to each of them that has it."""
+        choices = choose_settings(self.settings, _among(strategies, TRAINED), _assignments(settings))
+        with self._working():
+            releases = train_models(self._recommender.graph, self.settings, choices)
+        columns = ["strategy", "version", "trained_at", "users", "venues", "visits"]
+        return pd.DataFrame([release.model_dump() for release in releases])[columns].set_index("strategy")
+
+    def evaluate(
+        self, *strategies: str, settings: Mapping[str, Any] | None = None, **options: Any
+    ) -> pd.DataFrame:
+        """Each strategy's metrics on hidden visits. The whole report, with intervals, is `attrs["report"]`."""
+        design, names = options_of(EvaluationDesign, options), ["popular", *_among(strategies, STRATEGIES)]
+        configurations = choose_configurations(self.settings, names, design.seed, _assignments(settings or {}))
+        with self._working():
+            split = split_data(copy_graph(self._recommender.graph, lambda _: None), design)
+            with scratch_holdout(self.settings, split, design) as holdout:
+                report = summarise(holdout, [measure(holdout, one) for one in configurations])
+            keep_report(self._recommender.models.folder, report)
+        metrics = {
+            result.strategy: {name: found and found.value for name, found in result.metrics.items()}
+            for result in report.results
+        }
+        frame = pd.DataFrame.from_dict(metrics, orient="index", dtype=float).rename_axis("strategy")
+        frame.attrs["report"] = report.model_dump(mode="json")
+        return frame
+
+    def _connect(self) -> None:
+        if not self.settings.neo4j_uri:
+            self._address = local_server(self.settings).address
+        self._recommender = Recommender(self._connection.enter_context(open_store(self._address)), self.settings)
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        if not self._close.alive:
+            raise ConflictError("The database has been closed.", "Call venuerec.open again.")
+        try:
+            with progress.reporting_to(self._reporter):
+                yield
+        except OSError as error:
+            raise InputError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
+
+
+def _who(user: str | int | Mapping[Any, float]) -> Who:
+    if not isinstance(user, Mapping):
+        return id_of(user)
+    counts = {id_of(venue): validated(Count, count) for venue, count in user.items()}
+    return {venue: count for venue, count in counts.items() if count}
+
+
+def _among(names: Sequence[str], known: Sequence[str]) -> Sequence[str]:
+    for name in sorted(set(names).difference(known)):
+        raise InputError(f"There is no strategy {name!r} for this.", f"Choose from {', '.join(known)}.")
+    return names or known
+
+
+def _assignments(settings: Mapping[str, Any]) -> list[str]:
+    return [f"{name}={value}" for name, value in settings.items()]
+
+
+def _frame(answer: Mapping[str, Any], item: Callable[..., Any], measured: object) -> pd.DataFrame:
+    """An empty list has its columns too."""
+    columns = [name for name in item.__annotations__ if measured or name != "distance_km"]
+    frame = pd.DataFrame(answer["items"], columns=columns)
+    frame.attrs = {name: value for name, value in answer.items() if name != "items"}
+    return frame
