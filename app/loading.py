@@ -30,6 +30,8 @@ class LoadReport:
     duplicates: int
     skipped: int
     skipped_by_reason: dict[str, int]
+    held_values: int  # that files gave before, and that have been changed since
+    held_venues: int  # that files describe, and that stay deleted
     new_users: int
     new_venues: int
     travel_categories: dict[str, int]  # venues in each, in the whole graph
@@ -81,7 +83,13 @@ def _finish(
 ) -> LoadReport:
     with progress.task("Writing", plan.pairs or None) as advance:
         outcome += write_load(graph, dataset, plan, advance)
-    skipped = Counter({"erased earlier": outcome.erased, "a total of 0": outcome.zero})
+    skipped = Counter(
+        {
+            "erased earlier": outcome.erased,
+            "at a deleted venue": outcome.deleted,
+            "a total of 0": outcome.zero,
+        }
+    )
     for activity in dataset.activities:
         skipped.update(activity.skipped)
     users, venues = count_nodes(graph)
@@ -92,6 +100,8 @@ def _finish(
         duplicates=outcome.repeated + sum(activity.replaced for activity in dataset.activities),
         skipped=skipped.total(),
         skipped_by_reason=dict(+skipped),
+        held_values=outcome.held_values,
+        held_venues=outcome.held_venues,
         new_users=users - before[0],
         new_venues=venues - before[1],
         travel_categories={name: count for name, travel, count in categories if name and travel},

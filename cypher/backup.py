@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from venuerec.cypher.feed import note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import lock_everyone
 from venuerec.cypher.scan import Properties, pages
-from venuerec.cypher.store import only_row, touch_catalogue
+from venuerec.cypher.store import only_row
 from venuerec.domain.errors import ConflictError
 
 
@@ -19,18 +18,6 @@ def put_records(graph: Graph, kind: str, records: Sequence[Properties]) -> None:
     def work(transaction: Transaction) -> None:
         lock_everyone(transaction)
         transaction.run(f"backup/put_{kind}", batch={"rows": records})
-
-    graph.write(work)
-
-
-def put_venue_memories(graph: Graph, rows: Sequence[Properties]) -> None:
-    """Each row has a venue's id, and those of `REMEMBERED` that it had."""
-
-    def work(transaction: Transaction) -> None:
-        lock_everyone(transaction)
-        transaction.run("venues/remember", batch={"venues": rows})
-        note_venues(transaction, [row["id"] for row in rows])
-        touch_catalogue(transaction)
 
     graph.write(work)
 

@@ -18,7 +18,7 @@ from venuerec.cypher.scan import pages, scan_users
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.venues import recount, rederive
 from venuerec.domain.categories import CategoryRules
-from venuerec.domain.counting import Source, Visit
+from venuerec.domain.counting import PairHistory, Source
 
 EXAMPLES = 20
 BATCH = 500  # of users or venues, for whom every writer waits
@@ -100,9 +100,9 @@ def _repair_users(transaction: Transaction, users: dict[str, set[str]]) -> None:
         changes.touch(user)
     pairs = [[user, venue] for user, venues in users.items() for venue in venues]
     for user, _, copies in transaction.run("check/visits_of", batch={"pairs": pairs}):
-        visit = Visit()
+        visit = PairHistory()
         for _, stored in copies:
-            visit.absorb(Visit.from_properties(stored).restated(), Source.FILE)
+            visit.absorb(PairHistory.from_properties(stored).restated(), Source.BACKUP)
         if visit.count > 0:  # or else the fact itself is lost, and deleting the pair would hide that
             kept, *others = (handle for handle, _ in copies)
             changes.replace(user, kept, visit)

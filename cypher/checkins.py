@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.users import known_profile
 from venuerec.cypher.visits import Outcome, record
-from venuerec.domain.counting import PairUpdate, Source, Visit
+from venuerec.domain.counting import PairHistory, PairUpdate, Source
 from venuerec.domain.values import now
 
 
@@ -28,13 +29,14 @@ def record_checkins(graph: Graph, checkins: Sequence[Checkin]) -> Outcome:
         user: {venue: _update(same, moment) for venue, same in by_venue.items()}
         for user, by_venue in pairs.items()
     }
-    return graph.write(lambda transaction: record(transaction, updates, Source.REQUEST))
+    outcome = graph.write(lambda transaction: record(transaction, updates, Source.REQUEST))
+    return replace(outcome, erased=outcome.erased + outcome.deleted, deleted=0)
 
 
 def _update(checkins: list[Checkin], moment: int) -> PairUpdate:
     # Made-up times differ, or a check-in with no id would be taken for its neighbour in the list.
     times = tuple(moment + row if one.time is None else one.time for row, one in enumerate(checkins))
-    stamped = (time for time, one in zip(times, checkins, strict=True) if one.time is None and not one.id)
+    stamped = (time for time, one in zip(times, checkins, strict=True) if one.time is None)
     return PairUpdate(times, tuple(one.id or "" for one in checkins), tuple(stamped))
 
 
@@ -47,6 +49,6 @@ def list_checkins(graph: Graph, user: str) -> list[Checkin]:
         (-time, venue, checkin_id)
         for venue, stored, hidden in visits
         if not hidden
-        for checkin_id, time in Visit.from_properties(stored).checkins()
+        for checkin_id, time in PairHistory.from_properties(stored).checkins()
     ]
     return [Checkin(user, venue, checkin_id or None, -time) for time, venue, checkin_id in sorted(rows)]

@@ -3,11 +3,12 @@
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import lock_everyone
-from venuerec.cypher.pairs import Changes, Stored, open_pairs
+from venuerec.cypher.pairs import Changes, OpenedPairs, open_pairs
+from venuerec.cypher.privacy import Loss, keep_private
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import unknown_user
-from venuerec.cypher.venues import recount
-from venuerec.domain.counting import STAMP_WINDOW, Visit
+from venuerec.cypher.venues import recount, remove_deserted
+from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.privacy import REGULAR_CHECKINS as PRIVATE_CHECKINS
 from venuerec.domain.tombstones import Tombstone, fingerprint
@@ -18,22 +19,15 @@ def erase_user(graph: Graph, user: str) -> None:
     def work(transaction: Transaction) -> None:
         lock_everyone(transaction)
         tombstone = _tombstone(open_pairs(transaction, {user: []}), user)
-        tombstone.erased_at = now()
-        visits = transaction.run("visits/of_user", user=user)
-        for venue, properties, _ in visits:
-            visit = Visit.from_properties(properties)
-            for position, time in enumerate(visit.times):
-                # The time of erasure covers the rest, even where a log's clock differs from ours.
-                if time > tombstone.erased_at - 2 * STAMP_WINDOW:
-                    tombstone.bury(venue, visit, position)
-        transaction.run("users/withhold_venues", user=user, private_checkins=PRIVATE_CHECKINS)
+        found = transaction.run("visits/of_user", user=user)
+        pairs = {venue: PairHistory.from_properties(properties) for venue, properties, _ in found}
+        tombstone.erase_all(now(), pairs.items())
+        keep_private(transaction, [Loss(user, venue, pair.count, 0) for venue, pair in pairs.items()])
         exposed = transaction.run("experiments/erase_user", user=user)[0]["deleted"]
         if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
             raise unknown_user(user)
-        recount(transaction, [visit["venue"] for visit in visits])
-        note_venues(transaction, [visit["venue"] for visit in visits])
         note_deleted(transaction, [user])
-        _save(transaction, tombstone)
+        _finish(transaction, user, tombstone, list(pairs))
 
     graph.write(work)
 
@@ -45,7 +39,7 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
         lock_everyone(transaction)
         stored = open_pairs(transaction, {user: [venue]})
         handle, properties = stored.pair(user, venue)
-        visit = Visit.from_properties(properties)
+        visit = PairHistory.from_properties(properties)
         matches = [id_ == checkin_id if checkin_id else moment == time for id_, moment in visit.checkins()]
         if not handle or True not in matches:
             raise NotFoundError(
@@ -53,22 +47,24 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
             )
         position, tombstone, changes = matches.index(True), _tombstone(stored, user), Changes()
         tombstone.bury(venue, visit, position)
+        before = visit.count
         visit.remove(position)
+        keep_private(transaction, [Loss(user, venue, before, visit.count)])
         changes.replace(user, handle, visit)
         changes.save(transaction)
-        recount(transaction, [venue])
-        _save(transaction, tombstone)
+        _finish(transaction, user, tombstone, [venue])
 
     graph.write(work)
 
 
-def _tombstone(stored: Stored, user: str) -> Tombstone:
+def _tombstone(stored: OpenedPairs, user: str) -> Tombstone:
     return stored.tombstones.get(user) or Tombstone(user, None, set())
 
 
-def _save(transaction: Transaction, tombstone: Tombstone) -> None:
+def _finish(transaction: Transaction, user: str, tombstone: Tombstone, venues: list[str]) -> None:
+    remove_deserted(transaction, venues)
+    recount(transaction, venues)
+    note_venues(transaction, venues)
     keys = sorted(tombstone.checkins)
-    transaction.run(
-        "visits/bury", id=fingerprint(tombstone.user), erased_at=tombstone.erased_at, checkins=keys
-    )
+    transaction.run("visits/bury", id=fingerprint(user), erased_at=tombstone.erased_at, checkins=keys)
     touch_catalogue(transaction)

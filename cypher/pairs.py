@@ -1,15 +1,16 @@
 """The two halves of any write of visits: lock and read the pairs, then save them with all they affect."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from itertools import chain
+from typing import Any, Self
 
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.store import only_row
-from venuerec.domain.counting import Visit, log_weight
-from venuerec.domain.tombstones import Tombstone, fingerprint
+from venuerec.domain.counting import PairHistory, log_weight
+from venuerec.domain.tombstones import Tombstone, fingerprint, venue_subject
 
 
 @dataclass(frozen=True)
@@ -19,10 +20,21 @@ class VenueHandles:
     catalogue: str
     by_id: dict[str, str]  # Neo4j's own ids, quicker to follow than ours
     travel: frozenset[str]
+    tombstones: dict[str, Tombstone]
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        catalogues = {part.catalogue for part in parts}
+        return cls(
+            catalogues.pop() if len(catalogues) == 1 else "changed meanwhile",
+            dict(chain.from_iterable(part.by_id.items() for part in parts)),
+            frozenset().union(*(part.travel for part in parts)),
+            dict(chain.from_iterable(part.tombstones.items() for part in parts)),
+        )
 
 
 @dataclass
-class Stored:
+class OpenedPairs:
     """What `open_pairs` found, valid until the transaction ends."""
 
     venues: VenueHandles
@@ -35,20 +47,56 @@ class Stored:
 
 
 def open_pairs(
-    transaction: Transaction, pairs: Mapping[str, Iterable[str]], create_venues: Iterable[str] = ()
-) -> Stored:
-    """Locks the users and reads those of their pairs that exist."""
-    venues = sorted(create_venues)
+    transaction: Transaction,
+    pairs: Mapping[str, Iterable[str]],
+    venues: Iterable[str] = (),
+    *,
+    kept: bool = False,
+) -> OpenedPairs:
+    """Locks the users, reads those of their pairs that exist, and finds or creates the `venues`.
+
+    Where there is a tombstone, a venue is created only if check-ins at it are known to be `kept`.
+    """
+    venues = sorted(venues)
     users = [{"id": user, "venues": list(ids), "tombstone": fingerprint(user)} for user, ids in pairs.items()]
     stripes = sorted(set(map(stripe_of, pairs or venues[:1])))  # any one lock holds off changes to venues
-    batch = {"stripes": stripes, "users": users, "venues": venues}
+    batch = {"stripes": stripes, "users": users, "venues": list(map(_with_tombstone, venues)), "kept": kept}
     found = only_row(transaction.run("visits/open", batch=batch))
-    handles = dict(zip(venues, found["handles"], strict=True))
-    return Stored(
-        VenueHandles(found["catalogue"], handles, frozenset(found["travel"])),
+    handles = dict(zip(found["ids"], found["handles"], strict=True))
+    removed = {
+        id_: venue_tombstone(id_, stone, back=id_ in handles) for id_, stone in found["venue_tombstones"]
+    }
+    return OpenedPairs(
+        VenueHandles(found["catalogue"], handles, frozenset(found["travel"]), removed),
         {(user, venue): (handle, properties) for user, venue, handle, properties in found["visits"]},
         {user: Tombstone(user, at, set(keys)) for user, at, keys in found["tombstones"]},
     )
+
+
+def venue_tombstone(venue: str, stone: Mapping[str, Any], *, back: bool) -> Tombstone:
+    """Once the venue is back, undated rows count again: a file of totals has no other way to be heard."""
+    return Tombstone(venue_subject(venue), stone.get("deleted_at"), set(stone.get("checkins", ())), back)
+
+
+def read_venue_tombstones(transaction: Transaction, venues: Iterable[str]) -> dict[str, dict[str, Any]]:
+    return _read_tombstones(transaction, map(_with_tombstone, venues))
+
+
+def read_user_tombstones(transaction: Transaction, users: Iterable[str]) -> dict[str, Tombstone]:
+    found = _read_tombstones(transaction, ([user, fingerprint(user)] for user in users))
+    return {
+        user: Tombstone(user, stone.get("erased_at"), set(stone["checkins"])) for user, stone in found.items()
+    }
+
+
+def _read_tombstones(transaction: Transaction, subjects: Iterable[list[str]]) -> dict[str, dict[str, Any]]:
+    if not transaction.run("visits/any_tombstone")[0]["found"]:  # spares a first load the hashing
+        return {}
+    return dict(transaction.run("visits/tombstones", batch={"subjects": list(subjects)})[0]["tombstones"])
+
+
+def _with_tombstone(venue: str) -> list[str]:
+    return [venue, fingerprint(venue_subject(venue))]
 
 
 @dataclass
@@ -67,7 +115,7 @@ class Changes:
         """Has the user's norms renewed. Returns the handles and property rows of their new visits."""
         return self.new.setdefault(user, ([], []))
 
-    def replace(self, user: str, handle: str, visit: Visit) -> None:
+    def replace(self, user: str, handle: str, visit: PairHistory) -> None:
         self.touch(user)
         if visit.count > 0:
             self.changed.append({"handle": handle, "properties": visit.properties()})

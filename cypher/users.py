@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.pairs import open_pairs
-from venuerec.domain.counting import log_weight
+from venuerec.domain.counting import Source, log_weight
+from venuerec.domain.edits import Edits
 from venuerec.domain.errors import InputError, NotFoundError
 from venuerec.domain.records import UserFacts
-from venuerec.domain.tombstones import fingerprint
 
 MAX_DISMISSALS = 10_000
 
@@ -72,23 +72,61 @@ def search_users(graph: Graph, prefix: str, offset: int, limit: int) -> list[tup
     return [(user, n) for user, n in graph.read("users/search", prefix=prefix, offset=offset, limit=limit)]
 
 
-def save_users(graph: Graph, users: Sequence[UserFacts], *, unless_erased: bool) -> None:
-    rows = [
-        {
-            "id": user.id,
-            "stripe": stripe_of(user.id),
-            "tombstone": fingerprint(user.id),
-            "home": user.home,
-            "located_by_ip": user.located_by_ip,
-        }
-        for user in users
-    ]
+def save_users(
+    graph: Graph,
+    users: Sequence[UserFacts],
+    *,
+    unless_erased: bool,
+    source: Source = Source.REQUEST,
+    restored: Mapping[str, Edits] | None = None,
+) -> int:
+    """Creates them if need be. Returns how many homes were held back, as they were edited since."""
 
-    def work(transaction: Transaction) -> None:
-        open_pairs(transaction, {user.id: () for user in users})
-        transaction.run("users/save", batch={"users": rows, "unless_erased": unless_erased})
+    def work(transaction: Transaction) -> int:
+        tombstones = open_pairs(transaction, {user.id: () for user in users}).tombstones
+        found = transaction.run("users/homes", batch={"ids": [user.id for user in users]})[0]["users"]
+        stored = {row["id"]: {key: value for key, value in row.items() if value is not None} for row in found}
+        rows, held = [], 0
+        for user in users:
+            if unless_erased and user.id in tombstones and tombstones[user.id].erased_at is not None:
+                continue
+            old = stored.get(user.id, {"id": user.id})
+            home = old.get("home")
+            before = UserFacts(
+                user.id, home and (home.latitude, home.longitude), old.get("located_by_ip", False)
+            )
+            edits = (restored or {}).get(user.id) or Edits.from_properties(old)
+            after = _take_home(before, user, edits, source)
+            held += after is None
+            after = after or before
+            properties = edits.properties() | {"located_by_ip": after.located_by_ip if after.home else None}
+            if user.id not in stored or after != before or edits != Edits.from_properties(old):
+                rows.append(
+                    {
+                        "id": user.id,
+                        "stripe": stripe_of(user.id),
+                        "home": after.home,
+                        "properties": properties,
+                    }
+                )
+        transaction.run("users/save", batch={"users": rows})
+        return held
 
-    graph.write(work)
+    return graph.write(work)
+
+
+def _take_home(stored: UserFacts, news: UserFacts, edits: Edits, source: Source) -> UserFacts | None:
+    """None if it is held back. A place guessed from an address never replaces one that was given."""
+    if not news.home or (news.located_by_ip and stored.home and not stored.located_by_ip):
+        return stored
+    before, stated = {"home": stored.home} if stored.home else {}, {"home": news.home}
+    if source is Source.REQUEST:
+        edits.note_edit(before, stated)
+    elif source is Source.FILE:
+        if edits.held_back(before, stated):
+            return None
+        edits.note_load(before, stated, stated, ())
+    return news
 
 
 def change_dismissals(graph: Graph, user: str, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:

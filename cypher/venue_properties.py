@@ -7,7 +7,6 @@ from venuerec.domain.categories import Meaning, fold
 from venuerec.domain.records import VenueFacts
 
 ATTRIBUTE_PREFIX = "attr_"
-REMEMBERED = "origin", "withheld"  # neither stated nor derived
 
 
 def merged(stored: VenueFacts, news: VenueFacts) -> VenueFacts:

@@ -1,24 +1,30 @@
 """Creating, describing and deleting venues, with everything that depends on them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import Any
+from operator import attrgetter
+from typing import Any, NamedTuple
 
-from more_itertools import chunked
+from more_itertools import chunked, map_reduce
 
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone
-from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs
+from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
+from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.rules import read_rules, save_rules
+from venuerec.cypher.scan import Properties
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, from_properties, merged, to_properties
+from venuerec.cypher.venue_state import VenueState
 from venuerec.domain.categories import CategoryRules
-from venuerec.domain.counting import plain_number
+from venuerec.domain.counting import PairHistory, plain_number
 from venuerec.domain.errors import NotFoundError
-from venuerec.domain.records import VenueFacts
+from venuerec.domain.records import Origin, VenueFacts
+from venuerec.domain.tombstones import RECENT, fingerprint, venue_subject
+from venuerec.domain.values import now
 
 BATCH = 5000
 
@@ -32,6 +38,11 @@ class Venue:
     travel: bool
     visitors: int
     checkins: float
+
+
+class HeldBack(NamedTuple):
+    values: int
+    venues: set[str]  # removed, and not created again
 
 
 def unknown_venue(venue: str) -> NotFoundError:
@@ -53,41 +64,105 @@ def read_venues(graph: Graph, ids: Sequence[str]) -> list[Venue]:
 
 
 def create_venues(graph: Graph, ids: Iterable[str]) -> VenueHandles:
-    """Bare nodes for a load to attach visits to."""
+    """Bare nodes for a load to attach visits to. A venue with a tombstone is not created."""
     return graph.write(lambda transaction: open_pairs(transaction, {}, ids).venues)
 
 
-def describe_venues(graph: Graph, venues: Sequence[VenueFacts]) -> int:
-    """Adds the facts to what is stored, creating venues as needed. Returns how many changed."""
-    edits: dict[str, Edit] = {venue.id: partial(merged, news=venue) for venue in venues}
-    return graph.write(lambda transaction: _edit(transaction, edits, create=True))
+def describe_venues(
+    graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts] = ()
+) -> HeldBack:
+    """Takes what catalogues and files of check-ins say, creating venues unless they were removed."""
+    listed, named = (map_reduce(said, attrgetter("id")) for said in (catalogued, mentioned))
+
+    def work(transaction: Transaction) -> HeldBack:
+        held: dict[str, int] = {}
+
+        def load(state: VenueState) -> None:
+            venue = state.facts.id
+            held[venue] = state.load(named.get(venue, ()), listed.get(venue, ()))
+
+        def may_return(venue: str, stone: Properties) -> bool:
+            return venue in listed and "deleted_at" not in stone
+
+        _edit(transaction, {*listed, *named}, load, create=True, may_return=may_return)
+        return HeldBack(sum(held.values()), {*listed, *named} - held.keys())
+
+    return graph.write(work)
+
+
+def restore_venues(graph: Graph, venues: Sequence[VenueState]) -> None:
+    saved = {venue.facts.id: venue for venue in venues}
+
+    def restore(state: VenueState) -> None:
+        old = saved[state.facts.id]
+        state.facts, state.edits, state.origin = merged(state.facts, old.facts), old.edits, old.origin
+        state.withheld = state.withheld or old.withheld
+
+    graph.write(lambda transaction: _edit(transaction, saved, restore, create=True, inherit=False))
 
 
 def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
+    def change(state: VenueState) -> None:
+        state.edit(edit(state.facts))
+        if create:
+            state.origin = Origin.CATALOGUE
+
     def work(transaction: Transaction) -> None:
-        _edit(transaction, {venue: edit}, create=create)
-        found = transaction.run("venues/read", batch={"ids": [venue]})[0]["venues"]
+        _edit(transaction, [venue], change, create=create)
+        found = _read(transaction, [venue])
         if not found:
             raise unknown_venue(venue)
-        if "visitors" not in found[0]:
+        if "visitors" not in found[venue]:
             recount(transaction, [venue])
 
     graph.write(work)
 
 
 def delete_venue(graph: Graph, venue: str) -> None:
-    """Its visits go with it."""
+    """Its visits go with it, and no file that was loaded before brings either back."""
 
     def work(transaction: Transaction) -> None:
         lock_everyone(transaction)
-        visitors = _visitors(transaction, [venue])
-        if not transaction.run("venues/delete", id=venue)[0]["deleted"]:
+        stored = _read(transaction, [venue])
+        if not stored:
             raise unknown_venue(venue)
+        moment, earlier = now(), read_venue_tombstones(transaction, [venue]).get(venue, {})
+        tombstone = venue_tombstone(venue, earlier, back=False)
+        recent = transaction.run("venues/recent_visits", id=venue, since=moment - RECENT)
+        tombstone.erase_all(moment, ((user, PairHistory.from_properties(pair)) for user, pair in recent))
+        private = read_standings(transaction, [venue])[venue].private
+        legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
+        visitors = _visitors(transaction, [venue])
+        _remove(transaction, {venue: legacy | {"deleted_at": moment, "checkins": sorted(tombstone.checkins)}})
         visitors.save(transaction)
-        note_deleted(transaction, [venue])
         touch_catalogue(transaction)
 
     graph.write(work)
+
+
+def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
+    """After an erasure, of venues that only the erased check-ins told us of. The caller holds every lock."""
+    standings = read_standings(transaction, ids)
+    deserted = [venue for venue, standing in standings.items() if not standing.visitors]
+    legacies = {}
+    for venue, stored in _read(transaction, deserted).items():
+        state, private = VenueState.from_properties(stored), standings[venue].private
+        # Where we cannot tell, a public place is kept, since a catalogue may have told us of it.
+        if state.origin is Origin.CHECKINS or (
+            state.origin is Origin.UNKNOWN and (private or not state.described)
+        ):
+            legacies[venue] = state.legacy(private=private, erased=True)
+    if legacies:
+        _remove(transaction, legacies)
+
+
+def _remove(transaction: Transaction, tombstones: dict[str, Properties]) -> None:
+    rows = [
+        {"id": venue, "tombstone": fingerprint(venue_subject(venue)), "properties": properties}
+        for venue, properties in tombstones.items()
+    ]
+    transaction.run("venues/delete", batch={"venues": rows})
+    note_deleted(transaction, tombstones)
 
 
 def recount(transaction: Transaction, ids: Sequence[str]) -> int:
@@ -114,7 +189,7 @@ def change_rules(graph: Graph, change: Callable[[CategoryRules], CategoryRules])
 
 def rederive(transaction: Transaction, ids: Sequence[str]) -> int:
     """Recomputes what follows from their facts and the rules. Returns how many were out of date."""
-    return _edit(transaction, dict.fromkeys(ids, lambda facts: facts), create=False)
+    return _edit(transaction, ids, lambda _: None, create=False)
 
 
 def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
@@ -122,19 +197,37 @@ def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
     return [(category, travel, venues) for category, travel, venues in graph.stream("venues/categories")]
 
 
-def _edit(transaction: Transaction, edits: dict[str, Edit], *, create: bool) -> int:
+def _read(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]:
+    found = transaction.run("venues/read", batch={"ids": list(ids)})[0]["venues"]
+    return {properties["id"]: properties for properties in found}
+
+
+def _edit(
+    transaction: Transaction,
+    ids: Collection[str],
+    change: Callable[[VenueState], None],
+    *,
+    create: bool,
+    inherit: bool = True,
+    may_return: Callable[[str, Properties], bool] = lambda *_: True,
+) -> int:
+    """Returns how many changed. One with a tombstone is created if it `may_return`, and inherits from it."""
     lock_everyone(transaction)
     meaning = cache(read_rules(transaction).meaning)
-    found = transaction.run("venues/read", batch={"ids": list(edits)})[0]["venues"]
-    stored = {properties["id"]: properties for properties in found}
+    stored = _read(transaction, ids)
+    stones = read_venue_tombstones(transaction, set(ids) - stored.keys()) if create and inherit else {}
     rows: list[dict[str, Any]] = []
     turned = []
-    for venue in sorted(edits if create else stored):
+    for venue in sorted(ids if create else stored):
+        if venue in stones and not may_return(venue, stones[venue]):
+            continue
         old = stored.get(venue, {"id": venue})
-        before = from_properties(old)
-        facts = edits[venue](before)
+        state = VenueState.from_properties(stones.get(venue, {}) | old)
+        before = state.facts
+        change(state)
+        facts = state.facts
         wanted: dict[str, Any] = {ATTRIBUTE_PREFIX + key: None for key in before.attributes}
-        wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids))
+        wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids)) | state.memory()
         differing = {key: value for key, value in wanted.items() if value != old.get(key)}
         if differing or facts.location != before.location:
             rows.append({"id": venue, "properties": differing, "location": facts.location})

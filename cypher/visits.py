@@ -5,21 +5,26 @@ from dataclasses import dataclass
 from functools import cache
 
 from venuerec.cypher.graph import Transaction
-from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs
+from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
+from venuerec.cypher.privacy import Loss, keep_private
 from venuerec.cypher.venues import recount
-from venuerec.domain.counting import PairUpdate, Source, Visit
+from venuerec.domain.counting import MAX_POSTED, PairHistory, PairUpdate, Source
+from venuerec.domain.errors import ConflictError
 
 PairUpdates = Mapping[str, Mapping[str, PairUpdate]]  # by user, then by venue
 
 
 @dataclass
 class Outcome:
-    """What became of the rows."""
+    """What became of the rows, and what a load held back."""
 
     new: int = 0
     repeated: int = 0
     erased: int = 0
     zero: int = 0  # totals of 0 for pairs that were not stored
+    deleted: int = 0  # at venues that were deleted since
+    held_values: int = 0
+    held_venues: int = 0
 
     def __add__(self, other: "Outcome") -> "Outcome":
         return Outcome(**{name: rows + getattr(other, name) for name, rows in vars(self).items()})
@@ -34,39 +39,45 @@ def record(
     adjusting their sums here would make its batches queue for the popular ones.
     """
     in_bulk = handles is not None
-    stored = open_pairs(transaction, updates, () if in_bulk else _visited_venues(updates))
+    visited = _visited_venues(updates)
+    stored = open_pairs(transaction, updates, () if in_bulk else visited)
+    locked = dict.fromkeys(updates, ())
     if handles is None:
         handles = stored.venues
-    elif handles.catalogue != stored.venues.catalogue:
-        handles = open_pairs(transaction, dict.fromkeys(updates, ()), _visited_venues(updates)).venues
-    outcome, changes = Outcome(), Changes(awaited=not in_bulk)
-    deserted = set()  # a venue that loses a visitor may turn private, which cannot wait for a load's end
+    elif handles.catalogue != stored.venues.catalogue or not visited <= handles.by_id.keys():
+        handles = open_pairs(transaction, locked, visited).venues
+    outcome, changes, losses = Outcome(), Changes(awaited=not in_bulk), []
+    if stored.tombstones or handles.tombstones:
+        updates = _survivors(updates, source, stored, handles, outcome)
+        if not (visited := _visited_venues(updates)) <= handles.by_id.keys():
+            handles = open_pairs(transaction, locked, visited, kept=True).venues
+    recounted = set()
 
     @cache  # most pairs in a file of totals are alike
     def first_visit(update: PairUpdate) -> tuple[int, float, int, int]:
-        visit = Visit()
+        visit = PairHistory()
         news = visit.absorb(update, source)
         changes.properties.append(visit.properties())
         return len(changes.properties) - 1, visit.count, news, update.rows
 
     for user, by_venue in updates.items():
-        tombstone = stored.tombstones.get(user)
         steps = []  # the counts before and after, of the pairs that bear on the user's norms
         for venue, update in by_venue.items():
             handle, properties = stored.pair(user, venue)
-            if tombstone:
-                outcome.erased += update.rows
-                update = tombstone.survivors(venue, update, source, Visit.from_properties(properties))
-                outcome.erased -= update.rows
             if handle:
-                visit = Visit.from_properties(properties)
+                visit = PairHistory.from_properties(properties)
                 before = visit.count
                 news, rows = visit.absorb(update, source), update.rows
                 after = visit.count
                 if visit.properties() != properties:
                     changes.replace(user, handle, visit)
-                if not after:
-                    deserted.add(venue)
+                    # A venue that loses a visitor may turn private, which cannot wait for a load's end.
+                    if not after or not (in_bulk or after > before):
+                        recounted.add(venue)
+                if after < before:
+                    losses.append(Loss(user, venue, before, after))
+                if news and source is Source.REQUEST and len(visit.times) > MAX_POSTED:
+                    raise _too_busy(user, venue)
             else:
                 before = 0
                 row, after, news, rows = first_visit(update)
@@ -80,15 +91,41 @@ def record(
             outcome.repeated += rows - news
             if after != before and venue not in handles.travel:
                 steps.append((before, after))
-            if after != before and not in_bulk:
-                changes.adjust_venue(venue, before, after, max(update.times))
+            if after > before and not in_bulk:
+                changes.adjust_venue(
+                    venue, before, after, max(visit.times if handle else changes.properties[row]["times"])
+                )
         changes.adjust_user(user, steps)
+    keep_private(transaction, losses)
     changes.save(transaction)
-    if deserted:
-        recount(transaction, list(deserted))
-    if outcome.erased and not in_bulk:  # a venue may have been created for check-ins that were not kept
-        recount(transaction, list(_visited_venues(updates)))
+    if recounted:
+        recount(transaction, list(recounted))
     return outcome
+
+
+def _survivors(
+    updates: PairUpdates, source: Source, stored: OpenedPairs, handles: VenueHandles, outcome: Outcome
+) -> PairUpdates:
+    """Without what was erased or deleted, which is counted in `outcome`."""
+    kept = {user: dict(by_venue) for user, by_venue in updates.items()}
+    for user, by_venue in kept.items():
+        of_user = stored.tombstones.get(user)
+        for venue in by_venue if of_user else filter(handles.tombstones.__contains__, by_venue):
+            update, pair = by_venue[venue], PairHistory.from_properties(stored.pair(user, venue)[1])
+            left = of_user.survivors(venue, update, source, pair) if of_user else update
+            of_venue = handles.tombstones.get(venue)
+            by_venue[venue] = of_venue.survivors(user, left, source, pair) if of_venue else left
+            outcome.erased += update.rows - left.rows
+            outcome.deleted += left.rows - by_venue[venue].rows
+    return kept
+
+
+def _too_busy(user: str, venue: str) -> ConflictError:
+    return ConflictError(
+        f"User {user!r} would have more than {MAX_POSTED:,} check-ins at venue {venue!r}, the most that "
+        "can be posted. Nothing was recorded.",
+        "Look for a client that posts in a loop. `venuerec load` takes any number from a file.",
+    )
 
 
 def _visited_venues(updates: PairUpdates) -> set[str]:

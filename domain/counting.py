@@ -1,15 +1,16 @@
 """The rule of counting: what a pair stores, and how news of the pair changes that."""
 
 import math
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import repeat
 from typing import Any, NamedTuple, Self
 
+from venuerec.domain.matching import Matcher, differ_in_precision
 from venuerec.domain.values import NO_TIME
 
-STAMP_WINDOW = 5 * 60 * 1_000_000  # how far a logged time may lie from the one we stamped on a POST
+# A pair is stored as one piece, so a check-in rewrites it all. A load does that only once, and has no limit.
+MAX_POSTED = 10_000  # check-ins of one pair
 
 
 class Source(Enum):
@@ -25,7 +26,7 @@ class PairUpdate(NamedTuple):
 
     times: tuple[int, ...] = ()
     ids: tuple[str, ...] = ()  # one for each time, "" for none; or empty if no check-in has one
-    stamped: tuple[int, ...] = ()  # the times that we made up, for check-ins with neither id nor time
+    stamped: tuple[int, ...] = ()  # the times that we made up, for check-ins that were posted with none
     total: float | None = None
     total_time: int = NO_TIME
     total_rows: int = 0  # how many rows added up to the total
@@ -47,7 +48,7 @@ def plain_number(number: float) -> float:
 
 
 @dataclass(slots=True)
-class Visit:
+class PairHistory:
     """One `VISITED` relationship. The fields mean what those of `PairUpdate` do, with no repeats."""
 
     times: list[int] = field(default_factory=list)
@@ -111,12 +112,11 @@ class Visit:
 
     def absorb(self, update: PairUpdate, source: Source) -> int:
         """Takes the update in, and returns how many of its rows were news."""
-        stamps = sorted(self.stamped) if source is not Source.REQUEST else []
         if update.total is None:
             self.added = self.added or update.added
             self.total_time = max(self.total_time, update.total_time)
-            return self._add(update, slice(None), source, stamps)
-        news = self._add(update, slice(update.covered), source, stamps)
+            return self._add(update, slice(None), source)
+        news = self._add(update, slice(update.covered), source)
         if source is Source.LOG:
             self.added += update.total
             self.total_time = max(self.total_time, update.total_time)
@@ -125,7 +125,7 @@ class Visit:
             self.total, self.total_time = update.total, update.total_time
             self.covered, self.added = len(self.times), update.added
             news += update.total_rows
-        return news + self._add(update, slice(update.covered, None), source, stamps)
+        return news + self._add(update, slice(update.covered, None), source)
 
     def remove(self, position: int) -> None:
         time = self.times.pop(position)
@@ -136,59 +136,31 @@ class Visit:
         if position < self.covered:
             self.covered -= 1
 
-    def _add(self, update: PairUpdate, rows: slice, source: Source, stamps: list[int]) -> int:
-        before = len(self.times)
-        if update.ids or self.ids or update.stamped:
-            checkins = zip(update.times[rows], update.ids[rows] or repeat(""), strict=False)
-            self._add_each(checkins, set(update.stamped), source)
+    def _add(self, update: PairUpdate, rows: slice, source: Source) -> int:
+        before, times, ids = len(self.times), update.times[rows], update.ids[rows]
+        if not times:
+            return 0
+        if update.stamped or self.stamped:
+            self._match(times, ids, set(update.stamped), source)
+        elif not before and all(ids) and len(set(ids)) == len(times):
+            self.times, self.ids = list(times), list(ids)
+        elif ids or self.ids or (before + len(times) > 1 and differ_in_precision((*self.times, *times))):
+            self._match(times, ids, set(), source)
         else:
-            self.times = list(dict.fromkeys((*self.times, *update.times[rows])))
-        if stamps:
-            self._claim(stamps, before)
-        return len(self.times) - before
+            self.times = list(dict.fromkeys((*self.times, *times)))
+        return max(len(self.times) - before, 0)
 
-    def _add_each(self, checkins: Iterable[tuple[int, str]], stamped: set[int], source: Source) -> None:
-        """Two check-ins are the same if their ids match or, when either has none, their instants do."""
+    def _match(self, times: tuple[int, ...], ids: tuple[str, ...], stamps: set[int], source: Source) -> None:
         self.ids = self.ids or [""] * len(self.times)
-        by_id = {id_: position for position, id_ in enumerate(self.ids) if id_}
-        without_id = {time: position for position, time in enumerate(self.times) if not self.ids[position]}
-        instants = set(self.times)
-        for time, id_ in checkins:
-            is_stamp = not id_ and time in stamped
-            while is_stamp and source is Source.REQUEST and time in instants:
-                time += 1  # a coarse clock must not merge two POSTs
-            if id_ in by_id:
-                if self.times[by_id[id_]] == NO_TIME:
-                    self.times[by_id[id_]] = time
-                    instants.add(time)
-            elif id_ and time in without_id:
-                by_id[id_] = without_id.pop(time)
-                self.ids[by_id[id_]] = id_
-            elif id_ or time not in instants:
-                if id_:
-                    by_id[id_] = len(self.times)
-                else:
-                    without_id[time] = len(self.times)
-                self.times.append(time)
-                self.ids.append(id_)
-                instants.add(time)
-                if is_stamp:
-                    self.stamped.append(time)
-
-    def _claim(self, stamps: list[int], first_new: int) -> None:
-        """Lets each new row near a stamped check-in take its place. Earliest first pairs off the most."""
-        rows = sorted(range(first_new, len(self.times)), key=self.times.__getitem__)
-        claimed = []
-        for row in rows:
-            time = self.times[row]
-            stamp = next((stamp for stamp in stamps if abs(stamp - time) <= STAMP_WINDOW), None)
-            if stamp is not None:
-                stamps.remove(stamp)
-                self.stamped.remove(stamp)
-                position = self.times.index(stamp)
-                self.times[position] = time
-                if self.ids:
-                    self.ids[position] = self.ids[row]
-                claimed.append(row)
-        for row in sorted(claimed, reverse=True):
-            self.remove(row)
+        matcher = Matcher(self.times, self.ids, self.stamped, posted=source is Source.REQUEST)
+        for time, id_ in zip(times, ids or repeat(""), strict=False):
+            if source is Source.BACKUP:
+                matcher.add_as_stored(id_, time, stamped=time in stamps)
+            elif time in stamps:
+                matcher.add_stamped(id_, time)
+            else:
+                matcher.add(id_, time)
+        if source not in (Source.REQUEST, Source.BACKUP):
+            matcher.claim_stamps()
+        for position in matcher.repeats():
+            self.remove(position)

@@ -1,6 +1,7 @@
 """Which venues are someone's home or the like, and must be shown to nobody else."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -32,3 +33,26 @@ def is_private(
         | had_regular & np.less(visitors, np.maximum(needed, OTHERS_AFTER_ERASURE))
     )
     return private
+
+
+class Standing(NamedTuple):
+    """What `is_private` asks of one venue."""
+
+    residence: bool
+    categorised: bool
+    withheld: Withheld
+    visitors: int
+    most: float
+
+    @property
+    def private(self) -> bool:
+        return bool(is_private(*self))
+
+    def withheld_after(self, before: float, after: float) -> Withheld:
+        """What it must remember when one visitor's count falls from `before` to `after`."""
+        if self.withheld is Withheld.REGULAR_STAYS:  # the stricter, and we do not know which visitor it is
+            return Withheld.REGULAR_GONE if not after and self.visitors == 1 else self.withheld
+        # A residence remembers too, in case its category changes.
+        if after < REGULAR_CHECKINS <= before and self._replace(residence=False).private:
+            return Withheld.REGULAR_STAYS if after else Withheld.REGULAR_GONE
+        return self.withheld

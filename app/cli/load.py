@@ -110,6 +110,11 @@ def _print_report(report: LoadReport) -> None:
         f"{report.new_users:,} new users, {report.new_venues:,} new venues.\n"
         f"Taken as travel: {_counts(report.travel_categories) or 'no category'}."
     )
+    if report.held_values or report.held_venues:
+        terminal.print_text(
+            f"Held back: {report.held_values:,} values that were changed after a file gave them, "
+            f"and {report.held_venues:,} deleted venues."
+        )
     if report.venues_without_category:
         terminal.print_text(
             f"{report.venues_without_category:,} venues have no category, so stations and homes among them "

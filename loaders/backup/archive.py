@@ -33,14 +33,14 @@ class Versioned(BaseModel):
     venuerec_backup: int
 
 
-class Part(BaseModel):
+class ArchivePart(BaseModel):
     records: int
     sha256: str
 
 
 class Manifest(Versioned):
     created: datetime
-    parts: dict[str, Part]
+    parts: dict[str, ArchivePart]
 
 
 def is_backup(path: Path) -> bool:
@@ -64,7 +64,7 @@ def write_archive(path: Path, parts: Mapping[str, Iterable[Record]]) -> Manifest
                     member.write(lines)
                     digest.update(lines)
                     count += len(some)
-            manifest.parts[name] = Part(records=count, sha256=digest.hexdigest())
+            manifest.parts[name] = ArchivePart(records=count, sha256=digest.hexdigest())
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
     return manifest
 

@@ -4,39 +4,43 @@ from dataclasses import fields
 from typing import Any
 
 from venuerec.cypher.scan import Properties, StoredUser
-from venuerec.cypher.venue_properties import REMEMBERED, from_properties
-from venuerec.domain.counting import PairUpdate, Visit
+from venuerec.cypher.venue_state import VenueState
+from venuerec.domain.counting import PairHistory, PairUpdate
+from venuerec.domain.edits import Edits
 from venuerec.domain.privacy import Withheld
 from venuerec.domain.records import Origin, UserFacts, VenueFacts
 from venuerec.loaders.backup.archive import Record
 
-_VISIT_DEFAULTS = {field.name: getattr(Visit(), field.name) for field in fields(Visit)}
+_VISIT_DEFAULTS = {field.name: getattr(PairHistory(), field.name) for field in fields(PairHistory)}
 _VENUE_DEFAULTS = {field.name: getattr(VenueFacts(""), field.name) for field in fields(VenueFacts)}
 
 
 def user_record(user: StoredUser) -> Record:
-    record: Record = {"id": user.id}
+    record: Record = {"id": user.id} | _present(Edits.from_properties(user.properties).properties())
     if home := user.properties.get("home"):
         record |= {"home": [home.latitude, home.longitude], "located_by_ip": user.properties["located_by_ip"]}
     if "dismissed" in user.properties:
         record["dismissed"] = user.properties["dismissed"]
     if user.returned:
         record["returned"] = True
-    visits = {venue: _stated(Visit.from_properties(pair), _VISIT_DEFAULTS) for venue, _, pair in user.visits}
+    visits = {
+        venue: _stated(PairHistory.from_properties(pair), _VISIT_DEFAULTS) for venue, _, pair in user.visits
+    }
     return record | {"visits": visits}
 
 
 def venue_record(stored: Properties) -> Record:
-    return _stated(from_properties(stored), _VENUE_DEFAULTS) | venue_memory(stored)
+    venue = VenueState.from_properties(stored)
+    return _stated(venue.facts, _VENUE_DEFAULTS) | _present(venue.memory())
 
 
-def venue_memory(record: Record) -> Record:
-    return {name: record[name] for name in ("id", *REMEMBERED) if name in record}
+def _present(properties: Properties) -> Record:
+    return {name: value for name, value in properties.items() if value is not None}
 
 
 def venue_of_format_1(record: Record) -> Record:
-    withheld = {"withheld": Withheld.REGULAR_GONE.value} if record.get("withheld") else {}
-    return record | withheld | {"origin": Origin.UNKNOWN.value}
+    withheld = Withheld.REGULAR_GONE if record.get("withheld") else Withheld.NO
+    return record | {"withheld": withheld, "origin": Origin.UNKNOWN}
 
 
 def _stated(facts: object, defaults: dict[str, Any]) -> Record:
@@ -44,14 +48,15 @@ def _stated(facts: object, defaults: dict[str, Any]) -> Record:
 
 
 def user_facts(record: Record) -> UserFacts:
-    return UserFacts(record["id"], record.get("home"), record.get("located_by_ip", False))
+    return UserFacts(record["id"], tuple(record.get("home", ())) or None, record.get("located_by_ip", False))
 
 
-def venue_facts(record: Record) -> VenueFacts:
+def venue_state(record: Record) -> VenueState:
     stated = {name: record[name] for name in _VENUE_DEFAULTS if name in record}
     tuples: Record = {name: tuple(value) for name, value in stated.items() if isinstance(value, list)}
-    return VenueFacts(**stated | tuples)
+    origin, withheld = Origin(record.get("origin", 0)), Withheld(record.get("withheld", 0))
+    return VenueState(VenueFacts(**stated | tuples), Edits.from_properties(record), origin, withheld)
 
 
 def update(visit: Record) -> PairUpdate:
-    return Visit(**visit).restated()
+    return PairHistory(**visit).restated()

@@ -6,26 +6,21 @@ from functools import partial
 import orjson
 from more_itertools import chunked, constrained_batches, map_reduce
 
-from venuerec.cypher.backup import (
-    begin_restore,
-    finish_restore,
-    put_records,
-    put_venue_memories,
-    scan_records,
-)
+from venuerec.cypher.backup import begin_restore, finish_restore, put_records, scan_records
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.pairs import VenueHandles
 from venuerec.cypher.users import change_dismissals, save_users
-from venuerec.cypher.venues import BATCH, change_rules, describe_venues
+from venuerec.cypher.venues import BATCH, change_rules, restore_venues
 from venuerec.cypher.visits import record
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import Source
+from venuerec.domain.edits import Edits
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.tombstones import fingerprint
 from venuerec.loaders.backup.archive import Archive, Record
-from venuerec.loaders.backup.records import update, user_facts, venue_facts, venue_memory, venue_of_format_1
+from venuerec.loaders.backup.records import update, user_facts, venue_of_format_1, venue_state
 from venuerec.loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
 from venuerec.loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
 
@@ -58,8 +53,7 @@ def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[st
     if archive.manifest.venuerec_backup == 1:
         records = map(venue_of_format_1, records)
     for venues in chunked(records, BATCH):
-        describe_venues(graph, list(map(venue_facts, venues)))
-        put_venue_memories(graph, list(map(venue_memory, venues)))
+        restore_venues(graph, list(map(venue_state, venues)))
         ids += [venue["id"] for venue in venues]
         advance(len(venues))
     return ids
@@ -78,9 +72,10 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
     }
     graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
     described = [user for user in users if "home" in user or not updates[user["id"]]]
+    edits = {user["id"]: Edits.from_properties(user) for user in described}
     for returned in (False, True):
         if facts := [user_facts(user) for user in described if user.get("returned", False) == returned]:
-            save_users(graph, facts, unless_erased=not returned)
+            save_users(graph, facts, unless_erased=not returned, source=Source.BACKUP, restored=edits)
     for user in users:
         if "dismissed" in user:
             with suppress(NotFoundError):  # erased while the backup was taken
@@ -90,7 +85,7 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
 def _restore_experiments(graph: Graph, archive: Archive) -> None:
     for experiment in archive.records("experiments"):
         save_experiment(graph, Experiment(**experiment))
-    erased_at = {stone["id"]: stone["erased_at"] for stone in scan_records(graph, "tombstones")}
+    erased_at = {stone["id"]: stone.get("erased_at") for stone in scan_records(graph, "tombstones")}
     exposures = (Exposure(**exposure) for exposure in archive.records("exposures"))
     save_exposures(
         graph, (one for one in exposures if one.time > (erased_at.get(fingerprint(one.user)) or 0))

@@ -2,15 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 import pyarrow as pa
 
 from venuerec.cypher.graph import Graph
+from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.scan import Properties, scan_users, scan_venues
 from venuerec.cypher.venue_properties import from_properties
-from venuerec.domain.counting import Visit
+from venuerec.domain.categories import CategoryRules
+from venuerec.domain.counting import PairHistory
+from venuerec.domain.privacy import Withheld
 from venuerec.domain.values import NO_TIME
 from venuerec.loaders.exporting.attributes import AttributeColumns
 from venuerec.loaders.exporting.tables import TEXTS, TIME, Format
@@ -26,8 +30,9 @@ _CHECKINS = _PAIR | {"checkin_id": pa.string(), "time": TIME} | _COUNT
 _VENUES = (
     {"venue_id": pa.string(), "name": pa.string(), "category": TEXTS, "category_id": TEXTS}
     | _PLACE
-    | {"travel": pa.bool_(), "hidden": pa.bool_()}
+    | {"travel": pa.bool_(), "hidden": pa.bool_(), "closed": pa.bool_()}
 )
+_built_in_meaning = lru_cache(10_000)(CategoryRules().meaning)
 
 
 class Table(NamedTuple):
@@ -44,13 +49,13 @@ def checkins_table(graph: Graph, format_: Format, advance: Advance) -> Table:
                 if format_ == "mahout":
                     yield user.id, venue, stored["count"]
                 else:
-                    yield from _history(user.id, venue, Visit.from_properties(stored))
+                    yield from _history(user.id, venue, PairHistory.from_properties(stored))
             advance(1)
 
     return Table(pa.schema(_PAIR | _COUNT if format_ == "mahout" else _CHECKINS), rows())
 
 
-def _history(user: str, venue: str, visit: Visit) -> Rows:
+def _history(user: str, venue: str, visit: PairHistory) -> Rows:
     """A total replaces the check-ins above it, and those below add to it."""
     checkins = ((user, venue, id_ or None, _known(time), None) for id_, time in visit.checkins())
     yield from islice(checkins, visit.covered)
@@ -71,7 +76,8 @@ def venues_table(graph: Graph, format_: Format, advance: Advance) -> Table:
         for stored in scan_venues(graph):
             venue = from_properties(stored)
             described = venue.id, venue.name, venue.categories, venue.category_ids
-            flags = venue.travel, venue.hidden or _withheld(stored) or _not_a_footer(venue.id)
+            hidden = venue.hidden or _would_turn_public(graph, stored) or _not_a_footer(venue.id)
+            flags = venue.travel, hidden, venue.closed
             yield *described, *(venue.location or (None, None)), *flags, *attributes.cells(venue.attributes)
             advance(1)
 
@@ -83,6 +89,15 @@ def _not_a_footer(venue: str) -> bool | None:
     return False if re.fullmatch(FOOTER, venue) else None
 
 
-def _withheld(stored: Properties) -> bool | None:
-    """An erased user's private venue would load back as public, since no check-in is left to show it."""
-    return (stored.get("withheld") and stored.get("visitors", 0) <= 1) or None
+def _would_turn_public(graph: Graph, stored: Properties) -> bool | None:
+    """The tables hold neither erasures nor taxonomies, and a venue may be private through them alone."""
+    if not (stored.get("withheld") or stored.get("residence")):
+        return None
+    facts = from_properties(stored)
+    if _built_in_meaning(facts.categories, facts.category_ids).residence:
+        return None
+    found = graph.write(lambda transaction: read_standings(transaction, [facts.id])).values()
+    return (
+        any(one.private and not one._replace(residence=False, withheld=Withheld.NO).private for one in found)
+        or None
+    )

@@ -121,7 +121,8 @@ class _Reader:
         venues = _one_by_id(self._visited + self._catalogued, merged)
         users = _one_by_id(self._users, better_located)
         taxonomy = list(dict.fromkeys(self._taxonomy))
-        return Reading(Dataset(self._activities, venues, users, taxonomy), self._notes, self._rejects)
+        dataset = Dataset(self._activities, venues, users, taxonomy, self._visited, self._catalogued)
+        return Reading(dataset, self._notes, self._rejects)
 
 
 def _one_by_id(facts: Iterable[Facts], combine: Callable[[Facts, Facts], Facts]) -> list[Facts]:

@@ -1,6 +1,6 @@
 """Rows grouped into pairs, and pairs into batches of whole users."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
@@ -33,8 +33,8 @@ def lane_of(user: str) -> int:
 
 
 @dataclass(frozen=True)
-class Batch:
-    """One entry a pair, a user's pairs together. Users and venues are positions in their `Pairs`."""
+class PairBatch:
+    """One entry a pair, a user's pairs together. Users and venues are positions in their `PairRows`."""
 
     users: Integers
     venues: Integers
@@ -42,7 +42,7 @@ class Batch:
     update_of: Integers
 
 
-class Pairs:
+class PairRows:
     """The rows of one or more files. Where several files state a pair's total, the last one holds."""
 
     def __init__(self, activities: Sequence[Activity]) -> None:
@@ -66,6 +66,20 @@ class Pairs:
     def __len__(self) -> int:
         return len(self._users)
 
+    @property
+    def rows(self) -> int:
+        return len(self._order)
+
+    def visited_only_by(self, users: Collection[str]) -> Iterator[tuple[str, str, PairUpdate]]:
+        """The pairs of those venues that have no rows of any other user."""
+        if not users:
+            return
+        theirs = np.fromiter((user in users for user in self.user_ids), bool)[self._users]
+        others = np.bincount(self._venues[~theirs], minlength=len(self.venue_ids))
+        for pair in np.flatnonzero(others[self._venues] == 0).tolist():
+            (update,) = self.batch(slice(pair, pair + 1)).updates
+            yield self.user_ids[self._users[pair]], self.venue_ids[self._venues[pair]], update
+
     @cached_property
     def digest(self) -> str:
         """The same for the same totals, however the file was ordered, packed or encoded."""
@@ -76,7 +90,7 @@ class Pairs:
             digest.update(column.tobytes())
         return digest.hexdigest()
 
-    def first_shared_with(self, other: "Pairs") -> tuple[str, str] | None:
+    def first_shared_with(self, other: "PairRows") -> tuple[str, str] | None:
         users = pd.Index(other.user_ids).get_indexer(pd.Index(self.user_ids))[self._users]
         venues = pd.Index(other.venue_ids).get_indexer(pd.Index(self.venue_ids))[self._venues]
         width = len(other.venue_ids)
@@ -100,12 +114,12 @@ class Pairs:
             lanes[lane[cut]].append(slice(start, end))
         return lanes
 
-    def batch(self, pairs: slice) -> Batch:
+    def batch(self, pairs: slice) -> PairBatch:
         bounds = self._row_starts[pairs.start : pairs.stop + 1]
         rows = self._order[bounds[0] : bounds[-1]]
-        return Batch(self._users[pairs], self._venues[pairs], *self._updates(rows, bounds - bounds[0]))
+        return PairBatch(self._users[pairs], self._venues[pairs], *self._updates(rows, bounds - bounds[0]))
 
-    def by_user(self, batch: Batch) -> dict[str, dict[str, PairUpdate]]:
+    def by_user(self, batch: PairBatch) -> dict[str, dict[str, PairUpdate]]:
         venues = self.venue_ids[batch.venues].tolist()
         updates = [batch.updates[position] for position in batch.update_of.tolist()]
         firsts = np.flatnonzero(np.diff(batch.users, prepend=-1))
@@ -115,7 +129,7 @@ class Pairs:
             for user, (start, end) in zip(self.user_ids[batch.users[firsts]], spans, strict=True)
         }
 
-    def batches(self, batch_pairs: int) -> Iterator[Batch]:
+    def batches(self, batch_pairs: int) -> Iterator[PairBatch]:
         return (self.batch(pairs) for lane in self.lanes(batch_pairs) for pairs in lane)
 
     def _updates(self, rows: Integers, bounds: Integers) -> tuple[list[PairUpdate], Integers]:

@@ -4,24 +4,27 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
+from operator import attrgetter
 from threading import Event
 from typing import TypeVar
 
-from more_itertools import chunked
+from more_itertools import chunked, map_reduce
 
 from venuerec.cypher.files import begin_file, claim_batch, finish_file
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
-from venuerec.cypher.pairs import VenueHandles
+from venuerec.cypher.pairs import VenueHandles, read_user_tombstones
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import save_users
-from venuerec.cypher.venues import BATCH, change_rules, create_venues, describe_venues, recount
+from venuerec.cypher.venues import BATCH, HeldBack, change_rules, create_venues, describe_venues, recount
 from venuerec.cypher.visits import Outcome, PairUpdates, record
-from venuerec.domain.counting import Source
+from venuerec.domain.counting import PairHistory, Source
+from venuerec.domain.records import VenueFacts
+from venuerec.domain.tombstones import Tombstone
 from venuerec.loaders.garbage import rare_garbage_collection
 from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.batches import ADDED_BATCH_PAIRS, BATCH_PAIRS, LANES
-from venuerec.loaders.writing.plan import Choice, Part, Plan, plan_load
+from venuerec.loaders.writing.plan import Choice, LoadPart, Plan, plan_load
 
 SMALLEST_SHARE = 500
 
@@ -43,18 +46,25 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
     # Venues come before visits, so that norms leave out the travel venues from the start.
     if dataset.taxonomy:
         change_rules(graph, lambda rules: rules.with_taxonomy(dataset.taxonomy))
-    for venues in chunked(dataset.venues, BATCH):
-        describe_venues(graph, venues)
+    erased = _erased_venues(graph, plan)
+    catalogued = dataset.catalogued if dataset.mentioned or dataset.catalogued else dataset.venues
+    mentioned = [venue for venue in dataset.mentioned if venue.id not in erased]
+    held = _describe(graph, catalogued, mentioned)
+    outcome = Outcome(repeated=sum(part.pairs.rows for part in plan.loaded_before), held_values=held.values)
     for users in chunked(dataset.users, BATCH):
-        save_users(graph, users, unless_erased=True)
+        outcome.held_values += save_users(graph, users, unless_erased=True, source=Source.FILE)
 
-    outcome = Outcome(repeated=plan.rows_loaded_before)
     touched = {venue.id for venue in dataset.venues}
     for part in plan.parts:
         if part.tallied:
             begin_file(graph, part.pairs.digest, adds=part.source is Source.LOG)
-        outcome += _write_part(graph, part, advance)
+        outcome += _write_part(graph, part, erased, advance)
         touched.update(part.pairs.venue_ids)
+    # A later check-in may have brought a removed venue back.
+    held = _describe(
+        graph, *([one for one in said if one.id in held.venues] for said in (catalogued, mentioned))
+    )
+    outcome += Outcome(held_values=held.values, held_venues=len(held.venues))
     finish_venues(graph, touched, changed=outcome.new > 0)
     for part in plan.parts:
         if part.tallied:
@@ -62,13 +72,37 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
     return outcome
 
 
+def _erased_venues(graph: Graph, plan: Plan) -> set[str]:
+    """Those whose every row was erased. Such rows neither create a venue nor describe it."""
+    doubtful, visited = set(), set()
+    for part in [*plan.parts, *plan.loaded_before]:
+        tombstones: dict[str, Tombstone] = {}
+        for users in chunked(part.pairs.user_ids, BATCH):
+            tombstones |= graph.write(partial(read_user_tombstones, users=users))
+        only_theirs = set()
+        for user, venue, update in part.pairs.visited_only_by(tombstones):
+            only_theirs.add(venue)
+            if tombstones[user].survivors(venue, update, part.source, PairHistory()).rows:
+                visited.add(venue)
+        doubtful |= only_theirs
+        visited.update(venue for venue in part.pairs.venue_ids if venue not in only_theirs)
+    return doubtful - visited
+
+
+def _describe(graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts]) -> HeldBack:
+    listed, named = (map_reduce(said, attrgetter("id")) for said in (catalogued, mentioned))
+    batches = [
+        describe_venues(
+            graph, *([one for id_ in ids for one in said.get(id_, ())] for said in (listed, named))
+        )
+        for ids in chunked(sorted({*listed, *named}), BATCH)
+    ]
+    return HeldBack(sum(held.values for held in batches), set().union(*(held.venues for held in batches)))
+
+
 def resolve_venues(graph: Graph, ids: Sequence[str]) -> VenueHandles:
-    """Creates the venues that are missing, and returns the handles of all."""
-    found = side_by_side(partial(create_venues, graph), _shares(ids))
-    catalogues = {handles.catalogue for handles in found}
-    by_id = {id_: handle for handles in found for id_, handle in handles.by_id.items()}
-    travel = frozenset().union(*(handles.travel for handles in found))
-    return VenueHandles(catalogues.pop() if len(catalogues) == 1 else "changed meanwhile", by_id, travel)
+    """Creates the venues that are missing and were not removed, and returns the handles of all."""
+    return VenueHandles.joined(side_by_side(partial(create_venues, graph), _shares(ids)))
 
 
 def finish_venues(graph: Graph, ids: Iterable[str], *, changed: bool) -> None:
@@ -83,8 +117,8 @@ def _shares(ids: Sequence[str]) -> Iterable[list[str]]:
     return chunked(ids, min(BATCH, max(len(ids) // LANES + 1, SMALLEST_SHARE)))
 
 
-def _write_part(graph: Graph, part: Part, advance: Advance) -> Outcome:
-    handles = resolve_venues(graph, part.pairs.visited_venue_ids)
+def _write_part(graph: Graph, part: LoadPart, erased: set[str], advance: Advance) -> Outcome:
+    handles = resolve_venues(graph, [venue for venue in part.pairs.visited_venue_ids if venue not in erased])
     stopping = Event()
 
     def write_batch(transaction: Transaction, updates: PairUpdates, number: int) -> Outcome:

@@ -19,13 +19,13 @@ from venuerec.cypher.store import FORMAT
 from venuerec.cypher.venue_properties import to_properties
 from venuerec.cypher.visits import Outcome
 from venuerec.domain.categories import CategoryRules
-from venuerec.domain.counting import Source, Visit, plain_number
+from venuerec.domain.counting import PairHistory, Source, plain_number
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.values import NO_TIME
 from venuerec.loaders.garbage import rare_garbage_collection
 from venuerec.loaders.tables import Dataset
-from venuerec.loaders.writing.batches import Batch
-from venuerec.loaders.writing.plan import Part
+from venuerec.loaders.writing.batches import PairBatch
+from venuerec.loaders.writing.plan import LoadPart
 
 BATCH_PAIRS = 100_000
 LIST_SEPARATOR = "\x1f"
@@ -44,7 +44,7 @@ class Prepared:
 
 @rare_garbage_collection()
 def prepare_import(
-    folder: Path, dataset: Dataset, part: Part, rules: CategoryRules, advance: Callable[[float], None]
+    folder: Path, dataset: Dataset, part: LoadPart, rules: CategoryRules, advance: Callable[[float], None]
 ) -> Prepared:
     """Holds the part's visits and all that derives from them, and of the venues what keeps them off
     lists. The rest of the dataset is written afterwards, the ordinary way."""
@@ -118,8 +118,10 @@ class _Sums:
             np.add.at(totals, venues, values)
 
 
-def _write_visits(files: "_Files", batch: Batch, source: Source, sums: _Sums, first_venue: int) -> Outcome:
-    visits = [Visit() for _ in batch.updates]
+def _write_visits(
+    files: "_Files", batch: PairBatch, source: Source, sums: _Sums, first_venue: int
+) -> Outcome:
+    visits = [PairHistory() for _ in batch.updates]
     news = np.array(
         [visit.absorb(update, source) for visit, update in zip(visits, batch.updates, strict=True)]
     )

@@ -9,17 +9,17 @@ from venuerec.cypher.store import count_nodes
 from venuerec.domain.counting import Source
 from venuerec.domain.errors import ConflictError
 from venuerec.loaders.tables import Activity
-from venuerec.loaders.writing.batches import BATCH_PAIRS, Pairs
+from venuerec.loaders.writing.batches import BATCH_PAIRS, PairRows
 
 Choice = Literal["replace", "add"]
 _SOURCES = {"replace": Source.EXPORT, "add": Source.LOG}
 
 
 @dataclass(frozen=True)
-class Part:
+class LoadPart:
     """Rows that are written together."""
 
-    pairs: Pairs
+    pairs: PairRows
     source: Source
 
     @property
@@ -29,8 +29,8 @@ class Part:
 
 @dataclass
 class Plan:
-    parts: list[Part] = field(default_factory=list)
-    rows_loaded_before: int = 0
+    parts: list[LoadPart] = field(default_factory=list)
+    loaded_before: list[LoadPart] = field(default_factory=list)
 
     @property
     def pairs(self) -> int:
@@ -42,19 +42,19 @@ def plan_load(graph: Graph, activities: list[Activity], choice: Choice | None) -
     plan = Plan()
     activities = [activity for activity in activities if len(activity.rows)]
     if stated := [activity for activity in activities if not activity.tallied]:
-        plan.parts.append(Part(Pairs(stated), Source.FILE))
+        plan.parts.append(LoadPart(PairRows(stated), Source.FILE))
     for activity in activities:
         if not activity.tallied:
             continue
-        pairs = Pairs([activity])
+        pairs = PairRows([activity])
         known = look_up_file(graph, pairs.digest)
         planned = any(part.tallied and part.pairs.digest == pairs.digest for part in plan.parts)
         if planned or (known and known.done and choice != "replace"):
-            plan.rows_loaded_before += len(activity.rows)
+            plan.loaded_before.append(LoadPart(pairs, Source.EXPORT))
         elif known and choice != "replace":
-            plan.parts.append(Part(pairs, Source.LOG if known.adds else Source.EXPORT))
+            plan.parts.append(LoadPart(pairs, Source.LOG if known.adds else Source.EXPORT))
         elif choice:
-            plan.parts.append(Part(pairs, _SOURCES[choice]))
+            plan.parts.append(LoadPart(pairs, _SOURCES[choice]))
         elif met := _first_pair_met(graph, pairs, plan.parts):
             raise ConflictError(
                 f"{activity.name} has neither check-in times nor totals, and user {met[0]!r} already has a "
@@ -62,11 +62,11 @@ def plan_load(graph: Graph, activities: list[Activity], choice: Choice | None) -
                 "Load it with --replace to replace such counts, or with --add to add to them.",
             )
         else:
-            plan.parts.append(Part(pairs, Source.EXPORT))
+            plan.parts.append(LoadPart(pairs, Source.EXPORT))
     return plan
 
 
-def _first_pair_met(graph: Graph, pairs: Pairs, earlier: list[Part]) -> tuple[str, str] | None:
+def _first_pair_met(graph: Graph, pairs: PairRows, earlier: list[LoadPart]) -> tuple[str, str] | None:
     for part in earlier:
         if met := pairs.first_shared_with(part.pairs):
             return met

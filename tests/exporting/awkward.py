@@ -38,7 +38,9 @@ VENUES = [
     VenueFacts(
         "flat", "Ada's flat", ("Home (private)",), attributes={"city": "a|b", "music": ["jazz, live"]}
     ),
-    VenueFacts("shut", "Shut", hidden=True, attributes={"name": "old", "zip": "01067", "price": -2.0}),
+    VenueFacts(
+        "shut", "Shut", hidden=True, closed=True, attributes={"name": "old", "zip": "01067", "price": -2.0}
+    ),
     VenueFacts("path", None, ("C:\\", "Bar"), attributes={"tags": ["a|b", "+1", "c, d"], "=x": "y"}),
 ]
 
@@ -61,7 +63,7 @@ def fill(graph):
     load_dataset(graph, Dataset(venues=VENUES))
     pairs = [(user, venue) for n, user in enumerate(IDS) for venue in IDS[n : n + 3]]
     record_checkins(graph, [Checkin(user, venue, venue, NOON) for user, venue in pairs])
-    record_checkins(graph, [Checkin(user, venue, None, NOON + 1) for user, venue in pairs[::2]])
+    record_checkins(graph, [Checkin(user, venue, None, NOON + 1_000_001) for user, venue in pairs[::2]])
     load_text(graph, MIXED)
 
 

@@ -4,8 +4,12 @@ from itertools import permutations
 
 import pytest
 
-from venuerec.domain.counting import STAMP_WINDOW, PairUpdate, Source, Visit
+from venuerec.domain.counting import PairHistory, PairUpdate, Source
+from venuerec.domain.matching import SECOND, STAMP_WINDOW
+from venuerec.domain.tombstones import Tombstone
 from venuerec.domain.values import NO_TIME
+
+NOON = 1_700_000_000 * SECOND
 
 
 def rows(*checkins):
@@ -18,15 +22,15 @@ def total(value):
 
 def after(*steps):
     """Each step meets the visit as it would be stored and read again."""
-    visit = Visit()
+    visit = PairHistory()
     for step in steps:
         visit.absorb(*(step if type(step) is tuple else (step, Source.FILE)))
-        visit = Visit.from_properties(visit.properties())
+        visit = PairHistory.from_properties(visit.properties())
     return visit
 
 
-def posted(time):
-    return PairUpdate((time,), ("",), (time,)), Source.REQUEST
+def posted(time, id_=""):
+    return PairUpdate((time,), (id_,), (time,)), Source.REQUEST
 
 
 @pytest.mark.parametrize(
@@ -38,6 +42,15 @@ def posted(time):
         ([("", 1), ("a", 1)], 1),
         ([("", 1), ("a", 1), ("b", 1)], 2),
         ([("a", NO_TIME), ("b", NO_TIME), ("", 1)], 3),
+        ([("a", NO_TIME), ("a", 5), ("", 5)], 1),
+        ([("", NOON), ("", NOON + 250_000)], 1),
+        ([("", NOON), ("a", NOON + 250_000)], 1),
+        ([("a", NOON), ("", NOON + 250_000)], 1),
+        ([("", NOON), ("", NOON + 250_000), ("a", NOON + 250_123)], 1),
+        ([("", NOON), ("", NOON + 250_000), ("", NOON + 750_000)], 2),
+        ([("", NOON), ("a", NOON + 250_000), ("b", NOON + 750_000)], 2),
+        ([("a", NOON), ("b", NOON + 250_000)], 2),
+        ([("", NOON + SECOND), ("", NOON + 750_000)], 2),
     ],
 )
 def test_checkins_count_once_in_any_order_and_grouping(checkins, count):
@@ -60,9 +73,43 @@ def test_a_logged_row_stands_for_one_post_within_five_minutes():
     assert after(posted(0), log).count == 2
     assert after(posted(0), log, log).count == 2
     assert after(posted(0), posted(10), log).count == 2
-    assert after(posted(0), rows(("", STAMP_WINDOW + 1))).count == 2
-    assert after(posted(0), (rows(("", 1)), Source.REQUEST)).count == 2
-    assert after(posted(0), rows(("a", 1))).checkins() == [("a", 1)]
+    assert after(posted(1), rows(("", STAMP_WINDOW + 2))).count == 2
+    assert after(posted(1), (rows(("", 2)), Source.REQUEST)).count == 2
+    assert after(posted(1), rows(("a", 2))).checkins() == [("a", 2)]
+
+
+@pytest.mark.parametrize("late", [0, 2 * SECOND, -90 * SECOND])
+def test_a_post_with_an_id_and_no_time_is_its_row_in_a_log(late):
+    post, row = posted(NOON + 250_123, "a"), rows(("", NOON + late))
+    for order in ([post, row], [row, post]):
+        assert after(*order).checkins() == after(*order, *order).checkins() == [("a", NOON + late)]
+        assert after(*order, posted(NOON + 250_456, "b")).count == 2
+    assert after(post, rows(("b", NOON + late))).count == 2
+    assert after(post, rows(("", NOON + late), ("", NOON + 60 * SECOND))).count == 2
+    assert after(post, rows(("a", NOON + late), ("", NOON + 60 * SECOND))).count == 2
+
+
+def test_a_backup_keeps_apart_what_was_stored_apart():
+    assert after((rows(("a", NOON + 250_000), ("", NOON)), Source.BACKUP)).count == 2
+
+
+@pytest.mark.parametrize(
+    ("erased", "logged"),
+    [
+        (posted(NOON + 250_123, "a"), ("", NOON + 2 * SECOND)),
+        (posted(NOON + 250_123, "a"), ("a", NOON + 2 * SECOND)),
+        (posted(NOON + 250_123), ("", NOON)),
+        (rows(("a", NOON + 250_000)), ("", NOON)),
+        (rows(("", NOON + 250_000)), ("a", NOON)),
+        (rows(("", NOON)), ("a", NOON + 250_000)),
+    ],
+)
+def test_an_erased_checkin_is_known_in_every_form_that_would_have_matched_it(erased, logged):
+    tombstone, other = Tombstone("u", None, set()), ("", NOON + 60 * SECOND)
+    tombstone.bury("v", after(erased), 0)
+    assert after(tombstone.survivors("v", rows(logged, other), Source.FILE, PairHistory())).checkins() == [
+        other
+    ]
 
 
 def test_totals():

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 from neo4j.spatial import WGS84Point
@@ -11,10 +12,12 @@ from tests.support import ROOT, dump, load_text
 from venuerec.cypher import migrations
 from venuerec.cypher.check import find_mismatches
 from venuerec.cypher.checkins import Checkin, record_checkins
+from venuerec.cypher.erasure import erase_user
 from venuerec.cypher.feed import read_changes, read_cursor
 from venuerec.cypher.locks import RANGE
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.store import open_store, prepare
+from venuerec.cypher.venues import edit_venue
 from venuerec.domain.privacy import Withheld
 from venuerec.domain.records import Origin
 
@@ -98,6 +101,16 @@ def test_the_store_opens_whole_and_works_on(old, driver, cli):
     record_checkins(old, [Checkin("ada", "new")])
     page = read_changes(old, cursor, loads=False)
     assert (page.users, page.venues) == (["ada"], ["new"])
+
+
+def test_edits_and_erasures_hold_for_venues_that_it_stored(old, driver):
+    prepare(old)
+    edit_venue(old, "inn", lambda facts: replace(facts, name=None), create=False)
+    assert load_text(old, venues="venue_id,name\ninn,@Inn").held_values == 1
+    erase_user(old, "ann")
+    found = dump(driver)
+    assert ("Venue", "loft") not in found
+    assert found["Venue", "kiosk"]["name"] == "Kiosk"  # a catalogue may have told us of it
 
 
 def test_the_backup_gives_the_graph_that_the_store_does(old, driver, cli):

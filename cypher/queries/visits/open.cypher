@@ -1,17 +1,35 @@
 // First half of every write of visits: locks the users, then reads what is stored for their pairs.
-// Venues named in $batch.venues are created if need be, and their handles returned.
+// $batch.venues has venues' ids, each with its tombstone's. Those that are missing are created, unless a
+// tombstone may yet refuse their check-ins: then only once the caller has found that some are $batch.kept.
 CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
   SET lock:VenuerecLock
   RETURN head(collect(lock)) AS lock
 }
-CALL (lock) {
-  UNWIND $batch.venues AS id
+CALL () {
+  UNWIND $batch.users AS row
+  MATCH (stone:VenuerecTombstone {id: row.tombstone})
+  RETURN collect([row.id, stone.erased_at, stone.checkins]) AS tombstones
+}
+CALL () {
+  UNWIND $batch.venues AS row
+  MATCH (stone:VenuerecTombstone {id: row[1]})
+  RETURN collect([row[0], properties(stone)]) AS venue_tombstones
+}
+CALL (lock, tombstones, venue_tombstones) {
+  WITH lock, tombstones = [] AS nobody_erased, [stone IN venue_tombstones | stone[0]] AS removed
+  UNWIND $batch.venues AS row
+  WITH lock, row[0] AS id, CASE WHEN row[0] IN removed
+    THEN head([stone IN venue_tombstones WHERE stone[0] = row[0] | stone[1]]) END AS stone, nobody_erased
+  WHERE $batch.kept OR (nobody_erased AND stone IS NULL) OR EXISTS { (:Venue {id: id}) }
   MERGE (venue:Venue {id: id})
   ON CREATE SET lock.writes = lock.writes + 1
-  ON CREATE SET venue.title = id, venue.travel = false, venue.version = lock.writes
-  RETURN collect(elementId(venue)) AS handles, collect(CASE WHEN venue.travel THEN id END) AS travel
+  ON CREATE SET venue.title = id, venue.travel = false, venue.version = lock.writes,
+                venue.withheld = stone.withheld, venue.hidden = stone.hidden,
+                venue.edited = stone.edited, venue.superseded = stone.superseded
+  RETURN collect(id) AS ids, collect(elementId(venue)) AS handles,
+         collect(CASE WHEN venue.travel THEN id END) AS travel
 }
 CALL () {
   UNWIND $batch.users AS row
@@ -22,10 +40,5 @@ CALL () {
   MATCH (user)-[visit:VISITED]->(venue)
   RETURN collect([user.id, venue.id, elementId(visit), properties(visit)]) AS visits
 }
-CALL () {
-  UNWIND $batch.users AS row
-  MATCH (stone:VenuerecTombstone {id: row.tombstone})
-  RETURN collect([row.id, stone.erased_at, stone.checkins]) AS tombstones
-}
 MATCH (store:Venuerec)
-RETURN store.catalogue AS catalogue, handles, travel, visits, tombstones
+RETURN store.catalogue AS catalogue, ids, handles, travel, visits, tombstones, venue_tombstones

@@ -1,0 +1,89 @@
+"""A venue's facts with what it remembers, and what an edit, a load or its removal does to both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import reduce
+from typing import Any, Self
+
+from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, from_properties, merged
+from venuerec.domain.edits import CATEGORY, Edits
+from venuerec.domain.privacy import Withheld
+from venuerec.domain.records import Origin, VenueFacts
+
+_UNSTATED: dict[str, Any] = {
+    name: getattr(VenueFacts(""), name)
+    for name in VenueFacts.__match_args__
+    if name not in ("id", "attributes")
+}
+_OFF = {"hidden": False, "closed": False}  # stored as absent, so a file may well have said so
+
+
+@dataclass(slots=True)
+class VenueState:
+    facts: VenueFacts
+    edits: Edits
+    origin: Origin
+    withheld: Withheld
+
+    @classmethod
+    def from_properties(cls, stored: dict[str, Any]) -> Self:
+        origin, withheld = Origin(stored.get("origin", 0)), Withheld(stored.get("withheld", 0))
+        return cls(from_properties(stored), Edits.from_properties(stored), origin, withheld)
+
+    def memory(self) -> dict[str, Any]:
+        """The properties that are neither stated nor derived. None stands for one that must be absent."""
+        return {"origin": self.origin.value or None, "withheld": self.withheld.value or None} | (
+            self.edits.properties()
+        )
+
+    @property
+    def described(self) -> bool:
+        return bool(_values(self.facts))
+
+    def edit(self, facts: VenueFacts) -> None:
+        self.edits.note_edit(_OFF | _values(self.facts), _OFF | _values(facts))
+        self.facts = facts
+
+    def load(self, mentioned: Sequence[VenueFacts], catalogued: Sequence[VenueFacts]) -> int:
+        """Takes what files of check-ins, then catalogues, say. Returns how many values were held back."""
+        said = [*mentioned, *catalogued]
+        news, before = reduce(merged, said), _values(self.facts)
+        if catalogued:
+            self.origin = Origin.CATALOGUE
+        if not before and len(said) == 1 and not self.edits.superseded and not self.edits.edited:
+            self.facts = merged(self.facts, news)
+            return 0
+        stated = _values(news)
+        # A catalogue may go back to an earlier value. Check-ins may not: they are history, and repeat it.
+        # Nor do they give back its name or place to a private venue that was removed.
+        guarded = {*before, *_OFF, *(stated.keys() - CATEGORY if self.withheld else ())}
+        guarded.difference_update(*map(_values, catalogued))
+        held = self.edits.held_back(_OFF | before, stated, guarded)
+        self.facts = merged(self.facts, _without(news, held) if held else news)
+        taken = {name: value for name, value in stated.items() if name not in held}
+        self.edits.note_load(before, _OFF | _values(self.facts), taken, map(_values, said))
+        return len(held - {"category_ids"})
+
+    def legacy(self, *, private: bool, erased: bool) -> dict[str, Any]:
+        """What its tombstone hands on if the venue comes back. An erasure undoes no edit; a deletion does."""
+        self.edits.supersede(_values(self.facts))
+        return self.edits.properties() | {
+            "withheld": Withheld.REGULAR_GONE.value if private else None,
+            "hidden": (erased and self.facts.hidden) or None,
+            **({} if erased else {"edited": None}),
+        }
+
+
+def _values(facts: VenueFacts) -> dict[str, object]:
+    values = {name: getattr(facts, name) for name in _UNSTATED}
+    values |= {ATTRIBUTE_PREFIX + key: value for key, value in facts.attributes.items()}
+    return {name: value for name, value in values.items() if value not in (None, "", (), [])}
+
+
+def _without(facts: VenueFacts, names: set[str]) -> VenueFacts:
+    attributes = {
+        key: value for key, value in facts.attributes.items() if ATTRIBUTE_PREFIX + key not in names
+    }
+    return replace(
+        facts, attributes=attributes, **{name: _UNSTATED[name] for name in names & _UNSTATED.keys()}
+    )
