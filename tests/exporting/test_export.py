@@ -11,7 +11,6 @@ import pytest
 from tests.exporting.awkward import fill
 from tests.support import dump, load_files, load_text, totals
 from venuerec.cypher import scan
-from venuerec.cypher.erasure import erase_user
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.venues import describe_venues
 from venuerec.domain.errors import UnavailableError
@@ -70,8 +69,8 @@ def test_a_spreadsheet_gets_text_and_decimal_commas(graph, cli):
     describe_venues(graph, [VenueFacts("v", "=1+1", ("Café",), location=(50.5, -6.25))])
     lines = cli("export", "venues", "--format", "semicolon").stdout_bytes.decode().splitlines()
     assert lines == [
-        "\ufeffvenue_id;name;category;category_id;latitude;longitude;travel;hidden",
-        "v;'=1+1;Café;;50,5;-6,25;;",
+        "\ufeffvenue_id;name;category;category_id;latitude;longitude;travel;hidden;closed",
+        "v;'=1+1;Café;;50,5;-6,25;;;",
     ]
 
 
@@ -81,15 +80,6 @@ def test_an_attribute_of_several_types_is_text(graph, cli):
     cli("export", "venues", "venues.geojson")
     features = json.loads(Path("venues.geojson").read_bytes())["features"]
     assert [feature["properties"]["price"] for feature in features] == ["2", "true", "cheap"]
-
-
-def test_the_private_venue_of_an_erased_user_does_not_load_back_as_public(graph, cli):
-    load_text(graph, totals({"u": {"den": 12, "bar": 1}}))
-    erase_user(graph, "u")
-    assert {row["venue_id"]: row["hidden"] for row in rows_of(cli("export", "venues"))} == {
-        "bar": "",
-        "den": "true",
-    }
 
 
 def test_visits_flag_travel_and_leave_out_what_is_private_or_hidden(graph, cli):

@@ -115,7 +115,8 @@ def test_edits_and_erasures_hold_for_venues_that_it_stored(old, driver):
 
 def test_the_backup_gives_the_graph_that_the_store_does(old, driver, cli):
     prepare(old)
-    migrated = dump(driver), records(driver)
+    # A list shown to someone who is no user counts in no experiment, and is not restored.
+    migrated = dump(driver), [record for record in records(driver) if "stranger" not in record]
     reset_store(old)
     cli("restore", BACKUP)
     assert (dump(driver), records(driver)) == migrated
