@@ -10,7 +10,6 @@ from venuerec.cypher.users import unknown_user
 from venuerec.cypher.venues import recount, remove_deserted
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
-from venuerec.domain.privacy import REGULAR_CHECKINS as PRIVATE_CHECKINS
 from venuerec.domain.tombstones import Tombstone, fingerprint
 from venuerec.domain.values import now
 

@@ -9,10 +9,11 @@ from collections.abc import Callable
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import RANGE, lock_everyone
 from venuerec.cypher.store import FORMAT, only_row, touch_catalogue
+from venuerec.cypher.venues import rederive
 from venuerec.domain.privacy import Withheld
 from venuerec.domain.records import Origin
 
-BATCH = 10_000
+BATCH = 5000
 
 # Does the batch after the given id ("" at first). Returns the last id that it did, or None when it is done.
 Step = Callable[[Transaction, str], str | None]
@@ -29,10 +30,18 @@ def _venue_origins(transaction: Transaction, after: str) -> str | None:
     return last
 
 
+def _derive_again(transaction: Transaction, after: str) -> str | None:
+    """For a release that reads categories differently."""
+    ids: list[str] = transaction.run("migrations/categorised", page={"after": after, "size": BATCH})[0]["ids"]
+    rederive(transaction, ids)
+    return ids[-1] if ids else None
+
+
 # Add a step at the end, and never rename one: the graph lists those that it has had. An index needs no step.
 STEPS: dict[str, Step] = {
     "lock ranges": _lock_ranges,
     "venue origins": _venue_origins,
+    "colons in categories": _derive_again,
 }
 
 

@@ -78,6 +78,7 @@ def assert_migrated(driver, before):
     found, (nodes, others) = dump(driver), before
     venues = {key: node | {"origin": Origin.UNKNOWN} for key, node in nodes.items() if key[0] == "Venue"}
     venues["Venue", "den"]["withheld"] = Withheld.REGULAR_GONE
+    venues["Venue", "path"]["kinds"] = ["\\", "bar", "c", "c:\\"]  # a colon now parts a path
     assert found == nodes | venues
     assert records(driver) == others
     assert (marker(driver)["format"], marker(driver)["steps"]) == (2, list(migrations.STEPS))
