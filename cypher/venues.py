@@ -1,7 +1,6 @@
 """Creating, describing and deleting venues, with everything that depends on them."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache, partial
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -17,10 +16,10 @@ from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.rules import read_rules, save_rules
 from venuerec.cypher.scan import Properties
 from venuerec.cypher.store import touch_catalogue
-from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, from_properties, merged, to_properties
+from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, merged, to_properties
 from venuerec.cypher.venue_state import VenueState
 from venuerec.domain.categories import CategoryRules
-from venuerec.domain.counting import PairHistory, plain_number
+from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.records import Origin, VenueFacts
 from venuerec.domain.tombstones import RECENT, fingerprint, venue_subject
@@ -31,15 +30,6 @@ BATCH = 5000
 Edit = Callable[[VenueFacts], VenueFacts]
 
 
-@dataclass(frozen=True)
-class Venue:
-    facts: VenueFacts
-    category: str | None
-    travel: bool
-    visitors: int
-    checkins: float
-
-
 class HeldBack(NamedTuple):
     values: int
     venues: set[str]  # removed, and not created again
@@ -47,20 +37,6 @@ class HeldBack(NamedTuple):
 
 def unknown_venue(venue: str) -> NotFoundError:
     return NotFoundError(f"There is no venue {venue!r}.", "Ids are text: check case and leading zeros.")
-
-
-def read_venues(graph: Graph, ids: Sequence[str]) -> list[Venue]:
-    """Those that exist, in the order given, whether or not they may be listed."""
-    return [
-        Venue(
-            from_properties(stored),
-            stored.get("category"),
-            stored["travel"],
-            stored.get("visitors", 0),
-            plain_number(round(stored.get("checkins", 0), 9)),
-        )
-        for stored in graph.read("venues/read", batch={"ids": list(ids)})[0]["venues"]
-    ]
 
 
 def create_venues(graph: Graph, ids: Iterable[str]) -> VenueHandles:

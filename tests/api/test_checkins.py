@@ -72,7 +72,8 @@ def test_a_venue_turns_private_at_ten_checkins_by_its_only_visitor(api):
     assert ids(recommended(api, "first")) == ["den"]
     check_in(api, "u", "den")
     assert ids(recommended(api, "second")) == []
-    check_in(api, "friend", "den")
+    for friend in ("bo", "cy", "di"):
+        check_in(api, friend, "den")
     assert ids(recommended(api, "third")) == ["den"]
 
 

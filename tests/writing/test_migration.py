@@ -85,7 +85,7 @@ def assert_migrated(driver, before):
     assert {"venuerec_user_version", "venuerec_venue_version", "venuerec_deletion"} <= schema(driver)
     locks = driver.execute_query("MATCH (l:VenuerecLock) RETURN l.id, l.writes, l.awaited").records
     assert sorted(map(tuple, locks)) == [
-        (lock["id"], (lock["id"] + 1) * RANGE + lock["writes"], 0)
+        (lock["id"], (lock["id"] + 1) * RANGE + lock["writes"] + (lock["id"] == 0), 0)  # one venue changed
         for label, lock in rows("node")
         if label == "VenuerecLock"
     ]
