@@ -47,7 +47,7 @@ def break_load(address, arguments, commit, *, kill):
 def test_a_log_killed_halfway_is_added_once(graph, driver, tmp_path):
     arguments, counts = prepare(graph, tmp_path, "bare", users=40)
     before = loaded_counts(driver)
-    break_load(graph.address, arguments, commit=3, kill=True)  # the first of four batches
+    break_load(graph.address, arguments, commit=4, kill=True)  # the first of four batches
     assert before != loaded_counts(driver) != counts
     load_files(graph, arguments[1], choice="add")
     assert loaded_counts(driver) == counts
