@@ -16,7 +16,7 @@ from venuerec.cypher.pairs import Changes
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.scan import pages, scan_users
 from venuerec.cypher.store import touch_catalogue
-from venuerec.cypher.venues import recount, rederive
+from venuerec.cypher.venues import rederive, release
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory, Source
 
@@ -56,9 +56,9 @@ def find_mismatches(graph: Graph, advance: Callable[[float], None] = lambda _: N
         findings.add(user_mismatches(user))
         advance(1)
     rules = graph.write(read_rules)
-    for page in pages(graph, "check/venue_ids"):
+    for page in pages(graph, "scan/venue_ids"):
         ids = [venue for (venue,) in page]
-        suspects = _judge(graph.run_on_leader("check/venues", batch={"ids": ids}), rules)
+        suspects = _judge(graph.run_on_leader("venues/read", batch={"ids": ids}), rules)
         for batch in chunked(sorted({str(mismatch.venue_id) for mismatch in suspects}), BATCH):
             findings.add(_confirm(graph, batch))
         advance(len(page))
@@ -67,18 +67,18 @@ def find_mismatches(graph: Graph, advance: Callable[[float], None] = lambda _: N
 
 def _judge(found: list[Row], rules: CategoryRules) -> list[Mismatch]:
     meaning = cache(rules.meaning)
-    venues = (venue for venue in found[0]["venues"] if "id" in venue[0])  # unless deleted as it was read
-    return [mismatch for stored, sums in venues for mismatch in venue_mismatches(stored, sums, meaning)]
+    venues = (venue for venue in found[0]["venues"] if "id" in venue)  # unless deleted as it was read
+    return [mismatch for stored in venues for mismatch in venue_mismatches(stored, meaning)]
 
 
 def _confirm(graph: Graph, ids: list[str]) -> list[Mismatch]:
-    """A venue may have been read in the middle of a write, or of a load, which sums it up at its end."""
+    """A venue may have been read in the middle of a write, or belong to a load that is still running."""
 
     def work(transaction: Transaction) -> list[Mismatch] | None:
         lock_everyone(transaction)
         if job_is_running(graph):
             return None
-        return _judge(transaction.run("check/venues", batch={"ids": ids}), read_rules(transaction))
+        return _judge(transaction.run("venues/read", batch={"ids": ids}), read_rules(transaction))
 
     while job_is_running(graph) or (mismatches := graph.write(work)) is None:
         time.sleep(POLL_SECONDS)
@@ -108,11 +108,10 @@ def _repair_users(transaction: Transaction, users: dict[str, set[str]]) -> None:
             changes.replace(user, kept, visit)
             changes.removed += others
     changes.save(transaction)
-    recount(transaction, list(set().union(*users.values())))
     touch_catalogue(transaction)
 
 
 def _repair_venues(transaction: Transaction, ids: Sequence[str]) -> None:
     rederive(transaction, ids)
-    recount(transaction, ids)
+    release(transaction, ids)
     touch_catalogue(transaction)

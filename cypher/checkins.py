@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from venuerec.cypher.graph import Graph
-from venuerec.cypher.users import known_profile
+from venuerec.cypher.users import require_user
 from venuerec.cypher.visits import Outcome, record
 from venuerec.domain.counting import PairHistory, PairUpdate, Source
 from venuerec.domain.values import now
@@ -44,7 +44,7 @@ def list_checkins(graph: Graph, user: str) -> list[Checkin]:
     """The latest first."""
     visits = graph.read("visits/of_user", user=user)
     if not visits:
-        known_profile(graph, user)
+        require_user(graph, user)
     rows = [
         (-time, venue, checkin_id)
         for venue, stored, hidden in visits

@@ -7,7 +7,7 @@ from venuerec.cypher.pairs import Changes, OpenedPairs, open_pairs
 from venuerec.cypher.privacy import Loss, keep_private
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import unknown_user
-from venuerec.cypher.venues import recount, remove_deserted
+from venuerec.cypher.venues import remove_deserted
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.tombstones import Tombstone, fingerprint
@@ -62,7 +62,6 @@ def _tombstone(stored: OpenedPairs, user: str) -> Tombstone:
 
 def _finish(transaction: Transaction, user: str, tombstone: Tombstone, venues: list[str]) -> None:
     remove_deserted(transaction, venues)
-    recount(transaction, venues)
     note_venues(transaction, venues)
     keys = sorted(tombstone.checkins)
     transaction.run("visits/bury", id=fingerprint(user), erased_at=tombstone.erased_at, checkins=keys)

@@ -2,7 +2,8 @@
 
 Each lock numbers the writes made under it, in a range of its own, and a user or a venue carries the number
 of its last write as its `version`. The changes since a cursor are then a range in an index of Neo4j's, so
-there is no log to prune. A deletion leaves only a checksum of the id.
+there is no log to prune. A venue that a check-in made is found through its visitor, and a deletion leaves
+only a checksum of the id.
 
 A lock's `awaited` is its last write that the next request must see. A load's batches leave it alone: they are
 read in the background, until the load ends by changing the catalogue's token.

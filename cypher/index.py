@@ -43,6 +43,7 @@ class VenueRow(NamedTuple):
     hidden: bool = False
     closed: bool = False
     withheld: int = 0
+    loading: bool = False  # the load that made it has not ended
     attributes: tuple[tuple[str, Attribute], ...] = ()
 
 
@@ -52,7 +53,7 @@ def read_size(graph: Graph) -> GraphSize:
 
 
 def venue_ids(graph: Graph) -> Iterator[str]:
-    return (venue for page in pages(graph, "check/venue_ids") for (venue,) in page)
+    return (venue for page in pages(graph, "scan/venue_ids") for (venue,) in page)
 
 
 def read_user_rows(graph: Graph, ids: Sequence[str]) -> list[UserRow]:
@@ -92,6 +93,7 @@ def _venue_row(stored: dict[str, Any]) -> VenueRow:
         get("hidden", False),
         get("closed", False),
         get("withheld", 0),
+        get("loading", False),
         tuple(sorted(attributes)),
     )
 

@@ -30,6 +30,13 @@ def _venue_origins(transaction: Transaction, after: str) -> str | None:
     return last
 
 
+def _venue_sums(transaction: Transaction, after: str) -> str | None:
+    last: str | None = transaction.run("migrations/venue_sums", page={"after": after, "size": BATCH})[0][
+        "last"
+    ]
+    return last
+
+
 def _derive_again(transaction: Transaction, after: str) -> str | None:
     """For a release that reads categories differently."""
     ids: list[str] = transaction.run("migrations/categorised", page={"after": after, "size": BATCH})[0]["ids"]
@@ -42,6 +49,7 @@ STEPS: dict[str, Step] = {
     "lock ranges": _lock_ranges,
     "venue origins": _venue_origins,
     "colons in categories": _derive_again,
+    "venue sums": _venue_sums,
 }
 
 

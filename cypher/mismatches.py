@@ -44,12 +44,10 @@ def user_mismatches(user: StoredUser) -> Iterator[Mismatch]:
     yield from _differences(user.id, None, user.properties, norms | {"title": user.id})
 
 
-def venue_mismatches(
-    stored: Properties, sums: Properties, meaning: Callable[..., Meaning]
-) -> Iterator[Mismatch]:
+def venue_mismatches(stored: Properties, meaning: Callable[..., Meaning]) -> Iterator[Mismatch]:
     facts = from_properties(stored)
     expected = to_properties(facts, meaning(facts.categories, facts.category_ids))
-    return _differences(None, facts.id, stored, expected | sums)
+    return _differences(None, facts.id, stored, expected | {"loading": None})
 
 
 def _pair_values(stored: Properties) -> Properties:

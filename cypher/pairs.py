@@ -52,16 +52,18 @@ def open_pairs(
     venues: Iterable[str] = (),
     *,
     kept: bool = False,
+    loading: bool = False,
 ) -> OpenedPairs:
     """Locks the users, reads those of their pairs that exist, and finds or creates the `venues`.
 
     Where there is a tombstone, a venue is created only if check-ins at it are known to be `kept`.
+    One that is created for a load stays unlisted until `venues.release`: its regular may be in a later batch.
     """
     venues = sorted(venues)
     users = [{"id": user, "venues": list(ids), "tombstone": fingerprint(user)} for user, ids in pairs.items()]
     stripes = sorted(set(map(stripe_of, pairs or venues[:1])))  # any one lock holds off changes to venues
     batch = {"stripes": stripes, "users": users, "venues": list(map(_with_tombstone, venues)), "kept": kept}
-    found = only_row(transaction.run("visits/open", batch=batch))
+    found = only_row(transaction.run("visits/open", batch=batch | {"loading": loading}))
     handles = dict(zip(found["ids"], found["handles"], strict=True))
     removed = {
         id_: venue_tombstone(id_, stone, back=id_ in handles) for id_, stone in found["venue_tombstones"]
@@ -109,7 +111,6 @@ class Changes:
     changed: list[dict[str, Any]] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
     growth: dict[str, dict[str, float]] = field(default_factory=dict)
-    venue_sums: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def touch(self, user: str) -> tuple[list[str], list[int]]:
         """Has the user's norms renewed. Returns the handles and property rows of their new visits."""
@@ -133,16 +134,6 @@ class Changes:
             binary += pairs * (before == 0)
         self.growth[user] = {"log": log, "raw": raw, "binary": binary}
 
-    def adjust_venue(self, venue: str, before: float, after: float, last: int) -> None:
-        """For a pair whose count has grown."""
-        sums = self.venue_sums.setdefault(
-            venue, {"id": venue, "visitors": 0, "checkins": 0, "squares": 0.0, "last": last}
-        )
-        sums["visitors"] += before == 0
-        sums["checkins"] += round(after - before)
-        sums["squares"] += after**2 - before**2
-        sums["last"] = max(sums["last"], last)
-
     def save(self, transaction: Transaction) -> None:
         if self.new:
             self._send(transaction)
@@ -158,8 +149,7 @@ class Changes:
             }
             for user, (venues, visits) in self.new.items()
         ]
-        venues = [self.venue_sums[venue] for venue in sorted(self.venue_sums)]
-        batch = {"users": users, "properties": self.properties, "venues": venues, "awaited": self.awaited}
+        batch = {"users": users, "properties": self.properties, "awaited": self.awaited}
         transaction.run("visits/save", batch=batch | {"changed": self.changed, "removed": self.removed})
 
 

@@ -1,13 +1,11 @@
-"""Users: their histories, homes and dismissals."""
+"""Users: their homes and dismissals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
 
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.pairs import open_pairs
-from venuerec.domain.counting import Source, log_weight
+from venuerec.domain.counting import Source
 from venuerec.domain.edits import Edits
 from venuerec.domain.errors import InputError, NotFoundError
 from venuerec.domain.records import UserFacts
@@ -15,56 +13,13 @@ from venuerec.domain.records import UserFacts
 MAX_DISMISSALS = 10_000
 
 
-class Visited(NamedTuple):
-    venue_id: str
-    name: str | None
-    category: str | None
-    latitude: float | None
-    longitude: float | None
-    travel: bool
-    hidden: bool
-    checkins: float
-    last: int | None  # microseconds since 1970
-
-
-@dataclass(frozen=True)
-class Profile:
-    known: bool
-    history: list[Visited]  # most visited first
-    home: tuple[float, float] | None
-    located_by_ip: bool
-    dismissed: list[str]
-
-
 def unknown_user(user: str) -> NotFoundError:
     return NotFoundError(f"There is no user {user!r}.", "Ids are text: check case and leading zeros.")
 
 
-def history_parameters(user: str | None, counts: Mapping[str, float]) -> dict[str, Any]:
-    """How queries are told whose history to use: a stored user's, or these counts by venue."""
-    visits = [
-        {"venue": venue, "count": count, "weight": log_weight(count)} for venue, count in counts.items()
-    ]
-    return {"user": user, "visits": visits}
-
-
-def read_profile(graph: Graph, user: str | None, counts: Mapping[str, float] | None = None) -> Profile:
-    (found,) = graph.read("users/profile", ask=history_parameters(user, counts or {}))
-    latitude, longitude = found["home"]
-    return Profile(
-        known=found["known"],
-        history=list(map(Visited._make, found["history"])),
-        home=None if latitude is None else (latitude, longitude),
-        located_by_ip=found["located_by_ip"],
-        dismissed=found["dismissed"],
-    )
-
-
-def known_profile(graph: Graph, user: str) -> Profile:
-    profile = read_profile(graph, user)
-    if not profile.known:
+def require_user(graph: Graph, user: str) -> None:
+    if not graph.read("users/exists", user=user)[0]["known"]:
         raise unknown_user(user)
-    return profile
 
 
 def search_users(graph: Graph, prefix: str, offset: int, limit: int) -> list[tuple[str, int]]:

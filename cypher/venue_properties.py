@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from venuerec.domain.categories import Meaning, fold
+from venuerec.domain.categories import Meaning
 from venuerec.domain.records import VenueFacts
 
 ATTRIBUTE_PREFIX = "attr_"
@@ -54,7 +54,7 @@ def from_properties(stored: dict[str, Any]) -> VenueFacts:
 
 
 def to_properties(facts: VenueFacts, meaning: Meaning) -> dict[str, Any]:
-    """All but the location and the sums over visits. None stands for a property that must be absent."""
+    """All but the location. None stands for a property that must be absent."""
     return {
         "title": facts.name or meaning.category or facts.id,  # what Neo4j Browser shows
         "travel": meaning.travel if facts.travel is None else facts.travel,
@@ -64,7 +64,6 @@ def to_properties(facts: VenueFacts, meaning: Meaning) -> dict[str, Any]:
         "residence": meaning.residence or None,
         "hidden": facts.hidden or None,
         "closed": facts.closed or None,
-        "search": facts.name and fold(facts.name),
         "categories": list(facts.categories) or None,
         "category_ids": list(facts.category_ids) or None,
         "travel_override": facts.travel,

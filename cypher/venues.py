@@ -10,7 +10,7 @@ from more_itertools import chunked, map_reduce
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
-from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.locks import lock_everyone, stripe_of
 from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
 from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.rules import read_rules, save_rules
@@ -41,7 +41,7 @@ def unknown_venue(venue: str) -> NotFoundError:
 
 def create_venues(graph: Graph, ids: Iterable[str]) -> VenueHandles:
     """Bare nodes for a load to attach visits to. A venue with a tombstone is not created."""
-    return graph.write(lambda transaction: open_pairs(transaction, {}, ids).venues)
+    return graph.write(lambda transaction: open_pairs(transaction, {}, ids, loading=True).venues)
 
 
 def describe_venues(
@@ -60,7 +60,7 @@ def describe_venues(
         def may_return(venue: str, stone: Properties) -> bool:
             return venue in listed and "deleted_at" not in stone
 
-        _edit(transaction, {*listed, *named}, load, create=True, may_return=may_return)
+        _edit(transaction, {*listed, *named}, load, create=True, loading=True, may_return=may_return)
         return HeldBack(sum(held.values()), {*listed, *named} - held.keys())
 
     return graph.write(work)
@@ -74,7 +74,9 @@ def restore_venues(graph: Graph, venues: Sequence[VenueState]) -> None:
         state.facts, state.edits, state.origin = merged(state.facts, old.facts), old.edits, old.origin
         state.withheld = state.withheld or old.withheld
 
-    graph.write(lambda transaction: _edit(transaction, saved, restore, create=True, inherit=False))
+    graph.write(
+        lambda transaction: _edit(transaction, saved, restore, create=True, loading=True, inherit=False)
+    )
 
 
 def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
@@ -85,11 +87,8 @@ def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
 
     def work(transaction: Transaction) -> None:
         _edit(transaction, [venue], change, create=create)
-        found = _read(transaction, [venue])
-        if not found:
+        if not _read(transaction, [venue]):
             raise unknown_venue(venue)
-        if "visitors" not in found[venue]:
-            recount(transaction, [venue])
 
     graph.write(work)
 
@@ -141,10 +140,10 @@ def _remove(transaction: Transaction, tombstones: dict[str, Properties]) -> None
     note_deleted(transaction, tombstones)
 
 
-def recount(transaction: Transaction, ids: Sequence[str]) -> int:
-    """Recomputes their visitors and check-ins from their visits. Returns how many were out of date."""
-    changed: int = transaction.run("venues/recount", batch={"ids": sorted(ids)})[0]["changed"]
-    return changed
+def release(transaction: Transaction, ids: Sequence[str]) -> int:
+    """Lets the venues that a load made be listed, and returns how many. The caller touches the catalogue."""
+    found = transaction.run("venues/release", stripe=stripe_of(ids[0]), batch={"ids": ids})
+    return sum(row["released"] for row in found)
 
 
 def change_rules(graph: Graph, change: Callable[[CategoryRules], CategoryRules]) -> int:
@@ -184,6 +183,7 @@ def _edit(
     change: Callable[[VenueState], None],
     *,
     create: bool,
+    loading: bool = False,
     inherit: bool = True,
     may_return: Callable[[str, Properties], bool] = lambda *_: True,
 ) -> int:
@@ -205,13 +205,15 @@ def _edit(
         wanted: dict[str, Any] = {ATTRIBUTE_PREFIX + key: None for key in before.attributes}
         wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids)) | state.memory()
         differing = {key: value for key, value in wanted.items() if value != old.get(key)}
+        if loading and venue not in stored:
+            differing["loading"] = True
         if differing or facts.location != before.location:
             rows.append({"id": venue, "properties": differing, "location": facts.location})
         if "travel" in differing and venue in stored:
             turned.append(venue)
     if rows:
         transaction.run("venues/save", batch={"venues": rows})
-        note_venues(transaction, [row["id"] for row in rows])
+        note_venues(transaction, [row["id"] for row in rows if "loading" not in row["properties"]])
         if turned:
             _visitors(transaction, turned).save(transaction)
         touch_catalogue(transaction)

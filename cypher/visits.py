@@ -7,7 +7,6 @@ from functools import cache
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
 from venuerec.cypher.privacy import Loss, keep_private
-from venuerec.cypher.venues import recount
 from venuerec.domain.counting import MAX_POSTED, PairHistory, PairUpdate, Source
 from venuerec.domain.errors import ConflictError
 
@@ -35,8 +34,7 @@ def record(
 ) -> Outcome:
     """Counts each check-in once, creating users and venues as needed.
 
-    A load passes the `handles` of venues that it has created, and must call `venues.recount` at its end:
-    adjusting their sums here would make its batches queue for the popular ones.
+    A load passes the `handles` of venues that it has created, and must call `venues.release` at its end.
     """
     in_bulk = handles is not None
     visited = _visited_venues(updates)
@@ -45,13 +43,12 @@ def record(
     if handles is None:
         handles = stored.venues
     elif handles.catalogue != stored.venues.catalogue or not visited <= handles.by_id.keys():
-        handles = open_pairs(transaction, locked, visited).venues
+        handles = open_pairs(transaction, locked, visited, loading=True).venues
     outcome, changes, losses = Outcome(), Changes(awaited=not in_bulk), []
     if stored.tombstones or handles.tombstones:
         updates = _survivors(updates, source, stored, handles, outcome)
         if not (visited := _visited_venues(updates)) <= handles.by_id.keys():
-            handles = open_pairs(transaction, locked, visited, kept=True).venues
-    recounted = set()
+            handles = open_pairs(transaction, locked, visited, kept=True, loading=in_bulk).venues
 
     @cache  # most pairs in a file of totals are alike
     def first_visit(update: PairUpdate) -> tuple[int, float, int, int]:
@@ -71,9 +68,6 @@ def record(
                 after = visit.count
                 if visit.properties() != properties:
                     changes.replace(user, handle, visit)
-                    # A venue that loses a visitor may turn private, which cannot wait for a load's end.
-                    if not after or not (in_bulk or after > before):
-                        recounted.add(venue)
                 if after < before:
                     losses.append(Loss(user, venue, before, after))
                 if news and source is Source.REQUEST and len(visit.times) > MAX_POSTED:
@@ -91,15 +85,9 @@ def record(
             outcome.repeated += rows - news
             if after != before and venue not in handles.travel:
                 steps.append((before, after))
-            if after > before and not in_bulk:
-                changes.adjust_venue(
-                    venue, before, after, max(visit.times if handle else changes.properties[row]["times"])
-                )
         changes.adjust_user(user, steps)
     keep_private(transaction, losses)
     changes.save(transaction)
-    if recounted:
-        recount(transaction, list(recounted))
     return outcome
 
 

@@ -48,7 +48,7 @@ def test_a_mistyped_dataset_is_not_created(line, status, tmp_path):
 def test_a_value_may_begin_with_a_minus_and_may_not_be_left_out():
     command = click.command("ask")(options_from(VenueOptions)(lambda options: options))
     options = command.main(["--near", "-33.9,151.2", "--bbox=-74,40,-73,41"], standalone_mode=False)
-    assert (options.point, options.bbox) == ((-33.9, 151.2), "-74,40,-73,41")
+    assert (options.near, options.bbox) == ("-33.9,151.2", "-74,40,-73,41")
     assert "requires an argument" in CliRunner().invoke(command, "--category").stderr
 
 

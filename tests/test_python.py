@@ -69,7 +69,6 @@ def test_dataframes_load_as_their_files_do(db, api):
         (lambda db: db.similar("nowhere"), venuerec.NotFoundError, "no venue"),
         (lambda db: db.train("cosine"), venuerec.InputError, "Choose from als"),
         (lambda db: db.load("missing.csv"), venuerec.InputError, "missing.csv"),
-        (lambda db: db.load(EXAMPLE, timezone="Mars"), venuerec.InputError, "Mars"),
         (lambda db: db.load(pd.DataFrame({"user": [1, "a"], "venue": "b"})), venuerec.InputError, "one type"),
         (lambda db: (db.close(), db.recommend("007")), venuerec.ConflictError, "closed"),
     ],

@@ -17,7 +17,7 @@ from venuerec.cypher.store import count_nodes
 @dataset_option
 @json_option
 def check(repair: bool, as_json: bool) -> None:
-    """Confirm that every count, norm, sum and flag follows from the facts. The service can keep running."""
+    """Confirm that every count, norm and flag follows from the facts. The service can keep running."""
     with open_graph(current_settings()) as graph:
         if job_is_running(graph):
             terminal.note("A load or another long job is running. The check may wait for its end.")

@@ -63,8 +63,9 @@ class Index:
 
     @cached_property
     def private(self) -> Mask:
+        """Until a load ends, any of its new venues may yet turn out to be."""
         columns, totals = self.venues.columns, self.totals
-        return is_private(
+        return columns.loading | is_private(
             columns.residence, columns.categorised, columns.withheld, totals.visitors, totals.most
         )
 

@@ -24,6 +24,7 @@ class VenueColumns(NamedTuple):
     residence: Mask
     hidden: Mask
     closed: Mask
+    loading: Mask
     named: Mask
     categorised: Mask
     withheld: Positions
@@ -38,7 +39,7 @@ class VenueColumns(NamedTuple):
         coordinates = np.array([(row.latitude, row.longitude) for row in rows], np.float64).reshape(-1, 2)
         return cls._make(
             [
-                *map(flags, ("travel", "residence", "hidden", "closed", "name", "kinds")),
+                *map(flags, ("travel", "residence", "hidden", "closed", "loading", "name", "kinds")),
                 np.array([row.withheld for row in rows], np.int8),
                 coordinates,
                 to_points(coordinates),

@@ -1,5 +1,6 @@
 """Visits in memory, from which any venues can be compared with all the others."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -39,16 +40,16 @@ class VisitMatrix:
 
     def blocks(self, venues: Positions) -> list[Positions]:
         """Runs of these venues, each with about `BLOCK_PAIRS` paths to others."""
-        paths = self.by_venue[venues].sign() @ np.diff(self.by_user.indptr)
+        paths = _ones(self.by_venue[venues]) @ np.diff(self.by_user.indptr)
         return np.split(venues, np.flatnonzero(np.diff(np.cumsum(paths) // BLOCK_PAIRS)) + 1)
 
     def compare(self, venues: Positions, measure: Measure, *, count_common: bool = False) -> Compared:
         """`common` is true only if asked for, since under some measures it doubles the work."""
         rows = self.by_venue[venues]
         by_counts = measure in BY_COUNTS and not self.boolean
-        dot = rows @ self.by_user if by_counts else rows.sign() @ self._went
+        dot = rows @ self.by_user if by_counts else _ones(rows) @ self._went
         # Both products have the same factors in the same places, so their entries line up.
-        common = rows.sign() @ self._went if by_counts and count_common else dot
+        common = _ones(rows) @ self._went if by_counts and count_common else dot
         a, b = np.repeat(venues, np.diff(dot.indptr)), dot.indices.astype(np.intp)
         scores = similarity(measure, VenuePairs(self.sums, a, b, common.data, dot.data))
         return Compared(dot.indptr, a, b, scores, common.data)
@@ -59,4 +60,11 @@ class VisitMatrix:
 
     @cached_property
     def _went(self) -> csr_array:
-        return self.by_user if self.boolean else self.by_user.sign()
+        return self.by_user if self.boolean else _ones(self.by_user)
+
+
+def _ones(matrix: csr_array) -> csr_array:
+    """`sign` would first sort the matrix, in place."""
+    ones = copy(matrix)
+    ones.data = np.ones(len(matrix.data))
+    return ones

@@ -16,7 +16,7 @@ from venuerec.cypher.jobs import running_job
 from venuerec.cypher.pairs import VenueHandles, read_user_tombstones
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import save_users
-from venuerec.cypher.venues import BATCH, HeldBack, change_rules, create_venues, describe_venues, recount
+from venuerec.cypher.venues import BATCH, HeldBack, change_rules, create_venues, describe_venues, release
 from venuerec.cypher.visits import Outcome, PairUpdates, record
 from venuerec.domain.counting import PairHistory, Source
 from venuerec.domain.records import VenueFacts
@@ -106,9 +106,9 @@ def resolve_venues(graph: Graph, ids: Sequence[str]) -> VenueHandles:
 
 
 def finish_venues(graph: Graph, ids: Iterable[str], *, changed: bool) -> None:
-    """Brings the venues' sums up to date, and has running services drop their cached answers."""
-    recounts = [partial(recount, ids=batch) for batch in _shares(sorted(ids))]
-    if sum(side_by_side(graph.write, recounts)) or changed:
+    """Lets new venues be listed, and has running services catch up with all of the load."""
+    releases = [partial(release, ids=batch) for batch in _shares(sorted(ids))]
+    if sum(side_by_side(graph.write, releases)) or changed:
         graph.write(touch_catalogue)
 
 

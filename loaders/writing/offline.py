@@ -21,7 +21,6 @@ from venuerec.cypher.visits import Outcome
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory, Source, plain_number
 from venuerec.domain.records import VenueFacts
-from venuerec.domain.values import NO_TIME
 from venuerec.loaders.garbage import rare_garbage_collection
 from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.batches import PairBatch
@@ -68,23 +67,13 @@ def prepare_import(
     table = pa.table(columns | {"version": np.zeros(len(ids), np.int64)}).take(users)
     files.add("nodes=User", table, {":ID": users})
 
-    visitors, checkins, squares = sums.by_venue
-    table = pa.table(
-        {
-            "id": part.pairs.venue_ids,
-            "visitors": visitors.astype(np.int64),
-            "checkins": checkins,
-            "squares": squares,
-        }
-        | {
-            key: pa.array([venue[key] for venue in venues], pa.bool_())
-            for key in ("travel", "residence", "hidden", "closed")
-        }
-    )
-    table = table.append_column("last", pa.array(sums.last, mask=sums.last == NO_TIME))
-    visited = np.flatnonzero(visitors)
-    table = table.append_column("title", table["id"]).take(visited)
-    files.add_by_wholeness("nodes=Venue", table, "checkins", {":ID": first_venue + visited})
+    flags = {
+        key: pa.array([venue[key] for venue in venues], pa.bool_())
+        for key in ("travel", "residence", "hidden", "closed")
+    }
+    ids, visited = part.pairs.venue_ids, np.flatnonzero(sums.visited)
+    table = pa.table({"id": ids, "title": ids} | flags).take(visited)
+    files.add("nodes=Venue", table, {":ID": first_venue + visited})
 
     # With its marker the graph is ours even if we are killed before its indexes are made.
     tokens = {"identity": str(uuid4()), "catalogue": str(uuid4())}
@@ -106,16 +95,14 @@ class _Sums:
         self.travel = travel
         self.visits = np.zeros(users, np.int64)
         self.squared_norms = np.zeros((3, users))  # log, raw, binary
-        self.by_venue = np.zeros((3, len(travel)))  # visitors, check-ins, squares
-        self.last = np.full(len(travel), NO_TIME)
+        self.visited = np.zeros(len(travel), np.bool_)
 
     def add(self, users: Any, venues: Any, counts: Any, weights: Any) -> None:
         counted = ~self.travel[venues]
         np.add.at(self.visits, users, 1)
         for norms, values in zip(self.squared_norms, (weights**2, counts**2, 1.0), strict=True):
             np.add.at(norms, users, values * counted)
-        for totals, values in zip(self.by_venue, (1.0, counts, counts**2), strict=True):
-            np.add.at(totals, venues, values)
+        self.visited[venues] = True
 
 
 def _write_visits(
@@ -131,8 +118,6 @@ def _write_visits(
     table = table.take(batch.update_of[kept])
     users, venues = batch.users[kept], batch.venues[kept]
     sums.add(users, venues, table["count"].to_numpy().astype(float), table["weight"].to_numpy())
-    if "last" in table.column_names:
-        np.maximum.at(sums.last, venues, pc.fill_null(table["last"], NO_TIME).to_numpy())
     ends = {":START_ID": users, ":END_ID": first_venue + venues}
     files.add_by_wholeness("relationships=VISITED", table, "count", ends)
     new = int(news[batch.update_of[kept]].sum())

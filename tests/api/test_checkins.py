@@ -83,7 +83,7 @@ def test_an_erased_checkin_stays_erased(example, api, driver):
         assert api.delete("/v1/users/007/checkins", params=which).status_code == 404
     erased = dump(driver)
     assert (count(api, "007", "v02"), count(api, "007", "v03")) == (2, None)
-    assert (erased["Venue", "v03"]["visitors"], erased["User", "007"]["norm_raw"]) == (
+    assert (api.get("/v1/venues/v03").json()["visitors"], erased["User", "007"]["norm_raw"]) == (
         1,
         pytest.approx(8**0.5),
     )

@@ -8,7 +8,7 @@ from venuerec.cypher.users import change_dismissals, save_users
 from venuerec.cypher.venues import change_rules, describe_venues
 from venuerec.domain.records import Category, UserFacts, VenueFacts
 from venuerec.loaders.tables import Dataset
-from venuerec.loaders.writing.load import load_dataset
+from venuerec.loaders.writing.load import finish_venues, load_dataset
 
 IDS = [
     "007",
@@ -77,6 +77,7 @@ def fill_beyond_exports(graph):
     change_rules(graph, lambda rules: rules.with_travel(("Ships",), ("Subway",)))
     change_rules(graph, lambda rules: rules.with_taxonomy([Category("c9", "Barge", ("Ships",))]))
     describe_venues(graph, [VenueFacts("barge", category_ids=("c9",))])
+    finish_venues(graph, ["barge"], changed=True)
     load_text(graph, LOG, choice="add")
     load_text(graph, ERASED)
     erase_user(graph, "gone")

@@ -25,10 +25,7 @@ DAMAGE = {
     "SET u.norm_log = u.norm_log + 0.0001": "user.norm_log",
     "SET u.norm_raw = 0.0 / 0": "user.norm_raw",
     "REMOVE u.norm_binary": "user.norm_binary",
-    "SET v.visitors = 7": "venue.visitors",
-    "SET v.checkins = 7": "venue.checkins",
-    "REMOVE v.squares": "venue.squares",
-    "SET v.last = v.last - 1": "venue.last",
+    "SET v.loading = true": "venue.loading",
     "SET v.travel = true": "venue.travel",
     "SET v.kinds = ['bar']": "venue.kinds",
     "SET v.residence = true": "venue.residence",
@@ -54,12 +51,12 @@ def test_each_kind_of_damage_is_found_and_repaired(graph, driver):
 
 def test_the_command_fails_until_it_is_asked_to_repair(graph, driver, cli):
     load_text(graph, totals({"ada": {"inn": 2}}))
-    damage(driver, "SET v.visitors = 7")
+    damage(driver, "SET v.title = 'x'")
     assert "--repair" in cli("check", ok=False).stderr
     report = json.loads(cli("check", "--json", ok=False).stdout)
-    assert (report["ok"], report["left"]) == (False, {"venue.visitors": 1})
+    assert (report["ok"], report["left"]) == (False, {"venue.title": 1})
     assert report["examples"] == [
-        {"user_id": None, "venue_id": "inn", "field": "visitors", "stored": 7, "expected": 1}
+        {"user_id": None, "venue_id": "inn", "field": "title", "stored": "x", "expected": "inn"}
     ]
     assert "Repaired: 1" in cli("check", "--repair").stdout
     assert json.loads(cli("check", "--json").stdout)["ok"]
@@ -100,4 +97,4 @@ def test_a_load_is_waited_for_and_a_broken_one_is_found(graph, monkeypatch, kill
     with ThreadPoolExecutor() as threads, suppress(InterruptedError):
         write_load(graph, dataset, plan_load(graph, dataset.activities, None), midway)
     assert answers[0]
-    assert ("venue.visitors" in checks[0].result().mismatches) == killed
+    assert ("venue.loading" in checks[0].result().mismatches) == killed

@@ -3,7 +3,8 @@
 import pytest
 
 from tests.recommend import town
-from tests.support import check_in, ids, load_text, recommended, totals
+from tests.support import check_in, ids, load_text, recommended, totals, wait_until
+from venuerec.loaders.writing import load
 
 
 def listed(api, venue):
@@ -46,3 +47,19 @@ def test_a_private_venue_s_attributes_are_neither_suggested_nor_confirmed(graph,
     for street in ("Elm Street 12", "Elm Street 1"):
         message = api.get("/v1/venues", params={"where": f"street:{street}"}).json()["message"]
         assert message == f"No venue has {street!r} as its street."
+
+
+def test_a_load_s_new_venues_wait_for_its_end(graph, api, monkeypatch):
+    """The guest may be written long before the owner."""
+
+    def killed(*_, **__):
+        raise InterruptedError
+
+    visits = totals({"guest": ["flat", "bar"]})
+    with monkeypatch.context() as patch, pytest.raises(InterruptedError):  # noqa: PT012
+        patch.setattr(load, "finish_venues", killed)
+        load_text(graph, visits, venues="venue_id,name\nflat,Ann's flat")
+    wait_until(lambda: api.get("/v1/stats").json()["visits"] == 2)
+    assert (listed(api, "flat"), listed(api, "bar")) == (False, False)
+    load_text(graph, visits)
+    assert (listed(api, "flat"), listed(api, "bar")) == (True, True)

@@ -34,11 +34,12 @@ def similar(client, venue, **parameters):
     return client.get(f"/v1/venues/{venue}/similar", params=parameters).json()
 
 
-def test_travel_venues_are_listed_on_request_and_any_venue_can_be_the_reference(client):
+def test_travel_venues_are_listed_on_request_and_any_but_a_private_one_can_be_the_reference(client):
     assert ids(similar(client, "cafe", **UNLIMITED)["items"]) == ["bar", "pub"]
     assert ids(similar(client, "cafe", include_travel=True)["items"]) == ["bar", "pub", "station"]
-    for venue in ("station", "flat", "closed"):
+    for venue in ("station", "closed"):
         assert ids(similar(client, venue)["items"]) == ["bar", "cafe", "pub"]
+    assert similar(client, "flat")["items"] == []
     assert client.get("/v1/venues/nowhere/similar").status_code == 404
 
 

@@ -78,7 +78,7 @@ def test_the_thresholds_apply_by_default_and_explain_an_empty_list(client):
     none = get(client, "/v1/venues/107/similar", exclude=["101", "104"])
     assert none["items"] == []
     assert "thresholds of 10 check-ins and 2 visitors" in none["message"]
-    assert "filters" in get(client, "/v1/venues/107/similar", category="Zoo")["message"]
+    assert "filters" in get(client, "/v1/venues/107/similar", candidate="107")["message"]
     assert "chance" in get(client, "/v1/venues/101/similar", measure="llr")["message"]
 
 

@@ -9,14 +9,13 @@ import pytest
 
 from tests.support import EXAMPLE, check_in, dump, ids, load_files, load_text, path_of, recommended, totals
 from venuerec.cypher.store import read_stats
-from venuerec.cypher.users import read_profile
 from venuerec.domain.errors import ConflictError
 
 BARE = "user_id,venue_id\n"
 
 
 def counts(graph, user):
-    return {venue.venue_id: venue.checkins for venue in read_profile(graph, user).history}
+    return {venue: pair["count"] for venue, pair, _ in graph.read("visits/of_user", user=user)}
 
 
 def everything(driver):
@@ -38,7 +37,7 @@ def test_what_is_stored(example, driver):
     venue = graph["Venue", "v02"]
     assert (venue["name"], venue["category"], venue["travel"]) == ("Café Löwenzahn", "Food", False)
     assert (venue["location"].latitude, venue["location"].longitude) == (50.937, 6.947)
-    assert (venue["visitors"], venue["checkins"], venue["squares"]) == (4, 7, 15)
+    assert "loading" not in venue
 
 
 def test_a_second_run_changes_nothing(example, driver, cli):

@@ -17,7 +17,7 @@ WAITING = "SHOW TRANSACTIONS YIELD status WHERE status STARTS WITH 'Blocked' RET
         ("store/lock_all", {}, *LOCK),
         ("visits/open", STRIPE, *LOCK),
         ("scan/versions", STRIPE, *LOCK),
-        ("venues/recount", {"batch": {"ids": ["v"]}}, "(n:Venue {id: 'v'})", "travel", False, True),
+        ("venues/release", {"stripe": 3, "batch": {"ids": []}}, *LOCK),
         ("files/claim_batch", {"digest": "f", "batch": 1}, "(n:VenuerecFile {id: 'f'})", "done", False, True),
     ],
 )

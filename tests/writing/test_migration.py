@@ -76,7 +76,12 @@ def old(graph, driver):
 
 def assert_migrated(driver, before):
     found, (nodes, others) = dump(driver), before
-    venues = {key: node | {"origin": Origin.UNKNOWN} for key, node in nodes.items() if key[0] == "Venue"}
+    dropped = {"visitors", "checkins", "squares", "last", "search"}
+    venues = {
+        key: {name: node[name] for name in node.keys() - dropped} | {"origin": Origin.UNKNOWN}
+        for key, node in nodes.items()
+        if key[0] == "Venue"
+    }
     venues["Venue", "den"]["withheld"] = Withheld.REGULAR_GONE
     venues["Venue", "path"]["kinds"] = ["\\", "bar", "c", "c:\\"]  # a colon now parts a path
     assert found == nodes | venues
@@ -101,7 +106,7 @@ def test_the_store_opens_whole_and_works_on(old, driver, cli):
     cursor = read_cursor(old)
     record_checkins(old, [Checkin("ada", "new")])
     page = read_changes(old, cursor, loads=False)
-    assert (page.users, page.venues) == (["ada"], ["new"])
+    assert (page.users, page.venues) == (["ada"], [])
 
 
 def test_edits_and_erasures_hold_for_venues_that_it_stored(old, driver):

@@ -12,5 +12,5 @@ CREATE INDEX venuerec_erased IF NOT EXISTS FOR (stone:VenuerecTombstone) ON (sto
 CREATE INDEX venuerec_user_version IF NOT EXISTS FOR (user:User) ON (user.version);
 CREATE INDEX venuerec_venue_version IF NOT EXISTS FOR (venue:Venue) ON (venue.version);
 CREATE INDEX venuerec_deletion IF NOT EXISTS FOR (gone:VenuerecDeletion) ON (gone.version);
-CREATE INDEX venuerec_visitors IF NOT EXISTS FOR (venue:Venue) ON (venue.visitors);
-CREATE POINT INDEX venuerec_location IF NOT EXISTS FOR (venue:Venue) ON (venue.location);
+DROP INDEX venuerec_visitors IF EXISTS;
+DROP INDEX venuerec_location IF EXISTS;

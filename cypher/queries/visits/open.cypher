@@ -5,7 +5,6 @@ CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
   SET lock:VenuerecLock
-  RETURN head(collect(lock)) AS lock
 }
 CALL () {
   UNWIND $batch.users AS row
@@ -17,15 +16,14 @@ CALL () {
   MATCH (stone:VenuerecTombstone {id: row[1]})
   RETURN collect([row[0], properties(stone)]) AS venue_tombstones
 }
-CALL (lock, tombstones, venue_tombstones) {
-  WITH lock, tombstones = [] AS nobody_erased, [stone IN venue_tombstones | stone[0]] AS removed
+CALL (tombstones, venue_tombstones) {
+  WITH tombstones = [] AS nobody_erased, [stone IN venue_tombstones | stone[0]] AS removed
   UNWIND $batch.venues AS row
-  WITH lock, row[0] AS id, CASE WHEN row[0] IN removed
+  WITH row[0] AS id, CASE WHEN row[0] IN removed
     THEN head([stone IN venue_tombstones WHERE stone[0] = row[0] | stone[1]]) END AS stone, nobody_erased
   WHERE $batch.kept OR (nobody_erased AND stone IS NULL) OR EXISTS { (:Venue {id: id}) }
   MERGE (venue:Venue {id: id})
-  ON CREATE SET lock.writes = lock.writes + 1
-  ON CREATE SET venue.title = id, venue.travel = false, venue.version = lock.writes,
+  ON CREATE SET venue.title = id, venue.travel = false, venue.loading = CASE WHEN $batch.loading THEN true END,
                 venue.withheld = stone.withheld, venue.hidden = stone.hidden,
                 venue.edited = stone.edited, venue.superseded = stone.superseded
   RETURN collect(id) AS ids, collect(elementId(venue)) AS handles,

@@ -35,12 +35,3 @@ CALL () {
       user.norm_binary = sqrt(coalesce(round(coalesce(user.norm_binary, 0) ^ 2) + row.growth.binary, binary)),
       user.version = version, user.title = row.id
 }
-// A venue's sums are adjusted, since it may have any number of visitors.
-CALL () {
-  UNWIND $batch.venues AS change
-  MATCH (venue:Venue {id: change.id})
-  SET venue.visitors = coalesce(venue.visitors, 0) + change.visitors,
-      venue.checkins = coalesce(venue.checkins, 0) + change.checkins,
-      venue.squares = coalesce(venue.squares, 0) + change.squares,
-      venue.last = CASE WHEN venue.last > change.last THEN venue.last ELSE change.last END
-}

@@ -1,0 +1,1 @@
+RETURN EXISTS { (:User {id: $user}) } AS known
