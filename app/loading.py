@@ -13,12 +13,25 @@ from venuerec.cypher.address import Address
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import count_nodes, holds_anything, open_store
+from venuerec.cypher.sync import SyncPlan, apply_sync, plan_sync
 from venuerec.cypher.venues import count_categories
 from venuerec.cypher.visits import Outcome
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.dataset import Reading
 from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.load import write_load
 from venuerec.loaders.writing.offline import UnsuitableError, prepare_import
 from venuerec.loaders.writing.plan import Choice, Plan, plan_load
+
+
+@dataclass(frozen=True)
+class CatalogueReport:
+    venues: int  # that it lists
+    added: int
+    changed: int
+    closed: int  # by a sync, or by the catalogue's own column
+    reopened: int
+    of_unknown_origin: int  # that it lacks, and that a sync left open
 
 
 @dataclass(frozen=True)
@@ -36,21 +49,43 @@ class LoadReport:
     new_venues: int
     travel_categories: dict[str, int]  # venues in each, in the whole graph
     venues_without_category: int
+    catalogue: CatalogueReport | None
+
+
+def require_whole_catalogue(reading: Reading) -> None:
+    """Before a sync, which closes whatever was not read."""
+    if not reading.dataset.catalogued:
+        raise InputError("A sync needs a catalogue that lists some venues.", "Give one with --venues.")
+    if reading.rejects:
+        raise InputError(
+            f"A sync cannot skip the {len(reading.rejects):,} bad rows: it might close their venues.",
+            "Correct them, or load their file without a sync.",
+        )
 
 
 def run_load(
-    settings: Settings, address: Address, dataset: Dataset, choice: Choice | None = None
+    settings: Settings,
+    address: Address,
+    dataset: Dataset,
+    choice: Choice | None = None,
+    *,
+    sync: bool = False,
+    yes: bool = False,
 ) -> LoadReport:
+    """A sync that would close most of the catalogue raises `MassClosureError`, unless told `yes`."""
     with open_store(address) as graph:
         before = count_nodes(graph)
         plan = plan_load(graph, dataset.activities, choice)
+        closures = plan_sync(graph, {venue.id for venue in dataset.catalogued}) if sync else SyncPlan()
+        if not yes:
+            closures.require_plausible()
         large = plan.parts and len(plan.parts[0].pairs) >= settings.import_from_pairs
         importable = large and not settings.neo4j_uri and not holds_anything(graph)
         if not importable:
-            return _finish(graph, dataset, plan, Outcome(), before)
+            return _finish(graph, dataset, plan, closures, Outcome(), before)
     address, plan, imported = _import_first_part(settings, address, dataset, plan)
     with open_store(address) as graph:
-        return _finish(graph, dataset, plan, imported, before)
+        return _finish(graph, dataset, plan, closures, imported, before)
 
 
 def _import_first_part(
@@ -79,10 +114,12 @@ def _is_empty(address: Address) -> bool:
 
 
 def _finish(
-    graph: Graph, dataset: Dataset, plan: Plan, outcome: Outcome, before: tuple[int, int]
+    graph: Graph, dataset: Dataset, plan: Plan, closures: SyncPlan, outcome: Outcome, before: tuple[int, int]
 ) -> LoadReport:
     with progress.task("Writing", plan.pairs or None) as advance:
         outcome += write_load(graph, dataset, plan, advance)
+    closed, reopened = apply_sync(graph, closures)
+    outcome.catalogue.update(closed=closed, reopened=reopened)
     skipped = Counter(
         {
             "erased earlier": outcome.erased,
@@ -106,4 +143,21 @@ def _finish(
         new_venues=venues - before[1],
         travel_categories={name: count for name, travel, count in categories if name and travel},
         venues_without_category=sum(count for name, _, count in categories if name is None),
+        catalogue=_catalogue_report(dataset, closures, outcome.catalogue, first=not before[1]),
+    )
+
+
+def _catalogue_report(
+    dataset: Dataset, closures: SyncPlan, effects: Counter[str], *, first: bool
+) -> CatalogueReport | None:
+    if not (listed := len({venue.id for venue in dataset.catalogued})):
+        return None
+    return CatalogueReport(
+        venues=listed,
+        # A bulk import makes the venues before the catalogue describes them.
+        added=effects["added"] + effects["changed"] * first,
+        changed=effects["changed"] * (not first),
+        closed=effects["closed"],
+        reopened=effects["reopened"],
+        of_unknown_origin=closures.of_unknown_origin,
     )

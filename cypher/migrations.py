@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import RANGE, lock_everyone
+from venuerec.cypher.rules import read_rules, save_rules
 from venuerec.cypher.store import FORMAT, only_row, touch_catalogue
 from venuerec.cypher.venues import rederive
 from venuerec.domain.privacy import Withheld
@@ -38,7 +39,9 @@ def _venue_sums(transaction: Transaction, after: str) -> str | None:
 
 
 def _derive_again(transaction: Transaction, after: str) -> str | None:
-    """For a release that reads categories differently."""
+    """For a release that knows more categories, or reads them differently."""
+    if not after:
+        save_rules(transaction, read_rules(transaction).with_built_in())
     ids: list[str] = transaction.run("migrations/categorised", page={"after": after, "size": BATCH})[0]["ids"]
     rederive(transaction, ids)
     return ids[-1] if ids else None
@@ -48,7 +51,7 @@ def _derive_again(transaction: Transaction, after: str) -> str | None:
 STEPS: dict[str, Step] = {
     "lock ranges": _lock_ranges,
     "venue origins": _venue_origins,
-    "colons in categories": _derive_again,
+    "categories of 0.3.0": _derive_again,
     "venue sums": _venue_sums,
 }
 

@@ -1,6 +1,6 @@
 """A venue's facts with what it remembers, and what an edit, a load or its removal does to both."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, Self
@@ -40,15 +40,36 @@ class VenueState:
     def described(self) -> bool:
         return bool(_values(self.facts))
 
-    def edit(self, facts: VenueFacts) -> None:
+    def edit(self, change: Callable[[VenueFacts], VenueFacts], *, put: bool) -> None:
+        facts = change(self.facts)
         self.edits.note_edit(_OFF | _values(self.facts), _OFF | _values(facts))
+        # To confirm that it is open, or closed, changes nothing, but must hold against a sync too.
+        if change(replace(self.facts, closed=None)).closed is not None:
+            self.edits.edited.add("closed")
+        if self.origin is Origin.DROPPED and "closed" in self.edits.edited:
+            self.origin = Origin.CATALOGUE
+        if put and self.origin in (Origin.CHECKINS, Origin.UNKNOWN):
+            self.origin = Origin.PUT
         self.facts = facts
+
+    def drop(self) -> None:
+        """A sync found it missing."""
+        if self.origin is Origin.CATALOGUE and not self.facts.closed and "closed" not in self.edits.edited:
+            self.facts, self.origin = replace(self.facts, closed=True), Origin.DROPPED
+
+    def take_back(self) -> None:
+        """A sync found it listed."""
+        if self.origin is Origin.DROPPED:
+            self.facts, self.origin = replace(self.facts, closed=None), Origin.CATALOGUE
 
     def load(self, mentioned: Sequence[VenueFacts], catalogued: Sequence[VenueFacts]) -> int:
         """Takes what files of check-ins, then catalogues, say. Returns how many values were held back."""
         said = [*mentioned, *catalogued]
         news, before = reduce(merged, said), _values(self.facts)
-        if catalogued:
+        # An old catalogue does not undo a sync merely by listing the venue. Check-ins are older still.
+        if self.origin is Origin.DROPPED and all(facts.closed is None for facts in catalogued):
+            news = replace(news, closed=None)
+        elif catalogued:
             self.origin = Origin.CATALOGUE
         if not before and len(said) == 1 and not self.edits.superseded and not self.edits.edited:
             self.facts = merged(self.facts, news)

@@ -1,8 +1,9 @@
 """Creating, describing and deleting venues, with everything that depends on them."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache, partial
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from more_itertools import chunked, map_reduce
@@ -30,9 +31,18 @@ BATCH = 5000
 Edit = Callable[[VenueFacts], VenueFacts]
 
 
-class HeldBack(NamedTuple):
-    values: int
-    venues: set[str]  # removed, and not created again
+class Described(NamedTuple):
+    held_values: int
+    held_venues: set[str]  # removed, and not created again
+    catalogue: Counter[str]  # how many of its venues were added, changed, closed and reopened
+
+
+class VenueEffects(NamedTuple):
+    written: int
+    by_venue: dict[str, list[str]]  # "added"; or else "changed", "closed" or "reopened"
+
+    def among(self, venues: Iterable[str]) -> Counter[str]:
+        return Counter(effect for venue in venues for effect in self.by_venue.get(venue, ()))
 
 
 def unknown_venue(venue: str) -> NotFoundError:
@@ -46,11 +56,11 @@ def create_venues(graph: Graph, ids: Iterable[str]) -> VenueHandles:
 
 def describe_venues(
     graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts] = ()
-) -> HeldBack:
+) -> Described:
     """Takes what catalogues and files of check-ins say, creating venues unless they were removed."""
     listed, named = (map_reduce(said, attrgetter("id")) for said in (catalogued, mentioned))
 
-    def work(transaction: Transaction) -> HeldBack:
+    def work(transaction: Transaction) -> Described:
         held: dict[str, int] = {}
 
         def load(state: VenueState) -> None:
@@ -60,8 +70,9 @@ def describe_venues(
         def may_return(venue: str, stone: Properties) -> bool:
             return venue in listed and "deleted_at" not in stone
 
-        _edit(transaction, {*listed, *named}, load, create=True, loading=True, may_return=may_return)
-        return HeldBack(sum(held.values()), {*listed, *named} - held.keys())
+        ids = {*listed, *named}
+        effects = change_venues(transaction, ids, load, create=True, loading=True, may_return=may_return)
+        return Described(sum(held.values()), ids - held.keys(), effects.among(listed))
 
     return graph.write(work)
 
@@ -75,22 +86,29 @@ def restore_venues(graph: Graph, venues: Sequence[VenueState]) -> None:
         state.withheld = state.withheld or old.withheld
 
     graph.write(
-        lambda transaction: _edit(transaction, saved, restore, create=True, loading=True, inherit=False)
+        lambda transaction: change_venues(
+            transaction, saved, restore, create=True, loading=True, inherit=False
+        )
     )
 
 
-def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
-    def change(state: VenueState) -> None:
-        state.edit(edit(state.facts))
-        if create:
-            state.origin = Origin.CATALOGUE
+def edit_venues(graph: Graph, edits: Sequence[tuple[str, Edit]], *, create: bool) -> Counter[str]:
+    """All or none, in their order. Returns how many venues were added, changed, closed and reopened."""
 
-    def work(transaction: Transaction) -> None:
-        _edit(transaction, [venue], change, create=create)
-        if not _read(transaction, [venue]):
+    def work(transaction: Transaction) -> Counter[str]:
+        by_venue = map_reduce(edits, itemgetter(0), itemgetter(1))
+        waiting = dict(by_venue)
+
+        def change(state: VenueState) -> None:
+            for edit in waiting.pop(state.facts.id):
+                state.edit(edit, put=create)
+
+        effects = change_venues(transaction, by_venue, change, create=create)
+        for venue in waiting:
             raise unknown_venue(venue)
+        return effects.among(by_venue)
 
-    graph.write(work)
+    return graph.write(work)
 
 
 def delete_venue(graph: Graph, venue: str) -> None:
@@ -164,7 +182,7 @@ def change_rules(graph: Graph, change: Callable[[CategoryRules], CategoryRules])
 
 def rederive(transaction: Transaction, ids: Sequence[str]) -> int:
     """Recomputes what follows from their facts and the rules. Returns how many were out of date."""
-    return _edit(transaction, ids, lambda _: None, create=False)
+    return change_venues(transaction, ids, lambda _: None, create=False).written
 
 
 def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
@@ -177,7 +195,7 @@ def _read(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]
     return {properties["id"]: properties for properties in found}
 
 
-def _edit(
+def change_venues(
     transaction: Transaction,
     ids: Collection[str],
     change: Callable[[VenueState], None],
@@ -186,14 +204,14 @@ def _edit(
     loading: bool = False,
     inherit: bool = True,
     may_return: Callable[[str, Properties], bool] = lambda *_: True,
-) -> int:
-    """Returns how many changed. One with a tombstone is created if it `may_return`, and inherits from it."""
+) -> VenueEffects:
+    """One with a tombstone is created if it `may_return`, and inherits from it."""
     lock_everyone(transaction)
     meaning = cache(read_rules(transaction).meaning)
     stored = _read(transaction, ids)
     stones = read_venue_tombstones(transaction, set(ids) - stored.keys()) if create and inherit else {}
     rows: list[dict[str, Any]] = []
-    turned = []
+    turned, effects = [], {}
     for venue in sorted(ids if create else stored):
         if venue in stones and not may_return(venue, stones[venue]):
             continue
@@ -205,6 +223,13 @@ def _edit(
         wanted: dict[str, Any] = {ATTRIBUTE_PREFIX + key: None for key in before.attributes}
         wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids)) | state.memory()
         differing = {key: value for key, value in wanted.items() if value != old.get(key)}
+        if venue in stored:
+            changed = differing.keys() - state.memory() - {"closed"} or facts.location != before.location
+            effects[venue] = ["changed"] if changed else []
+            if "closed" in differing:
+                effects[venue].append("closed" if facts.closed else "reopened")
+        else:
+            effects[venue] = ["added"]
         if loading and venue not in stored:
             differing["loading"] = True
         if differing or facts.location != before.location:
@@ -217,7 +242,7 @@ def _edit(
         if turned:
             _visitors(transaction, turned).save(transaction)
         touch_catalogue(transaction)
-    return len(rows)
+    return VenueEffects(len(rows), effects)
 
 
 def _visitors(transaction: Transaction, venues: list[str]) -> Changes:

@@ -1,7 +1,8 @@
 """The one path by which check-ins and totals are written, from a file or from a request."""
 
+from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 from venuerec.cypher.graph import Transaction
@@ -24,6 +25,7 @@ class Outcome:
     deleted: int = 0  # at venues that were deleted since
     held_values: int = 0
     held_venues: int = 0
+    catalogue: Counter[str] = field(default_factory=Counter)  # see `venues.Described`
 
     def __add__(self, other: "Outcome") -> "Outcome":
         return Outcome(**{name: rows + getattr(other, name) for name, rows in vars(self).items()})

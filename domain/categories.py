@@ -26,6 +26,16 @@ def category_key(name: str) -> str:
     return fold(name.replace("&", " and ").replace("_", " ").replace("/", " / "))
 
 
+def _parts(name: str) -> list[str]:
+    """A label may be a path (`Travel > Hotel`, `Travel:Hotel`) or an OpenStreetMap tag (`tourism=hotel`)."""
+    return [part.rpartition("=")[2].strip() for part in re.split("[>:]", name)]
+
+
+def _lacking(names: tuple[str, ...], known: tuple[str, ...]) -> tuple[str, ...]:
+    keys = set(map(category_key, known))
+    return tuple(name for name in names if category_key(name) not in keys)
+
+
 class Meaning(NamedTuple):
     category: str | None  # the name to show
     kinds: list[str]  # keys of the categories, their ids and all their parents
@@ -62,10 +72,26 @@ class CategoryRules:
             not_travel=tuple(name for name in self.not_travel if category_key(name) not in named) + remove,
         )
 
+    def with_built_in(self) -> Self:
+        """Gains the names that were built in after these rules were stored, unless they were taken off."""
+        return replace(
+            self,
+            travel=self.travel + _lacking(category_names.TRAVEL, self.travel + self.not_travel),
+            residences=self.residences + _lacking(category_names.RESIDENCES, self.residences),
+        )
+
+    def paths(self, names: tuple[str, ...], kinds: tuple[str, ...]) -> list[tuple[str, ...]]:
+        """Each of a venue's categories and of their parents, as names from the root down to it."""
+        known = ((*entry.ancestors, entry.name) for key in kinds for entry in self._by_name.get(key, ()))
+        whole = [
+            *(tuple(filter(category_key, _parts(name))) for name in names),
+            *(path for path in known if all(category_key(name) in kinds for name in path)),
+        ]
+        return [path[: end + 1] for path in whole for end in range(len(path))]
+
     def meaning(self, names: tuple[str, ...], ids: tuple[str, ...]) -> Meaning:
         entries = [entry for id_ in ids for entry in self._by_id.get(id_, ())]
-        # A label may be a path (`Travel > Hotel`, `Travel:Hotel`) or an OpenStreetMap tag (`tourism=hotel`).
-        parts = [part.rpartition("=")[2] for name in names for part in re.split("[>:]", name)]
+        parts = [part for name in names for part in _parts(name)]
         kinds = set(map(category_key, (*names, *parts, *ids)))
         # A name can stand in several branches of a taxonomy, so it is looked up only where no id settles it.
         if len(ids) < len(names) or not all(id_ in self._by_id for id_ in ids):

@@ -7,11 +7,13 @@ from venuerec.domain.values import Attribute
 
 
 class Origin(IntEnum):
-    """What told us of a venue, which decides whether it outlasts the erasure of its last visit."""
+    """What told us of a venue, and so whether it outlasts a sync, or the erasure of its last visit."""
 
     CHECKINS = 0
-    CATALOGUE = 1  # or a PUT
+    CATALOGUE = 1
     UNKNOWN = 2  # it was stored in format 1
+    PUT = 3  # and no catalogue
+    DROPPED = 4  # a catalogue, until a sync found it missing and closed it
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,7 +19,7 @@ from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.source import copy_graph
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
-from venuerec.app.loading import LoadReport, run_load
+from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
 from venuerec.app.recommend.answers import Recommendation
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender, Who
@@ -67,6 +67,8 @@ class Database:
         users: Tables | None = None,
         categories: Tables | None = None,
         tallies: Choice | None = None,
+        sync: bool = False,
+        yes: bool = False,
         **options: Any,
     ) -> LoadReport:
         """Each is a DataFrame, a path, or a list of them. `tallies` is "replace" or "add", as those flags."""
@@ -80,9 +82,11 @@ class Database:
                 files, **described, options=read_options_of({"geoip": self.settings.geoip} | options)
             )
             progress.note("\n".join(reading.notes))
+            if sync:
+                require_whole_catalogue(reading)
             self._connection.close()  # a large first load restarts the local server, unless it is in use
             try:
-                return run_load(self.settings, self._address, reading.dataset, choice)
+                return run_load(self.settings, self._address, reading.dataset, choice, sync=sync, yes=yes)
             finally:
                 self._connect()
 

@@ -14,9 +14,10 @@ from pydantic import (
     StringConstraints,
 )
 
-from venuerec.app.fields import Latitude, Longitude, NewLabel, NewText, place
+from venuerec.app.fields import Latitude, Longitude, NewId, NewLabel, NewText, place
 from venuerec.app.validation import or_else
 from venuerec.cypher.venue_properties import merged
+from venuerec.domain.errors import InputError
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.values import stored_text
 
@@ -92,6 +93,20 @@ class VenueChange(BaseModel):
         removed = {key for key, value in (self.attributes or {}).items() if value is None}
         kept = {key: value for key, value in stored.attributes.items() if key not in removed}
         return self.add_to(replace(stored, attributes=kept))
+
+
+class VenueEntry(VenueChange):
+    """One of a list."""
+
+    model_config = ConfigDict(json_schema_extra={"examples": [{"venue_id": "v10"} | _EXAMPLE]})
+
+    venue_id: NewId
+
+    def add_to(self, stored: VenueFacts) -> VenueFacts:
+        try:
+            return super().add_to(stored)
+        except InputError as error:
+            raise InputError(f"Venue {self.venue_id!r}: {error.cause}", error.remedy) from None
 
 
 def _differs(news: VenueFacts, stored: VenueFacts) -> bool:

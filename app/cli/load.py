@@ -1,6 +1,7 @@
 """`venuerec load`."""
 
 from dataclasses import asdict
+from functools import partial
 from itertools import count
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from venuerec.app.cli import terminal
 from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
 from venuerec.app.cli.read_options import read_options, with_settings
 from venuerec.app.database import describe_target, reach_database
-from venuerec.app.loading import LoadReport, run_load
+from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
+from venuerec.cypher.sync import MassClosureError
 from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.dataset import Reading, read_dataset
 from venuerec.loaders.reading.options import ReadOptions
@@ -30,6 +32,8 @@ MOST_CATEGORIES = 30
 @click.option(
     "--add", is_flag=True, help="Bare user,venue rows are a further log: they add to stored counts."
 )
+@click.option("--sync", is_flag=True, help="The catalogue is whole: close the venues that it has dropped.")
+@click.option("-y", "--yes", is_flag=True, help="Do not ask before a sync closes most of the catalogue.")
 @click.option("--rejects", type=FILE_PATH, help="Where to save bad rows.")
 @click.option("--dry-run", is_flag=True, help="Say how the files are read, and write nothing.")
 @read_options
@@ -42,6 +46,8 @@ def load(
     categories: tuple[str, ...],
     replace: bool,
     add: bool,
+    sync: bool,
+    yes: bool,
     rejects: Path | None,
     dry_run: bool,
     options: ReadOptions,
@@ -61,6 +67,8 @@ def load(
     with terminal.progress("Reading"):
         reading = read_dataset(files, venues=venues, users=users, categories=categories, options=options)
     terminal.note("\n".join(reading.notes))
+    if sync:
+        require_whole_catalogue(reading)
     if dry_run:
         _print_dry_run(reading, as_json)
         return
@@ -72,7 +80,12 @@ def load(
     terminal.note(f"Loading into {target}.")
     choice: Choice | None = "replace" if replace else "add" if add else None
     with reach_database(settings) as address:
-        report = run_load(settings, address, reading.dataset, choice)
+        run = partial(run_load, settings, address, reading.dataset, choice, sync=sync)
+        try:
+            report = run(yes=yes)
+        except MassClosureError as error:
+            terminal.confirm(f"{error.cause} Go on?", "Nothing was written.")
+            report = run(yes=True)
     if report.rows_read and report.skipped == report.rows_read:
         raise InputError(f"Every row was skipped ({_counts(report.skipped_by_reason)}).", "Check the file.")
     if as_json:
@@ -104,9 +117,22 @@ def _print_dry_run(reading: Reading, as_json: bool) -> None:
 
 def _print_report(report: LoadReport) -> None:
     reasons = f" ({_counts(report.skipped_by_reason)})" if report.skipped else ""
+    if report.rows_read:
+        terminal.print_text(
+            f"{report.rows_read:,} rows read: {report.loaded:,} loaded, {report.duplicates:,} duplicates, "
+            f"{report.skipped:,} skipped{reasons}."
+        )
+    if catalogue := report.catalogue:
+        terminal.print_text(
+            f"{catalogue.venues:,} venues in the catalogue: {catalogue.added:,} added, "
+            f"{catalogue.changed:,} changed, {catalogue.closed:,} closed, {catalogue.reopened:,} reopened."
+        )
+        if catalogue.of_unknown_origin:
+            terminal.print_text(
+                f"{catalogue.of_unknown_origin:,} venues that it lacks stay open: no catalogue has listed "
+                "them since the upgrade to 0.3.0. To close them, load the earlier one, then sync again."
+            )
     terminal.print_text(
-        f"{report.rows_read:,} rows read: {report.loaded:,} loaded, {report.duplicates:,} duplicates, "
-        f"{report.skipped:,} skipped{reasons}.\n"
         f"{report.new_users:,} new users, {report.new_venues:,} new venues.\n"
         f"Taken as travel: {_counts(report.travel_categories) or 'no category'}."
     )

@@ -26,15 +26,8 @@ def reset(yes: bool) -> None:
             f"{users:,} users and {venues:,} venues, with their check-ins, from {describe_target(settings)}"
         )
         if not yes:
-            _confirm(f"Delete {doomed}?")
+            terminal.confirm(f"Delete {doomed}?", "Nothing was deleted.")
         with terminal.progress("Deleting"), running_job(graph):
             ModelFolder(graph, settings).withdraw_all()  # they would go on recommending from the old data
             reset_store(graph)
     terminal.print_text(f"Deleted {doomed}.")
-
-
-def _confirm(question: str) -> None:
-    try:
-        click.confirm(question, abort=True, err=True)
-    except click.Abort:
-        raise click.ClickException("Nothing was deleted.\nAnswer yes or, in a script, give --yes.") from None

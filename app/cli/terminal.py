@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 
+import click
 import orjson
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -28,6 +29,13 @@ def printable(value: object) -> str:
 
 def note(message: str) -> None:
     _console(stderr=True).print(printable(message), soft_wrap=True)
+
+
+def confirm(question: str, otherwise: str) -> None:
+    try:
+        click.confirm(question, abort=True, err=True)
+    except click.Abort:
+        raise click.ClickException(f"{otherwise}\nAnswer yes or, in a script, give --yes.") from None
 
 
 def print_text(message: str) -> None:

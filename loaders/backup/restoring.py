@@ -31,7 +31,8 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
         return False
     with running_job(graph):
         (rules,) = archive.records("rules")
-        change_rules(graph, lambda _: CategoryRules.from_json(orjson.dumps(rules).decode()))
+        saved = CategoryRules.from_json(orjson.dumps(rules).decode())
+        change_rules(graph, lambda _: saved.with_built_in())
         # Tombstones come before users, and so keep out whatever was erased while the backup was taken.
         for kind in ("tombstones", "files"):
             for records in chunked(archive.records(kind), BATCH):

@@ -1,6 +1,7 @@
 """Writes a planned load. Every step can be repeated, so running a killed load again finishes it."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -16,7 +17,7 @@ from venuerec.cypher.jobs import running_job
 from venuerec.cypher.pairs import VenueHandles, read_user_tombstones
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import save_users
-from venuerec.cypher.venues import BATCH, HeldBack, change_rules, create_venues, describe_venues, release
+from venuerec.cypher.venues import BATCH, Described, change_rules, create_venues, describe_venues, release
 from venuerec.cypher.visits import Outcome, PairUpdates, record
 from venuerec.domain.counting import PairHistory, Source
 from venuerec.domain.records import VenueFacts
@@ -50,7 +51,8 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
     catalogued = dataset.catalogued if dataset.mentioned or dataset.catalogued else dataset.venues
     mentioned = [venue for venue in dataset.mentioned if venue.id not in erased]
     held = _describe(graph, catalogued, mentioned)
-    outcome = Outcome(repeated=sum(part.pairs.rows for part in plan.loaded_before), held_values=held.values)
+    outcome = Outcome(repeated=sum(part.pairs.rows for part in plan.loaded_before))
+    outcome += Outcome(held_values=held.held_values, catalogue=held.catalogue)
     for users in chunked(dataset.users, BATCH):
         outcome.held_values += save_users(graph, users, unless_erased=True, source=Source.FILE)
 
@@ -62,9 +64,11 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
         touched.update(part.pairs.venue_ids)
     # A later check-in may have brought a removed venue back.
     held = _describe(
-        graph, *([one for one in said if one.id in held.venues] for said in (catalogued, mentioned))
+        graph, *([one for one in said if one.id in held.held_venues] for said in (catalogued, mentioned))
     )
-    outcome += Outcome(held_values=held.values, held_venues=len(held.venues))
+    outcome += Outcome(
+        held_values=held.held_values, held_venues=len(held.held_venues), catalogue=held.catalogue
+    )
     finish_venues(graph, touched, changed=outcome.new > 0)
     for part in plan.parts:
         if part.tallied:
@@ -89,7 +93,7 @@ def _erased_venues(graph: Graph, plan: Plan) -> set[str]:
     return doubtful - visited
 
 
-def _describe(graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts]) -> HeldBack:
+def _describe(graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts]) -> Described:
     listed, named = (map_reduce(said, attrgetter("id")) for said in (catalogued, mentioned))
     batches = [
         describe_venues(
@@ -97,7 +101,11 @@ def _describe(graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequenc
         )
         for ids in chunked(sorted({*listed, *named}), BATCH)
     ]
-    return HeldBack(sum(held.values for held in batches), set().union(*(held.venues for held in batches)))
+    return Described(
+        sum(batch.held_values for batch in batches),
+        set().union(*(batch.held_venues for batch in batches)),
+        sum((batch.catalogue for batch in batches), Counter()),
+    )
 
 
 def resolve_venues(graph: Graph, ids: Sequence[str]) -> VenueHandles:

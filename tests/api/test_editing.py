@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support import dump, ids, recommended
+from tests.support import dump, ids, load_text, recommended, totals
 
 
 def test_put_adds_and_only_a_patch_s_null_removes(api):
@@ -74,3 +74,42 @@ def test_users(example, api):
     assert ids(recommended(api, "new", n=1)) == ["remote"]
     for path in ("", "/visits", "/similar", "/checkins", "/dismissals"):
         assert api.get("/v1/users/nobody" + path).status_code == 404
+
+
+def test_a_list_of_venues_is_put_whole_or_not_at_all(example, api, driver):
+    good = [{"venue_id": 5, "name": "Five"}, {"venue_id": "v02", "category": "Hotel"}, {"venue_id": "v03"}]
+    before = dump(driver)
+    for bad in ([{"venue_id": "x", "latitude": 1}], [{"name": "x"}], [{"venue_id": "x"}] * 998):
+        assert api.put("/v1/venues", json=good + bad).status_code == 422
+    assert "'x'" in api.put("/v1/venues", json=[{"venue_id": "x", "latitude": 1}]).json()["detail"]
+    assert dump(driver) == before
+
+    answer = api.put("/v1/venues", json=[*good, {"venue_id": "5", "category": "Bar"}]).json()
+    assert answer == {"added": 1, "changed": 1, "closed": 0, "reopened": 0}
+    assert api.get("/v1/venues/5").json().items() >= {"name": "Five", "category": "Bar"}.items()
+    assert dump(driver)["User", "007"]["norm_raw"] == pytest.approx(5**0.5)
+    assert not any(api.put("/v1/venues", json=good).json().values())
+
+
+def test_categories_count_what_a_search_finds_and_give_nothing_else_away(graph, api):
+    load_text(
+        graph,
+        totals({"ann": {"den": 20}}),
+        venues="venue_id,category,hidden,closed\na,Café,,\nb,cafe,,\nc,Ships > Barge,,\nd,Gate,,\n"
+        "den,Secret Club,,\nflat,Home (private),,\nh,CAFE,true,\ni,Hidden Bar,true,\nk,Shut Bar,,true",
+        categories="category_id,category_name,category_label\n1,Café,Food > Café\n"
+        "2,Gate,Travel > Airport > Gate",
+    )
+    items = api.get("/v1/categories").json()["items"]
+    assert [tuple(item.values()) for item in items] == [
+        ("Café", 2, ["Food"], False),
+        ("Food", 2, [], False),
+        ("Airport", 1, ["Travel"], True),
+        ("Barge", 1, ["Ships"], False),
+        ("Gate", 1, ["Travel", "Airport"], True),
+        ("Ships", 1, [], False),
+        ("Travel", 1, [], True),
+    ]
+    for item in items:
+        assert len(api.get("/v1/venues", params={"category": item["name"]}).json()["items"]) == item["venues"]
+    assert api.get("/v1/categories?n=2&offset=1").json()["items"] == items[1:3]

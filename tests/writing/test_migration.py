@@ -16,8 +16,9 @@ from venuerec.cypher.erasure import erase_user
 from venuerec.cypher.feed import read_changes, read_cursor
 from venuerec.cypher.locks import RANGE
 from venuerec.cypher.reset import reset_store
+from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import open_store, prepare
-from venuerec.cypher.venues import edit_venue
+from venuerec.cypher.venues import edit_venues
 from venuerec.domain.privacy import Withheld
 from venuerec.domain.records import Origin
 
@@ -85,7 +86,9 @@ def assert_migrated(driver, before):
     venues["Venue", "den"]["withheld"] = Withheld.REGULAR_GONE
     venues["Venue", "path"]["kinds"] = ["\\", "bar", "c", "c:\\"]  # a colon now parts a path
     assert found == nodes | venues
-    assert records(driver) == others
+    assert [one for one in records(driver) if "not_travel" not in one] == [
+        one for one in others if "not_travel" not in one
+    ]
     assert (marker(driver)["format"], marker(driver)["steps"]) == (2, list(migrations.STEPS))
     assert {"venuerec_user_version", "venuerec_venue_version", "venuerec_deletion"} <= schema(driver)
     locks = driver.execute_query("MATCH (l:VenuerecLock) RETURN l.id, l.writes, l.awaited").records
@@ -111,12 +114,39 @@ def test_the_store_opens_whole_and_works_on(old, driver, cli):
 
 def test_edits_and_erasures_hold_for_venues_that_it_stored(old, driver):
     prepare(old)
-    edit_venue(old, "inn", lambda facts: replace(facts, name=None), create=False)
+    edit_venues(old, [("inn", lambda facts: replace(facts, name=None))], create=False)
     assert load_text(old, venues="venue_id,name\ninn,@Inn").held_values == 1
     erase_user(old, "ann")
     found = dump(driver)
     assert ("Venue", "loft") not in found
     assert found["Venue", "kiosk"]["name"] == "Kiosk"  # a catalogue may have told us of it
+
+
+def test_it_gains_the_newer_built_in_names_but_none_that_were_taken_off(old, driver):
+    driver.execute_query(
+        "MATCH (rules:VenuerecRules), (inn:Venue {id: 'inn'}), (kiosk:Venue {id: 'kiosk'}) "
+        'SET rules.text = replace(rules.text, \'["Subway"]\', \'["Subway","Airline"]\'),'
+        "rules.token = 'other',"
+        "inn.categories = ['condominium'], inn.kinds = [], kiosk.categories = ['coach_bus'], kiosk.kinds = []"
+    )
+    prepare(old)
+    rules, found = old.write(read_rules), dump(driver)
+    assert {"Ships", "accommodation"} <= set(rules.travel)
+    assert not {"Subway", "airline"} & set(rules.travel)
+    assert found["Venue", "inn"]["residence"]
+    assert found["Venue", "kiosk"]["travel"]
+    assert not find_mismatches(old)
+
+
+def test_a_sync_closes_its_venues_only_once_a_catalogue_has_listed_them(old, driver, cli, tmp_path):
+    (tmp_path / "earlier.csv").write_text("venue_id\ninn\nkiosk")
+    (tmp_path / "later.csv").write_text("venue_id\ninn")
+    first = cli("load", "--venues", "later.csv", "--sync").output
+    assert "0 closed" in first
+    assert "stay open" in first
+    cli("load", "--venues", "earlier.csv")
+    cli("load", "--venues", "later.csv", "--sync")
+    assert [key for key, node in dump(driver).items() if node.get("closed")] == [("Venue", "kiosk")]
 
 
 def test_the_backup_gives_the_graph_that_the_store_does(old, driver, cli):

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, NotRequired
 
 import numpy as np
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Body, Query, Request, Response
 from pydantic import Field
 from typing_extensions import TypedDict
 
@@ -11,13 +11,15 @@ from venuerec.app.api.openapi import or_geojson
 from venuerec.app.api.paths import VENUE
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
-from venuerec.app.api.venue_changes import VenueChange
-from venuerec.app.fields import NewPathId, PathId, Text
+from venuerec.app.api.venue_changes import VenueChange, VenueEntry
+from venuerec.app.fields import MAX_LIST, NewPathId, PathId, Text
+from venuerec.app.index.categories import CategorySummary, summarise_categories
 from venuerec.app.index.eligibility import most_visited
 from venuerec.app.index.index import Index
-from venuerec.app.listing import VenueOptions, in_format
+from venuerec.app.listing import LongPage, VenueOptions, in_format
 from venuerec.app.similarity.answers import ComparedVenue, compared
-from venuerec.cypher.venues import delete_venue, edit_venue
+from venuerec.cypher.rules import read_rules
+from venuerec.cypher.venues import delete_venue, edit_venues
 
 router = APIRouter(tags=["venues"])
 
@@ -40,6 +42,21 @@ class Venues(TypedDict):
     items: list[ComparedVenue]
 
 
+class VenuesPut(TypedDict):
+    added: int
+    changed: int
+    closed: int
+    reopened: int
+
+
+class CategoryPage(LongPage):
+    n: int = Field(MAX_LIST, ge=1, le=MAX_LIST)
+
+
+class Categories(TypedDict):
+    items: list[CategorySummary]
+
+
 @router.get("/v1/venues", responses=or_geojson(Venues))
 async def find_venues(request: Request, search: Annotated[Search, Query()]) -> Response:
     """Venues that may be listed, those with the most visitors first."""
@@ -53,6 +70,27 @@ async def find_venues(request: Request, search: Annotated[Search, Query()]) -> R
         return answer
 
     return json_response(in_format(await service.read(work), search))
+
+
+@router.put("/v1/venues", responses={200: {"model": VenuesPut}})
+async def put_venues(
+    request: Request, entries: Annotated[list[VenueEntry], Body(max_length=MAX_LIST)]
+) -> Response:
+    """A PUT of each venue in the list, all or nothing."""
+    service = service_of(request)
+    edits = [(entry.venue_id, entry.add_to) for entry in entries]
+    counts = await service.run_long(edit_venues, service.graph, edits, create=True)
+    return json_response({effect: counts[effect] for effect in VenuesPut.__annotations__})
+
+
+@router.get("/v1/categories", responses={200: {"model": Categories}})
+async def get_categories(request: Request, page: Annotated[CategoryPage, Query()]) -> Response:
+    """The categories of venues that may be listed, travel included; those with the most venues first."""
+    service = service_of(request)
+    rules = await service.run(service.graph.write, read_rules)
+    filters = Search().filters(service.settings)
+    found = await service.read(lambda index: summarise_categories(index, rules, filters))
+    return json_response(Categories(items=found[page.offset : page.end]))
 
 
 @router.get(VENUE, responses={200: {"model": VenueDetails}})
@@ -76,7 +114,7 @@ async def get_venue(request: Request, venue_id: PathId) -> Response:
 async def put_venue(request: Request, venue_id: NewPathId, change: VenueChange) -> Response:
     """Creates the venue if need be, and sets the fields given. Empty or null ones erase nothing."""
     service = service_of(request)
-    await service.run_long(edit_venue, service.graph, venue_id, change.add_to, create=True)
+    await service.run_long(edit_venues, service.graph, [(venue_id, change.add_to)], create=True)
     return await get_venue(request, venue_id)
 
 
@@ -84,7 +122,7 @@ async def put_venue(request: Request, venue_id: NewPathId, change: VenueChange) 
 async def patch_venue(request: Request, venue_id: PathId, change: VenueChange) -> Response:
     """Sets the fields given. Null removes a field or an attribute."""
     service = service_of(request)
-    await service.run_long(edit_venue, service.graph, venue_id, change.patch, create=False)
+    await service.run_long(edit_venues, service.graph, [(venue_id, change.patch)], create=False)
     return await get_venue(request, venue_id)
 
 
