@@ -16,4 +16,4 @@ def weigh(counts: ArrayLike, weighting: Weighting = "log") -> Floats:
     if weighting == "log":
         weights: Floats = np.minimum(counts, 1) + np.log(np.maximum(counts, 1))
         return weights
-    return counts if weighting == "raw" else np.ones_like(counts)
+    return counts if weighting == "raw" else np.sign(counts)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from venuerec.domain.feedback import Kind, Scale
 from venuerec.domain.records import Category, UserFacts, VenueFacts
 
 
@@ -37,6 +38,33 @@ class Activity:
 
 
 @dataclass(frozen=True)
+class FeedbackTable:
+    """One file's good rows of feedback, in file order, repeats and re-reviews included.
+
+    | Column | Type | Meaning |
+    |---|---|---|
+    | `user_id`, `venue_id` | category | |
+    | `kind` | category | a built-in kind, one of `kinds`, or one that the graph has already |
+    | `value` | float64 | a rating, on `scale`; NaN for other kinds |
+    | `time` | int64 | microseconds since 1970 UTC, or `NO_TIME` |
+    | `feedback_id`, `source` | str, may be missing | each column is left out if the file has none |
+
+    A file that also holds check-ins gives an `Activity` too, and counts each skipped row in only one of them.
+    """
+
+    name: str
+    rows: pd.DataFrame
+    # What the file was found or said to have; None leaves it to the graph. A graph with no ratings adopts it.
+    scale: Scale | None = None
+    kinds: dict[str, Kind] = field(default_factory=dict)  # further kinds, which the load adds to the graph's
+    skipped: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def rows_read(self) -> int:
+        return len(self.rows) + sum(self.skipped.values())
+
+
+@dataclass(frozen=True)
 class Dataset:
     """Everything that one load brings. A venue or user is listed only if more than its id is known,
     or if it stands in a catalogue or user file."""
@@ -45,3 +73,4 @@ class Dataset:
     venues: list[VenueFacts] = field(default_factory=list)
     users: list[UserFacts] = field(default_factory=list)
     taxonomy: list[Category] = field(default_factory=list)
+    feedback: list[FeedbackTable] = field(default_factory=list)
