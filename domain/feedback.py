@@ -2,15 +2,16 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 from venuerec.domain.errors import InputError
-from venuerec.domain.values import NO_TIME
+from venuerec.domain.values import MAX_ID_LENGTH, NO_TIME
 
 RATING, LIKE, DISLIKE, SAVE, VIEW, SHOWN = BUILT_IN = ("rating", "like", "dislike", "save", "view", "shown")
 VERDICTS = (RATING, LIKE, DISLIKE)  # of these the latest holds; other kinds add up
 KEPT = 20  # a pair's latest so many of each kind are stored, so that a write's cost is bounded
+LARGEST = 10**6  # weight or rating
 NEUTRAL = 0.2  # a liking nearer to 0 than this is neither a like nor a dislike
 
 
@@ -70,6 +71,25 @@ class FeedbackRules:
     kinds: dict[str, Kind] = field(default_factory=dict)
     strengths: Strengths = field(default_factory=Strengths)  # not stored
 
+    def __post_init__(self) -> None:
+        low, high, dislike_below = self.scale
+        if not -LARGEST <= low < high <= LARGEST:
+            raise InputError(f"{self.scale} is not a scale.", "Give the worst rating, then the best.")
+        if dislike_below is not None and not low <= dislike_below <= high:
+            raise InputError(f"{dislike_below:g} is off the scale.", f"Give a rating from {self.scale}.")
+        for name, kind in self.kinds.items():
+            if name in BUILT_IN:
+                raise InputError(f"The kind {name!r} is built in.", "Give a further kind another name.")
+            if not 0 < len(name) <= MAX_ID_LENGTH or not name.isprintable():
+                raise InputError(f"{name!r} cannot name a kind.", "Give a word, such as booking.")
+            if not 0 <= kind.weight <= LARGEST:
+                raise InputError(f"{name!r} cannot weigh {kind.weight:g}.", f"Give 0 to {LARGEST:,}.")
+
+    def without(self, kind: str) -> Self:
+        if kind not in self.kinds:
+            raise InputError(f"{kind!r} is not a further kind.", "`venuerec feedback list` names them.")
+        return replace(self, kinds={name: kept for name, kept in self.kinds.items() if name != kind})
+
     def opinion(self, count: float, feedback: Iterable[Feedback]) -> Opinion:
         """Of a pair with so many check-ins and this feedback, oldest first. With none, strength is count."""
         verdicts, views, saved, further, been = [], 0, False, 0.0, count > 0
@@ -111,7 +131,7 @@ class FeedbackRules:
         if kind not in BUILT_IN and kind not in self.kinds:
             raise InputError(
                 f"There is no kind of feedback named {kind!r}.",
-                f"The kinds are {', '.join([*BUILT_IN, *self.kinds])}. `venuerec feedback --add` adds one.",
+                f"The kinds are {', '.join([*BUILT_IN, *self.kinds])}. `venuerec feedback add` adds one.",
             )
         if kind != RATING:
             if value is not None:
@@ -121,7 +141,7 @@ class FeedbackRules:
         elif not self.scale.low <= value <= self.scale.high:
             raise InputError(
                 f"The rating {value:g} is off the scale, which is {self.scale}.",
-                "`venuerec feedback --scale` changes the scale.",
+                "`venuerec feedback scale` changes the scale.",
             )
 
     def to_json(self) -> str:

@@ -4,6 +4,7 @@ from venuerec.app.api.routes import (
     checkins,
     experiments,
     explorer,
+    feedback,
     operations,
     recommendations,
     similarity,
@@ -15,6 +16,7 @@ from venuerec.app.api.routes import (
 ROUTERS = [
     recommendations.router,
     checkins.router,
+    feedback.router,
     users.router,
     venues.router,
     similarity.router,

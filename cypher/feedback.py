@@ -1,0 +1,165 @@
+"""The one path by which feedback is written, from a file, a request or a backup, and the way to read it."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import NamedTuple
+
+from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
+from venuerec.cypher.users import unknown_user
+from venuerec.cypher.visits import Outcome
+from venuerec.domain.counting import PairHistory
+from venuerec.domain.errors import InputError
+from venuerec.domain.feedback import SHOWN, Feedback, FeedbackRules
+from venuerec.domain.feedback_history import absorb, from_properties, with_opinion
+from venuerec.domain.feedback_tombstones import FeedbackFilter, Selection
+from venuerec.domain.values import NO_TIME, now
+
+FeedbackUpdates = Mapping[str, Mapping[str, tuple[Feedback, ...]]]  # by user, then by venue
+
+
+class PairFeedback(NamedTuple):
+    user: str
+    venue: str
+    feedback: Feedback
+
+
+def post_feedback(graph: Graph, posted: Sequence[PairFeedback]) -> Outcome:
+    """All or nothing. One without a time happened now, and after those before it in the list."""
+    updates: dict[str, dict[str, tuple[Feedback, ...]]] = defaultdict(dict)
+    stamped = set()
+    for stamp, (user, venue, one) in enumerate(posted, now()):
+        if one.time == NO_TIME:
+            stamped.add(stamp)
+            one = one._replace(time=stamp)
+        updates[user][venue] = (*updates[user].get(venue, ()), one)
+    outcome = graph.write(lambda transaction: record_feedback(transaction, updates, stamped=stamped))
+    return replace(
+        outcome, repeated=outcome.repeated + outcome.outdated, erased=outcome.erased + outcome.deleted
+    )
+
+
+def record_feedback(
+    transaction: Transaction,
+    updates: FeedbackUpdates,
+    handles: VenueHandles | None = None,
+    stamped: Container[int] = (),
+) -> Outcome:
+    """Stores each once, creating users and venues as needed.
+
+    A load passes the `handles` of venues that it has created, and has checked the kinds and values itself.
+    """
+    in_bulk, venues = handles is not None, _venues(updates)
+    said, shown = _split(updates)
+    stored = open_pairs(transaction, said, () if in_bulk else venues, shown=shown)
+    locked = dict.fromkeys(updates, ())
+    if handles is None:
+        handles = stored.venues
+        _check(updates, stored.rules)
+    elif handles.catalogue != stored.venues.catalogue or not venues <= handles.by_id.keys():
+        handles = open_pairs(transaction, locked, venues).venues
+    outcome, changes = Outcome(), Changes(awaited=not in_bulk)
+    if stored.tombstones or handles.tombstones:
+        updates = _survivors(updates, stored, handles, outcome)
+        said, shown = _split(updates)
+        if not (venues := _venues(updates)) <= handles.by_id.keys():
+            handles = open_pairs(transaction, locked, venues, kept=True).venues
+
+    def absorbed(before: Sequence[Feedback], news: Sequence[Feedback]) -> list[Feedback]:
+        history, new, outdated = absorb(before, news, stamped)
+        outcome.new += new
+        outcome.outdated += outdated
+        outcome.repeated += len(news) - new - outdated
+        return history
+
+    @cache  # most pairs in a file of undated ratings are alike
+    def first_feedback(*history: Feedback) -> tuple[int, float]:
+        changes.properties.append(with_opinion(history, 0, stored.rules))
+        return len(changes.properties) - 1, changes.properties[-1]["strength"]
+
+    for user, by_venue in said.items():
+        steps = []  # the strengths before and after, of the pairs that bear on the user's norms
+        for venue, news in by_venue.items():
+            if (user, venue) in stored.feedback or (user, venue) in stored.visits:
+                visit = PairHistory.from_properties(stored.pair(user, venue)[1])
+                history = absorbed(stored.feedback_of(user, venue), news)
+                before, after = changes.renew(stored, user, venue, visit, history, handles)
+            else:
+                row, after = first_feedback(*absorbed((), news))
+                before = 0
+                changes.add_feedback(user, handles.by_id[venue], row)
+            if after != before and venue not in handles.travel:
+                steps.append((before, after))
+        changes.adjust_user(user, steps)
+    for user, by_venue in shown.items():
+        for venue, news in by_venue.items():
+            changes.renew_shown(stored, user, venue, absorbed(stored.shown_of(user, venue), news), handles)
+    changes.save(transaction)
+    return outcome
+
+
+def _venues(updates: FeedbackUpdates) -> set[str]:
+    return set().union(*updates.values())
+
+
+def _split(updates: FeedbackUpdates) -> tuple[FeedbackUpdates, FeedbackUpdates]:
+    """What goes on `FEEDBACK`, with every user in it, and what goes on `SHOWN`."""
+    said, shown = dict(updates), {}
+    for user, by_venue in updates.items():
+        if any(one.kind == SHOWN for news in by_venue.values() for one in news):
+            said[user], shown[user] = _only(by_venue, shown=False), _only(by_venue, shown=True)
+    return said, shown
+
+
+def _only(by_venue: Mapping[str, Iterable[Feedback]], *, shown: bool) -> dict[str, tuple[Feedback, ...]]:
+    return {
+        venue: chosen
+        for venue, news in by_venue.items()
+        if (chosen := tuple(one for one in news if (one.kind == SHOWN) == shown))
+    }
+
+
+def _check(updates: FeedbackUpdates, rules: FeedbackRules) -> None:
+    for user, by_venue in updates.items():
+        for venue, news in by_venue.items():
+            try:
+                for one in news:
+                    rules.check(one.kind, one.value)
+            except InputError as error:
+                cause = f"User {user!r}, venue {venue!r}: {error.cause} Nothing was recorded."
+                raise InputError(cause, error.remedy) from None
+
+
+def _survivors(
+    updates: FeedbackUpdates, stored: OpenedPairs, handles: VenueHandles, outcome: Outcome
+) -> FeedbackUpdates:
+    """Without what was erased or deleted, which is counted in `outcome`."""
+    of_users = {user: FeedbackFilter(stone) for user, stone in stored.tombstones.items()}
+    of_venues = {venue: FeedbackFilter(stone) for venue, stone in handles.tombstones.items()}
+    kept: dict[str, dict[str, tuple[Feedback, ...]]] = defaultdict(dict)
+    for user, by_venue in updates.items():
+        for venue, news in by_venue.items():
+            unerased = of_users[user].survivors(venue, news) if user in of_users else news
+            left = of_venues[venue].survivors(user, unerased) if venue in of_venues else unerased
+            outcome.erased += len(news) - len(unerased)
+            outcome.deleted += len(unerased) - len(left)
+            if left:
+                kept[user][venue] = left
+    return kept
+
+
+def list_feedback(graph: Graph, user: str, selection: Selection) -> list[PairFeedback]:
+    """The latest first, without that on hidden venues."""
+    found = graph.read("feedback/of_user", ask={"user": user, "venue": selection.venue})
+    if not found:
+        raise unknown_user(user)
+    listed = [
+        PairFeedback(user, venue, one)
+        for venue, stored, hidden in sorted(found[0]["pairs"], key=lambda pair: pair[0])
+        if not hidden
+        for one in reversed(from_properties(stored))
+        if selection.holds(one)
+    ]
+    return sorted(listed, key=lambda one: -one.feedback.time)

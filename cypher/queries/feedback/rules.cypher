@@ -1,0 +1,2 @@
+MATCH (rules:VenuerecRules)
+RETURN rules.feedback AS text

@@ -1,0 +1,2 @@
+MATCH (rules:VenuerecRules)
+SET rules.feedback = $text
