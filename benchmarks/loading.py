@@ -4,14 +4,18 @@ import shutil
 import statistics
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.bench import FOLDER, Bench, Database
 from benchmarks.client import timed
 from benchmarks.datasets import TENFOLD
 from venuerec.app.demo.city import generate_city
+from venuerec.cypher.feedback_rules import kinds_in_use
+from venuerec.cypher.graph import Graph
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.store import open_store, read_stats
+from venuerec.domain.feedback import RATING
 from venuerec.loaders.reading.dataset import read_dataset
 from venuerec.loaders.writing.load import load_dataset
 
@@ -24,15 +28,37 @@ WARM_ROUNDS, ROUNDS = 3, 5
 def loading(bench: Bench) -> None:
     with bench.database("loading", loaded=False) as database, open_store(database.server.address) as graph:
         for name, target in TARGETS.items():
-            path, ours, theirs = bench.files(name).checkins, [], []
-            for _ in range(WARM_ROUNDS + ROUNDS):
-                reset_store(graph)
-                theirs.append(timed(_baseline, database, path))
-                reset_store(graph)
-                ours.append(timed(lambda file: load_dataset(graph, read_dataset([file]).dataset), path))
-            pairs = read_stats(graph).visits
-            speed, baseline = (pairs / statistics.median(seconds[-ROUNDS:]) for seconds in (ours, theirs))
+            path = bench.files(name).checkins
+            times = _race(database, graph, path, path)
+            speed, baseline = (read_stats(graph).visits / seconds for seconds in times)
             bench.report(f"load, {name}", _rate(speed), _rate(baseline), speed / baseline, target)
+
+
+def loading_ratings(bench: Bench) -> None:
+    """The pairs of a set of check-ins, each with a rating drawn at random."""
+    ratings = pd.read_csv(bench.files("foursquare-7642").checkins, dtype=str)[["user_id", "venue_id"]]
+    ratings = ratings.drop_duplicates()
+    rng, path, counts = np.random.default_rng(0), bench.scratch / "ratings.csv", bench.scratch / "counts.csv"
+    ratings["rating"] = rng.integers(1, 6, len(ratings))
+    ratings.rename(columns={"rating": "count"}).to_csv(counts, index=False)
+    dated = ratings.assign(timestamp=rng.integers(1_300_000_000, 1_600_000_000, len(ratings)))
+    with bench.database("loading", loaded=False) as database, open_store(database.server.address) as graph:
+        for name, table in {"undated": ratings, "dated": dated}.items():
+            table.to_csv(path, index=False)
+            speed, baseline = (len(table) / seconds for seconds in _race(database, graph, path, counts))
+            assert kinds_in_use(graph)[RATING].stored == len(table)
+            bench.report(f"load, {name} ratings", _rate(speed), _rate(baseline), speed / baseline, ">= 1.5")
+
+
+def _race(database: Database, graph: Graph, path: Path, baseline_path: Path) -> list[float]:
+    """Our seconds and the baseline's. Our load is left in the graph."""
+    ours, theirs = [], []
+    for _ in range(WARM_ROUNDS + ROUNDS):
+        reset_store(graph)
+        theirs.append(timed(_baseline, database, baseline_path))
+        reset_store(graph)
+        ours.append(timed(lambda file: load_dataset(graph, read_dataset([file]).dataset), path))
+    return [statistics.median(seconds[-ROUNDS:]) for seconds in (ours, theirs)]
 
 
 def large_loading(bench: Bench) -> None:

@@ -1,4 +1,4 @@
-"""A check-in through HTTP, against a write of one property."""
+"""A check-in through HTTP, against a write of one property, and feedback against a check-in."""
 
 import random
 from itertools import count
@@ -41,3 +41,27 @@ def checkins(bench: Bench) -> None:
                         (theirs.port, posts("/write", who, where, many)),
                     )
                 bench.report(f"check-in, {case}", ms(product), ms(baseline), product / baseline, target)
+
+
+def feedback(bench: Bench) -> None:
+    with bench.database("foursquare-7642", copy="rated") as database, database.product() as ours:
+        users = [user for user in database.users_by_history() if user.isdigit()]
+        venues = database.venues_by_crowd()
+        rng, numbers = random.Random(), count(random.getrandbits(40))
+        cases: dict[str, tuple[list[str], list[str], dict[str, object]]] = {
+            "a rating": (users, venues, {"kind": "rating", "value": 4}),
+            "a showing": (users, venues, {"kind": "shown"}),
+            f"a view after {5 * REQUESTS:,} of the same pair": (users[:1], venues[:1], {"kind": "view"}),
+        }
+
+        def posts(path: str, who: list[str], where: list[str], said: dict[str, object], n: int) -> list[bytes]:
+            pairs = ({"user_id": rng.choice(who), "venue_id": rng.choice(where)} for _ in range(n))
+            return [request(path, pair | said | {"id": str(next(numbers))}) for pair in pairs]
+
+        for case, (who, where, said) in cases.items():
+            for many in (5 * REQUESTS, REQUESTS):  # the first round only warms up
+                product, checkin = medians(
+                    (ours.port, posts("/v1/feedback", who, where, said, many)),
+                    (ours.port, posts("/v1/checkins", users, venues, {}, many)),
+                )
+            bench.report(f"feedback, {case}", ms(product), ms(checkin), product / checkin, "<= 1")

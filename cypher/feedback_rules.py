@@ -28,9 +28,15 @@ def read_feedback_rules(transaction: Transaction) -> FeedbackRules:
     return FeedbackRules.from_json(only_row(transaction.run("feedback/rules"))["text"])
 
 
-def save_feedback_rules(transaction: Transaction, rules: FeedbackRules) -> None:
-    """The caller holds every lock, and sees to the stored pairs."""
-    transaction.run("feedback/save_rules", text=rules.to_json())
+def rules_are_applied(transaction: Transaction) -> bool:
+    """False while a change is under way, and after one that was interrupted."""
+    return bool(only_row(transaction.run("feedback/rules"))["applied"])
+
+
+def save_feedback_rules(transaction: Transaction, rules: FeedbackRules, *, applied: bool) -> None:
+    """The caller holds every lock."""
+    text = None if rules == FeedbackRules() else rules.to_json()
+    transaction.run("feedback/save_rules", text=text, applied=applied)
 
 
 def kinds_in_use(graph: Graph) -> dict[str, KindInUse]:
@@ -42,21 +48,27 @@ def change_feedback_rules(graph: Graph, change: Callable[[FeedbackRules], Feedba
     """Returns how many pairs changed with the rules. Running it again finishes an interrupted change."""
     used = kinds_in_use(graph)
 
-    def save(transaction: Transaction) -> None:
+    def save(transaction: Transaction) -> FeedbackRules:
         lock_everyone(transaction)
         rules = read_feedback_rules(transaction)
         changed = change(rules)
         _refuse_misfits(used, rules, changed)
-        save_feedback_rules(transaction, changed)
+        save_feedback_rules(transaction, changed, applied=False)
+        return changed
+
+    def finish(transaction: Transaction) -> None:
+        lock_everyone(transaction)
+        if read_feedback_rules(transaction) == saved:
+            save_feedback_rules(transaction, saved, applied=True)
+        touch_catalogue(transaction)
 
     with running_job(graph):
-        graph.write(save)
-        pairs = 0
+        saved, pairs = graph.write(save), 0
         for page in pages(graph, "feedback/user_sizes"):
             sizes = (row for row in page if row[1])
             for batch in constrained_batches(sizes, PAIRS_AT_ONCE, get_len=itemgetter(1), strict=False):
                 pairs += graph.write(partial(_derive_anew, users=[user for user, _ in batch]))
-        graph.write(touch_catalogue)
+        graph.write(finish)
         return pairs
 
 

@@ -10,6 +10,8 @@ from venuerec.cypher.graph import Graph, Row, Transaction
 from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX
 from venuerec.domain.errors import UnavailableError
+from venuerec.domain.feedback import Feedback
+from venuerec.domain.feedback_history import from_properties
 from venuerec.domain.tombstones import fingerprint
 
 PAGE = 5000
@@ -24,6 +26,15 @@ class StoredUser(NamedTuple):
     properties: Properties
     returned: bool  # erased once, and has come back since
     visits: list[tuple[str, bool, Properties]]  # the venue's id, whether it is travel, and the pair
+    feedback: list[tuple[str, bool, Properties]]  # the same, of `FEEDBACK`
+    shown: list[tuple[str, Properties]]
+
+    def all_feedback(self) -> dict[str, list[Feedback]]:
+        """By venue, in order."""
+        found: dict[str, list[Feedback]] = {}
+        for venue, *_, stored in sorted([*self.feedback, *self.shown], key=itemgetter(0)):
+            found.setdefault(venue, []).extend(from_properties(stored))
+        return found
 
 
 def pages(graph: Graph, query: str) -> Iterator[list[list[Any]]]:

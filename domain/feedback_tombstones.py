@@ -25,12 +25,13 @@ def bury_selection(
     stone: Tombstone, selection: Selection, moment: int, erased: Iterable[tuple[str, Feedback]]
 ) -> None:
     """Without an id it covers all until now, since a file may hold more than the pair had kept."""
-    if selection.id:
-        for venue, one in erased:
-            stone.checkins.update(_hashes(stone, venue, one))
-    else:
+    if not selection.id:
         stone.checkins.add(f"{_selection_hash(stone, selection.venue, selection.kind)}{_UNTIL}{moment}")
-        bury_recent(stone, moment, erased)
+    for venue, one in erased:
+        if one.id and (selection.id or selection.venue):  # few enough to know each again, however late
+            stone.checkins.update(_hashes(stone, venue, one))
+        else:
+            bury_recent(stone, moment, [(venue, one)])
 
 
 def bury_recent(stone: Tombstone, moment: int, erased: Iterable[tuple[str, Feedback]]) -> None:

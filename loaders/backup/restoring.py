@@ -6,26 +6,24 @@ from functools import partial
 import orjson
 from more_itertools import chunked, constrained_batches, map_reduce
 
-from venuerec.cypher.backup import (
-    begin_restore,
-    finish_restore,
-    put_records,
-    put_venue_memories,
-    scan_records,
-)
+from venuerec.cypher.backup import begin_restore, finish_restore, put_records, scan_records
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
+from venuerec.cypher.feedback import record_feedback
+from venuerec.cypher.feedback_rules import change_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.pairs import VenueHandles
 from venuerec.cypher.users import change_dismissals, save_users
-from venuerec.cypher.venues import BATCH, change_rules, describe_venues
+from venuerec.cypher.venues import BATCH, change_rules, restore_venues
 from venuerec.cypher.visits import record
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import Source
+from venuerec.domain.edits import Edits
 from venuerec.domain.errors import NotFoundError
+from venuerec.domain.feedback import FeedbackRules
 from venuerec.domain.tombstones import fingerprint
 from venuerec.loaders.backup.archive import Archive, Record
-from venuerec.loaders.backup.records import update, user_facts, venue_facts, venue_memory, venue_of_format_1
+from venuerec.loaders.backup.records import update, user_facts, user_feedback, venue_of_format_1, venue_state
 from venuerec.loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
 from venuerec.loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
 
@@ -36,6 +34,10 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
         return False
     with running_job(graph):
         (rules,) = archive.records("rules")
+        if feedback_rules := rules.pop("feedback", None):
+            change_feedback_rules(
+                graph, lambda _: FeedbackRules.from_json(orjson.dumps(feedback_rules).decode())
+            )
         change_rules(graph, lambda _: CategoryRules.from_json(orjson.dumps(rules).decode()))
         # Tombstones come before users, and so keep out whatever was erased while the backup was taken.
         for kind in ("tombstones", "files"):
@@ -58,8 +60,7 @@ def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[st
     if archive.manifest.venuerec_backup == 1:
         records = map(venue_of_format_1, records)
     for venues in chunked(records, BATCH):
-        describe_venues(graph, list(map(venue_facts, venues)))
-        put_venue_memories(graph, list(map(venue_memory, venues)))
+        restore_venues(graph, list(map(venue_state, venues)))
         ids += [venue["id"] for venue in venues]
         advance(len(venues))
     return ids
@@ -67,7 +68,7 @@ def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[st
 
 def _work(user: Record) -> int:
     checkins = sum(len(visit.get("times", ())) for visit in user["visits"].values())
-    return 1 + len(user["visits"]) + checkins // CHECKINS_PER_PAIR
+    return 1 + len(user["visits"]) + len(user.get("feedback", ())) + checkins // CHECKINS_PER_PAIR
 
 
 def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> None:
@@ -77,10 +78,18 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
         for user in users
     }
     graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
+    feedback = {
+        user["id"]: {venue: said for venue, said in user_feedback(user).items() if venue in handles.by_id}
+        for user in users
+        if "feedback" in user
+    }
+    if feedback:
+        graph.write(lambda transaction: record_feedback(transaction, feedback, handles))
     described = [user for user in users if "home" in user or not updates[user["id"]]]
+    edits = {user["id"]: Edits.from_properties(user) for user in described}
     for returned in (False, True):
         if facts := [user_facts(user) for user in described if user.get("returned", False) == returned]:
-            save_users(graph, facts, unless_erased=not returned)
+            save_users(graph, facts, unless_erased=not returned, source=Source.BACKUP, restored=edits)
     for user in users:
         if "dismissed" in user:
             with suppress(NotFoundError):  # erased while the backup was taken
@@ -90,7 +99,7 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
 def _restore_experiments(graph: Graph, archive: Archive) -> None:
     for experiment in archive.records("experiments"):
         save_experiment(graph, Experiment(**experiment))
-    erased_at = {stone["id"]: stone["erased_at"] for stone in scan_records(graph, "tombstones")}
+    erased_at = {stone["id"]: stone.get("erased_at") for stone in scan_records(graph, "tombstones")}
     exposures = (Exposure(**exposure) for exposure in archive.records("exposures"))
     save_exposures(
         graph, (one for one in exposures if one.time > (erased_at.get(fingerprint(one.user)) or 0))

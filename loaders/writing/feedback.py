@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from venuerec.cypher.feedback import FeedbackUpdates
-from venuerec.cypher.feedback_rules import kinds_in_use, read_feedback_rules
+from venuerec.cypher.feedback_rules import kinds_in_use, read_feedback_rules, rules_are_applied
 from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import ConflictError, InputError
 from venuerec.domain.feedback import RATING, Feedback, FeedbackRules, Scale
@@ -44,28 +44,25 @@ class FeedbackRows(RowsByPair):
 def rules_for(graph: Graph, files: Sequence[FeedbackTable]) -> FeedbackRules | None:
     """What the graph's rules must become, or None if they can stay. Refuses rows that would not fit them."""
     rules = stored = graph.write(read_feedback_rules)
-    settled = stored.scale != Scale()
     for file in files:
         rules = replace(rules, kinds=rules.kinds | file.kinds)
-        if not (file.rows["kind"] == RATING).any():
-            continue
-        # A day's ratings may lack the lowest value, so scales with one top are taken for the same.
-        if file.scale and not rules.scale.low <= file.scale.low < file.scale.high == rules.scale.high:
-            if file.scale.high != rules.scale.high and (settled or RATING in kinds_in_use(graph)):
-                raise ConflictError(
-                    f"{file.name} has ratings from {file.scale}, and this data set's run from {rules.scale}. "
-                    "Nothing was written.",
-                    "If the file's scale was misjudged, state it. Otherwise convert its ratings.",
-                )
-            rules = replace(rules, scale=rules.scale._replace(low=file.scale.low, high=file.scale.high))
-        elif file.scale and not settled and file.scale.low != rules.scale.low and RATING not in kinds_in_use(graph):
-            rules = replace(rules, scale=file.scale)
-        if file.scale and file.scale.dislike_below is not None:
-            rules = replace(rules, scale=rules.scale._replace(dislike_below=file.scale.dislike_below))
-        settled = True
+    scales = [(file.name, file.scale) for file in files if file.scale and (file.rows["kind"] == RATING).any()]
+    if scales and scales[0][1] != rules.scale == Scale() and RATING not in kinds_in_use(graph):
+        rules = replace(rules, scale=scales[0][1])
+    for name, scale in scales:
+        # One day's ratings may lack the worst, so a scale that only starts higher is taken for the same.
+        if not rules.scale.low <= scale.low < scale.high == rules.scale.high:
+            raise ConflictError(
+                f"{name} has ratings from {scale}, and this data set's run from {rules.scale}. "
+                "Nothing was written.",
+                "State the file's scale if it was misjudged, or change the data set's with "
+                "`venuerec feedback scale`.",
+            )
+        if scale.dislike_below is not None:
+            rules = replace(rules, scale=rules.scale._replace(dislike_below=scale.dislike_below))
     for file in files:
         _check(file, rules)
-    return None if rules == stored else rules
+    return None if rules == stored and graph.write(rules_are_applied) else rules
 
 
 def _check(file: FeedbackTable, rules: FeedbackRules) -> None:
