@@ -18,7 +18,9 @@ _ALSO_CALLED = {
     "near": "lat lon lng latitude longitude ll location",
     "q": "query search name",
     "time": "timestamp date created_at",
-    "id": "checkin_id",
+    "id": "checkin_id feedback_id",
+    "kind": "type event event_type feedback_type",
+    "value": "rating stars score",
     "longitude": "lon lng",
     "latitude": "lat",
 }

@@ -73,10 +73,7 @@ class Dataset:
     venues: list[VenueFacts] = field(default_factory=list)
     users: list[UserFacts] = field(default_factory=list)
     taxonomy: list[Category] = field(default_factory=list)
-<<<<<<< HEAD
     feedback: list[FeedbackTable] = field(default_factory=list)
-=======
     # What `venues` was merged from, file by file. Where both are empty, `venues` is one catalogue.
     mentioned: list[VenueFacts] = field(default_factory=list)  # by files of check-ins
     catalogued: list[VenueFacts] = field(default_factory=list)
->>>>>>> main

@@ -12,6 +12,7 @@ from threading import Thread
 from urllib.parse import quote
 
 import httpx
+import pandas as pd
 import pytest
 import uvicorn
 
@@ -21,7 +22,9 @@ from venuerec.app.api.server import listening
 from venuerec.app.settings import Settings
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
+from venuerec.domain.values import NO_TIME
 from venuerec.loaders.reading.dataset import read_dataset
+from venuerec.loaders.tables import Dataset, FeedbackTable
 from venuerec.loaders.writing.load import load_dataset
 
 ROOT = Path(__file__).parents[1]
@@ -64,16 +67,16 @@ def totals(visits):
 
 
 def dump(driver):
-    """Every user, venue and visit with its properties, but for the counters that serve the cache."""
+    """Every user, venue and relationship with its properties, but for the counters that serve the cache."""
 
     def rounded(properties):
         kept = {key: value for key, value in properties.items() if key != "version"}
         return {key: round(value, 9) if type(value) is float else value for key, value in kept.items()}
 
     nodes = driver.execute_query("MATCH (n:User|Venue) RETURN labels(n)[0], n.id, properties(n)").records
-    visits = driver.execute_query("MATCH (u)-[r:VISITED]->(v) RETURN u.id, v.id, properties(r)").records
+    visits = driver.execute_query("MATCH (u:User)-[r]->(v) RETURN type(r), u.id, v.id, properties(r)").records
     found = {(label, id_): rounded(properties) for label, id_, properties in nodes}
-    found |= {("VISITED", user, venue): rounded(properties) for user, venue, properties in visits}
+    found |= {(type_, user, venue): rounded(properties) for type_, user, venue, properties in visits}
     assert len(found) == len(nodes) + len(visits), "a node or a relationship exists twice"
     return found
 
@@ -100,6 +103,25 @@ def check_in(client, user, venue, **fields):
     response = client.post("/v1/checkins", json={"user_id": user, "venue_id": venue, **fields})
     assert response.status_code == 200, response.text
     return response.json()
+
+
+def give_feedback(client, user, venue, kind, value=None, **fields):
+    body = {"user_id": user, "venue_id": venue, "kind": kind, "value": value, **fields}
+    response = client.post("/v1/feedback", json=body)
+    assert response.status_code == 200, response.text
+    return response.json()
+
+
+def feedback_table(rows, **stated):
+    """Each row is a user, a venue, a kind and, optionally, a value, a time and an id."""
+    filled = [(*row, *(None, NO_TIME, None)[len(row) - 3 :]) for row in rows]
+    table = pd.DataFrame(filled, columns=["user_id", "venue_id", "kind", "value", "time", "feedback_id"])
+    types = dict.fromkeys(["user_id", "venue_id", "kind"], "category") | {"value": float, "feedback_id": "str"}
+    return FeedbackTable("feedback.csv", table.astype(types), **stated)
+
+
+def load_feedback(graph, rows, **stated):
+    return load_dataset(graph, Dataset(feedback=[feedback_table(rows, **stated)]))
 
 
 def wait_until(condition, seconds=90):
