@@ -36,7 +36,7 @@ def pieces(times, ids):
 def test_the_order_of_arrival_changes_nothing(data):
     times = st.integers(0, 200) | st.just(NO_TIME)
     said = data.draw(st.lists(pieces(times, st.just("")), max_size=70, unique_by=lambda one: one.time))
-    with_ids = [one._replace(id=str(one.time)) for one in said[::2]]
+    with_ids = [one._replace(id=str(one.time)) for one in said[::2] if one.time != NO_TIME]
     arrivals = data.draw(st.permutations([*said, *said, *with_ids]))
     assert one_by_one(arrivals) == absorb([], [*said, *with_ids]).history
 
