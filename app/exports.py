@@ -39,6 +39,7 @@ def visits_table(graph: Graph, format_: Format, advance: Advance, filters: Filte
             id_, *fields = _fields(index, venue)
             fields += attributes.cells(dict(index.venues.rows[venue].attributes))
             entries = index.visits.at_venues(np.array([venue]))
+            entries = entries[columns.counts[entries] > 0]
             counts, times = columns.counts[entries].tolist(), columns.last_times[entries].tolist()
             for user, count, time in sorted(
                 zip(index.users.at(columns.users[entries]), counts, times, strict=True)

@@ -17,6 +17,17 @@ class GraphSize(NamedTuple):
     visits: int
 
 
+class FeedbackLists(NamedTuple):
+    """Of one user's pairs with feedback, side by side."""
+
+    venues: list[str]
+    first_times: list[int]
+    last_times: list[int]
+    strengths: list[float]
+    been: list[bool]
+    disliked: list[bool]
+
+
 class UserRow(NamedTuple):
     id: str
     version: int
@@ -28,6 +39,7 @@ class UserRow(NamedTuple):
     counts: list[float]
     first_times: list[int]
     last_times: list[int]
+    feedback: FeedbackLists
 
 
 class VenueRow(NamedTuple):
@@ -58,7 +70,7 @@ def venue_ids(graph: Graph) -> Iterator[str]:
 def read_user_rows(graph: Graph, ids: Sequence[str]) -> list[UserRow]:
     """Of those who exist."""
     rows = graph.run_on_leader("index/users", batch={"ids": ids, "no_time": NO_TIME})
-    return list(map(UserRow._make, rows[0]["users"]))
+    return [UserRow._make([*row, FeedbackLists._make(feedback)]) for *row, feedback in rows[0]["users"]]
 
 
 def read_venue_rows(graph: Graph, ids: Sequence[str]) -> list[VenueRow]:

@@ -7,7 +7,7 @@ from venuerec.cypher.graph import Graph
 from venuerec.domain.weights import Weighting
 
 EVERYONE = 2**31 - 1  # as a limit
-_WEIGHT_PROPERTIES = {"log": "weight", "raw": "count", "binary": "none"}  # a missing one counts as 1
+_WEIGHT_PROPERTIES = {"log": "weight", "raw": "strength", "binary": "weight"}  # if missing, the count
 
 
 class NeighbourRule(NamedTuple):
@@ -17,7 +17,8 @@ class NeighbourRule(NamedTuple):
 
     def parameters(self) -> dict[str, Any]:
         properties = {"weight": _WEIGHT_PROPERTIES[self.weighting], "norm": f"norm_{self.weighting}"}
-        return properties | {"neighbours": self.neighbours, "min_common": self.min_common}
+        limits = {"neighbours": self.neighbours, "min_common": self.min_common}
+        return properties | limits | {"binary": self.weighting == "binary"}
 
 
 class FoundNeighbours(NamedTuple):

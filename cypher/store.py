@@ -26,6 +26,8 @@ class Stats:
     visits: int
     checkins: float
     travel_venues: int
+    feedback: int  # pairs that have any, other than having been shown
+    dislikes: int  # pairs
 
 
 @contextmanager
@@ -97,5 +99,5 @@ def holds_anything(graph: Graph) -> bool:
 
 
 def read_stats(graph: Graph) -> Stats:
-    ((users, venues, visits, checkins, travel_venues),) = graph.stream("store/stats")
-    return Stats(users, venues, visits, plain_number(round(checkins, 9)), travel_venues)
+    ((users, venues, visits, checkins, *rest),) = graph.stream("store/stats")
+    return Stats(users, venues, visits, plain_number(round(checkins, 9)), *rest)

@@ -18,7 +18,7 @@ class VisitedVenue(VenueFields):
 def visited_venues(index: Index, profile: Profile, page: slice = slice(None)) -> list[VisitedVenue]:
     """The most visited first, without the hidden ones."""
     order = profile.most_visited_first(index)
-    order = order[~index.venues.columns.hidden[profile.venues[order]]][page]
+    order = order[(profile.counts[order] > 0) & ~index.venues.columns.hidden[profile.venues[order]]][page]
     venues, counts, times = profile.venues[order], profile.counts[order], profile.last_times[order]
     return [
         VisitedVenue(

@@ -14,7 +14,7 @@ from venuerec.cypher.store import read_stats
 @dataset_option
 @json_option
 def stats(as_json: bool) -> None:
-    """Count users, venues, visits (pairs of the two), check-ins and travel venues."""
+    """Count users, venues, visits (pairs of the two), check-ins, travel venues, and pairs with feedback."""
     with open_graph(current_settings()) as graph:
         totals = asdict(read_stats(graph))
     if as_json:

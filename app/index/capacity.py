@@ -5,7 +5,7 @@ from venuerec.cypher.index import GraphSize
 from venuerec.domain.errors import ConflictError
 
 # At the peak, while the visits are being compacted.
-USER_BYTES, VENUE_BYTES, VISIT_BYTES = 300, 1500, 100
+USER_BYTES, VENUE_BYTES, VISIT_BYTES = 300, 1500, 130
 SHARE_OF_MACHINE = 0.75
 MOST_VISITS = 2_000_000_000  # an entry's position is a 32-bit number
 

@@ -13,7 +13,7 @@ from venuerec.domain.arrays import Mask, Positions
 from venuerec.domain.categories import category_key
 from venuerec.domain.geography import Box, Circle
 
-Objection = Literal["filtered", "visited", "travel", "private", "hidden", "closed", "dismissed"]
+Objection = Literal["filtered", "disliked", "visited", "travel", "private", "hidden", "closed", "dismissed"]
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 
 _NONE: Positions = np.zeros(0, np.intp)
@@ -41,6 +41,7 @@ class Filters(NamedTuple):
     min_users: int | None = None
     min_checkins: float | None = None
     visited: Positions = _NONE
+    disliked: Positions = _NONE
     dismissed: Sequence[str] = ()
     include_travel: bool = False
     include_closed: bool = False
@@ -50,6 +51,8 @@ class Filters(NamedTuple):
 def objections(index: Index, filters: Filters, venues: Positions) -> Iterator[tuple[Objection, Mask]]:
     """Each rule, with those of the venues that it leaves out. The first that applies is a venue's status."""
     columns, ids = index.venues.columns, index.venues.ids
+    if len(filters.disliked):
+        yield "disliked", _among(index, venues, [filters.disliked])
     if len(filters.visited):
         yield "visited", _among(index, venues, [filters.visited])
     # Before the filters, lest a box drawn round a private venue give its place away.
@@ -82,7 +85,7 @@ def all_eligible(index: Index, filters: Filters) -> Positions:
 
 def most_visited(index: Index, filters: Filters, limit: int) -> Positions:
     venues = all_eligible(index, filters)
-    return venues[index.best(venues, index.totals.visitors[venues], limit)]
+    return venues[index.best(venues, index.totals.popularity[venues], limit)]
 
 
 def in_categories(index: Index, names: Iterable[str]) -> list[Positions]:
@@ -122,9 +125,9 @@ def _conditions(index: Index, filters: Filters, venues: Positions) -> Iterator[M
     if filters.named_only:
         yield columns.named[venues]
     if filters.min_users:
-        yield index.totals.visitors[venues] >= filters.min_users
+        yield index.totals.voters[venues] >= filters.min_users
     if filters.min_checkins:
-        yield index.totals.checkins[venues] >= filters.min_checkins
+        yield index.totals.strength[venues] >= filters.min_checkins
 
 
 def _among(index: Index, venues: Positions, groups: Iterable[Positions]) -> Mask:

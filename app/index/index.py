@@ -8,7 +8,7 @@ import numpy as np
 
 from venuerec.app.index.ids import Ids
 from venuerec.app.index.venues import VenueTable
-from venuerec.app.index.visits import VisitTable
+from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.feed import Cursor
 from venuerec.cypher.store import Stats
 from venuerec.cypher.venues import unknown_venue
@@ -29,22 +29,38 @@ class UserDetails(NamedTuple):
 
 
 class VenueTotals(NamedTuple):
-    """By venue, over its visitors' counts."""
+    """By venue. With check-ins alone, `popularity` and `voters` are `visitors`, and `strength` is `checkins`."""
 
     visitors: Positions
     checkins: Floats
-    squares: Floats
-    most: Floats
+    most: Floats  # check-ins of any one visitor
+    popularity: Positions  # users who liked it, or went and did not dislike it
+    voters: Positions  # users with any strength there
+    strength: Floats
+    squares: Floats  # of strengths
 
     @classmethod
-    def of(cls, venues: Positions, counts: Floats, size: int) -> "VenueTotals":
+    def of(cls, pairs: VisitColumns, size: int) -> "VenueTotals":
+        def users(which: Mask) -> Positions:
+            return np.bincount(pairs.venues[which], minlength=size)
+
+        def total(terms: Floats) -> Floats:
+            return np.bincount(pairs.venues, terms, size).astype(float)
+
         most = np.zeros(size)
-        np.maximum.at(most, venues, counts)
-        checkins, squares = (np.bincount(venues, terms, size).astype(float) for terms in (counts, counts**2))
-        return cls(np.bincount(venues, minlength=size), checkins.round(TIE_DECIMALS), squares, most)
+        np.maximum.at(most, pairs.venues, pairs.counts)
+        return cls(
+            visitors=users(pairs.counts > 0),
+            checkins=total(pairs.counts).round(TIE_DECIMALS),
+            most=most,
+            popularity=users(pairs.approving()),
+            voters=users(pairs.strengths > 0),
+            strength=total(pairs.strengths).round(TIE_DECIMALS),
+            squares=total(pairs.strengths**2),
+        )
 
 
-_NO_TOTALS = VenueTotals.of(np.zeros(0, np.intp), np.zeros(0), 0)
+_NO_TOTALS = VenueTotals.of(VisitColumns(), 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,10 +97,14 @@ class Index:
             raise ExcerptError
 
     def stats(self) -> Stats:
+        columns = self.visits.columns
+        feedback = self.visits.current(columns.has_feedback[: self.visits.size].nonzero()[0])
         return Stats(
             users=len(self.users.positions),
             venues=len(self.venues.ids.positions),
-            visits=int(self.visits.lengths.sum()),
+            visits=int(self.totals.visitors.sum()),
             checkins=plain_number(round(float(self.totals.checkins.sum()), TIE_DECIMALS)),
             travel_venues=int(self.venues.columns.travel.sum()),
+            feedback=len(feedback),
+            dislikes=int(columns.disliked[feedback].sum()),
         )

@@ -7,8 +7,11 @@ import numpy as np
 
 from venuerec.app.index.index import Index, UserDetails
 from venuerec.cypher.users import unknown_user
-from venuerec.domain.arrays import Floats, Positions
+from venuerec.domain.arrays import Floats, Mask, Positions
+from venuerec.domain.feedback import Opinion
 from venuerec.domain.values import NO_TIME
+
+PostedHistory = Mapping[str, float | Opinion]  # by venue id; a number is a count of check-ins
 
 _NO_DETAILS = UserDetails()
 
@@ -16,19 +19,28 @@ _NO_DETAILS = UserDetails()
 class Profile(NamedTuple):
     user_id: str | None
     position: int | None  # among the index's users, if they are one
+    # The history: every venue with a check-in or feedback of theirs. These six run side by side.
     venues: Positions
     counts: Floats
     last_times: Positions
+    strengths: Floats
+    been: Mask
+    disliked: Mask
     details: UserDetails = _NO_DETAILS
-    posted: Mapping[str, float] = {}  # counts by venue id, those that the index lacks included
+    posted: Mapping[str, float] = {}  # strengths by venue id, those that the index lacks included
 
     @property
     def known(self) -> bool:
         return self.position is not None
 
+    @property
+    def visited(self) -> Positions:
+        """Rated, liked and disliked venues too, but none that was only saved or viewed."""
+        return self.venues[self.been]
+
     def most_visited_first(self, index: Index) -> Positions:
-        """Positions in the history."""
-        return index.best(self.venues, self.counts, len(self.venues))
+        """Positions in the history. Among those with no check-in, visited ones come first."""
+        return index.best(self.venues, self.counts + self.been, len(self.venues))
 
 
 def profile_of(index: Index, user: str) -> Profile:
@@ -36,7 +48,8 @@ def profile_of(index: Index, user: str) -> Profile:
     position, columns = index.users.positions.get(user), index.visits.columns
     run = slice(0) if position is None else index.visits.of_user(position)
     history = columns.venues[run].astype(np.intp), columns.counts[run], columns.last_times[run]
-    return Profile(user, position, *history, index.details.get(user, _NO_DETAILS))
+    opinions = columns.strengths[run], columns.been[run], columns.disliked[run]
+    return Profile(user, position, *history, *opinions, index.details.get(user, _NO_DETAILS))
 
 
 def known_profile(index: Index, user: str) -> Profile:
@@ -46,12 +59,16 @@ def known_profile(index: Index, user: str) -> Profile:
     return profile
 
 
-def posted_profile(index: Index, counts: Mapping[str, float]) -> Profile:
+def posted_profile(index: Index, history: PostedHistory) -> Profile:
     """Private venues are left out, or anyone could ask where the owner of a home goes."""
     positions = index.venues.ids.positions
     posted = {
-        id_: n for id_, n in counts.items() if id_ not in positions or not index.private[positions[id_]]
+        id_: said if isinstance(said, Opinion) else Opinion(said, been=True, disliked=False)
+        for id_, said in history.items()
+        if id_ not in positions or not index.private[positions[id_]]
     }
-    known = {id_: count for id_, count in posted.items() if id_ in positions}
-    history = index.venues.ids.locate(known), np.array([*known.values()], float), np.full(len(known), NO_TIME)
-    return Profile(None, None, *history, posted=posted)
+    known = {id_: opinion for id_, opinion in posted.items() if id_ in positions}
+    strengths, been, disliked = np.array([*known.values()], float).reshape(-1, 3).T
+    pairs = index.venues.ids.locate(known), strengths * been, np.full(len(known), NO_TIME)
+    by_id = {id_: opinion.strength for id_, opinion in posted.items()}
+    return Profile(None, None, *pairs, strengths, been > 0, disliked > 0, posted=by_id)

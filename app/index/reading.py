@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from itertools import chain
+from operator import attrgetter
 from threading import Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import chunked
@@ -19,6 +20,7 @@ from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.feed import FeedPage, checksum, read_changes, read_cursor, read_head
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.index import (
+    FeedbackLists,
     UserRow,
     read_size,
     read_some_counts,
@@ -75,8 +77,9 @@ def read_excerpt(graph: Graph, users: list[str]) -> Index:
     index = _updated(graph, Index(cursor), FeedPage(cursor, users, [], set()))
     counts = read_some_counts(graph, index.venues.ids.names, DECISIVE_VISITORS)
     venues = np.arange(len(counts)).repeat([len(some) for some in counts])
-    totals = VenueTotals.of(venues, np.fromiter(chain(*counts), float), len(counts))
-    return replace(index, totals=totals, whole=False)
+    unknown = np.zeros_like(venues)
+    some = VisitColumns.of_checkins(unknown, venues, np.fromiter(chain(*counts), float), unknown, unknown)
+    return replace(index, totals=VenueTotals.of(some, len(counts)), whole=False)
 
 
 def _updated(graph: Graph, index: Index, page: FeedPage) -> Index:
@@ -90,7 +93,7 @@ def _updated(graph: Graph, index: Index, page: FeedPage) -> Index:
     versions: dict[str, int] = {}
     parts, details = [], dict.fromkeys(changed_users, UserDetails())
     for rows in _in_batches(partial(read_user_rows, graph), sorted(changed_users)):
-        venues = venues.including(chain.from_iterable(row.venues for row in rows))
+        venues = venues.including(chain.from_iterable(row.venues + row.feedback.venues for row in rows))
         parts.append(_columns(rows, users, venues))
         versions |= {row.id: row.version for row in rows}
         details |= {row.id: _details(row) for row in rows if row.home or row.dismissed}
@@ -134,14 +137,25 @@ def _in_batches(read: Callable[[list[str]], list[Row]], ids: list[str]) -> Itera
 
 
 def _columns(rows: Sequence[UserRow], users: Ids, venues: Ids) -> VisitColumns:
-    owners = users.locate(row.id for row in rows).repeat([len(row.venues) for row in rows]).astype(np.int32)
-    flat = chain.from_iterable
-    return VisitColumns(
-        owners,
-        np.fromiter(map(venues.positions.__getitem__, flat(row.venues for row in rows)), np.int32),
-        np.fromiter(flat(row.counts for row in rows), np.float64),
-        np.fromiter(flat(row.first_times for row in rows), np.int64),
-        np.fromiter(flat(row.last_times for row in rows), np.int64),
+    owners, flat = users.locate(row.id for row in rows).astype(np.int32), chain.from_iterable
+
+    def column(lists: Sequence[UserRow | FeedbackLists], name: str) -> Any:
+        return np.fromiter(flat(map(attrgetter(name), lists)), getattr(VisitColumns(), name).dtype)
+
+    def pairs(lists: Sequence[UserRow | FeedbackLists]) -> tuple[Positions, Positions]:
+        ids = [one.venues for one in lists]
+        places = np.fromiter(map(venues.positions.__getitem__, flat(ids)), np.int32)
+        return owners.repeat(list(map(len, ids))), places
+
+    checkins = VisitColumns.of_checkins(
+        *pairs(rows), *(column(rows, name) for name in ("counts", "first_times", "last_times"))
+    )
+    feedback = [row.feedback for row in rows]
+    if not (size := sum(len(one.venues) for one in feedback)):
+        return checkins
+    said = {name: column(feedback, name) for name in FeedbackLists._fields[1:]}
+    return checkins.with_feedback(
+        VisitColumns(*pairs(feedback), counts=np.zeros(size), has_feedback=np.ones(size, np.bool_), **said)
     )
 
 
@@ -161,17 +175,18 @@ def _totals(before: Index, table: VisitTable, users: Positions, size: int) -> Ve
     """Summed afresh for each venue whose visits changed: a difference could lose all its digits."""
     old, columns = before.visits, table.columns
     if len(users) > BATCH:
-        entries = table.of_everyone()
-        return VenueTotals.of(columns.venues[entries], columns.counts[entries], size)
+        return VenueTotals.of(columns.at(table.of_everyone()), size)
     differing = _pairs(old, users[users < len(old.starts)]) ^ _pairs(table, users)
-    venues = np.array(sorted({venue for _, venue, _ in differing}), np.intp)
-    entries = table.at_venues(venues)
-    fresh = VenueTotals.of(venues.searchsorted(columns.venues[entries]), columns.counts[entries], len(venues))
+    venues = np.array(sorted({pair[1] for pair in differing}), np.intp)
+    there = columns.at(table.at_venues(venues))
+    fresh = VenueTotals.of(there._replace(venues=venues.searchsorted(there.venues)), len(venues))
     return VenueTotals._make(
         patched(held, size, venues, new) for held, new in zip(before.totals, fresh, strict=True)
     )
 
 
-def _pairs(table: VisitTable, users: Positions) -> set[tuple[int, int, float]]:
-    entries = table.of_users(users)
-    return set(zip(*(column[entries].tolist() for column in table.columns[:3]), strict=True))
+def _pairs(table: VisitTable, users: Positions) -> set[tuple[Any, ...]]:
+    """With all that totals are made of."""
+    own = table.columns.at(table.of_users(users))
+    columns = own.users, own.venues, own.counts, own.strengths, own.approving()
+    return set(zip(*(column.tolist() for column in columns), strict=True))

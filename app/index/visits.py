@@ -1,4 +1,4 @@
-"""All visits as arrays, which can be read by user or by venue, and changed without being copied."""
+"""All pairs with check-ins or feedback as arrays, read by user or by venue, and changed without a copy."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -14,17 +14,48 @@ ROOM_SHARE = 1 / 16
 
 
 class VisitColumns(NamedTuple):
-    """One entry a visit. Users and venues are positions, and a time that is not known is `NO_TIME`."""
+    """One entry a pair. Users and venues are positions, and a time that is not known is `NO_TIME`.
+
+    A count is 0 where there is only feedback, whose times then stand for those of check-ins.
+    """
 
     users: Positions = np.zeros(0, np.int32)
     venues: Positions = np.zeros(0, np.int32)
     counts: Floats = np.zeros(0)
     first_times: Positions = np.zeros(0, np.int64)
     last_times: Positions = np.zeros(0, np.int64)
+    strengths: Floats = np.zeros(0)  # what strategies read; 0 for a disliked venue
+    been: Mask = np.zeros(0, np.bool_)
+    disliked: Mask = np.zeros(0, np.bool_)
+    has_feedback: Mask = np.zeros(0, np.bool_)
+
+    @classmethod
+    def of_checkins(
+        cls, users: Positions, venues: Positions, counts: Floats, first: Positions, last: Positions
+    ) -> "VisitColumns":
+        no = np.zeros(len(users), np.bool_)
+        return cls(users, venues, counts, first, last, counts, ~no, no, no)
 
     @classmethod
     def joined(cls, parts: Sequence["VisitColumns"]) -> "VisitColumns":
         return cls._make(map(np.concatenate, zip(cls(), *parts, strict=True)))
+
+    def at(self, entries: Positions | slice) -> "VisitColumns":
+        return self._make(column[entries] for column in self)
+
+    def with_feedback(self, feedback: "VisitColumns") -> "VisitColumns":
+        """Where a pair is in both, its check-ins give the count and the times, and its feedback the rest."""
+        both = self.joined([self, feedback])
+        keys = both.users.astype(np.int64) << 32 | both.venues
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        merged = both.at(firsts)
+        for name in ("strengths", "been", "disliked", "has_feedback"):
+            getattr(merged, name)[places[len(self.users) :]] = getattr(feedback, name)
+        return merged
+
+    def approving(self, entries: Positions | slice = slice(None)) -> Mask:
+        """Whether the user liked the venue, or went and did not dislike it."""
+        return self.been[entries] & ~self.disliked[entries]
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,10 +101,15 @@ class VisitTable:
         starts, ends = (bounds.take(venue, mode="clip") for venue in (venues, venues + 1))
         older = entries[spans(starts, ends - starts)]
         if (first_newer := len(entries)) == self.size:
-            return older[self._are_current(older)]
+            return self.current(older)
         newer = first_newer + np.isin(self.columns.venues[first_newer : self.size], venues).nonzero()[0]
-        found = np.concatenate([older, newer])
-        return found[self._are_current(found)]
+        return self.current(np.concatenate([older, newer]))
+
+    def current(self, entries: Positions) -> Positions:
+        """Those of these entries that no change has replaced."""
+        users = self.columns.users[entries]
+        offsets = entries - self.starts[users]
+        return entries[(offsets >= 0) & (offsets < self.lengths[users])]
 
     def replacing(self, users: Positions, visits: VisitColumns, everyone: int) -> "VisitTable":
         """With these visits, in runs by user, in place of all that `users` had. Only for the newest table."""
@@ -95,11 +131,6 @@ class VisitTable:
         table.lengths[visits.users[runs]] = np.diff(runs, append=end - start)
         compacted = _Compacted(table.columns.venues[:end]) if compacting else self.compacted
         return VisitTable(table.columns, end, table.starts, table.lengths, compacted)
-
-    def _are_current(self, entries: Positions) -> Mask:
-        users = self.columns.users[entries]
-        offsets = entries - self.starts[users]
-        return (offsets >= 0) & (offsets < self.lengths[users])
 
     def _compact(self, coming: int) -> "VisitTable":
         kept = self.of_everyone()

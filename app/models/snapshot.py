@@ -16,7 +16,7 @@ NOWHERE = (np.nan, np.nan)
 
 
 class SnapshotVisit(NamedTuple):
-    """All of one user's check-ins at one venue. Times are seconds since 1970."""
+    """All of one user's check-ins at one venue, or with feedback their strength. Times are seconds since 1970."""
 
     user_id: str
     venue_id: str
@@ -122,7 +122,9 @@ class Snapshot:
         """Takes one visit for each pair, in any order. Users with no visits teach nothing and get no row."""
         pairs = [visit for visit in visits if visit.checkins > 0]
         if not pairs:
-            raise InputError("There are no check-ins to train on.", "Load some with `venuerec load FILE`.")
+            raise InputError(
+                "There are no check-ins or liked venues to train on.", "Load some with `venuerec load FILE`."
+            )
         catalogue = _catalogue(pairs, venues)
         rows = np.array([catalogue.user_rows[pair.user_id] for pair in pairs], dtype=np.int32)
         columns = np.array([catalogue.venue_columns[pair.venue_id] for pair in pairs], dtype=np.int32)

@@ -19,6 +19,7 @@ _MESSAGES: dict[Status, str] = {
     "outscored": "Other venues score higher.",
     "no_neighbour": "No similar user has been there, so it has no score.",
     "visited": "The user has already been there.",
+    "disliked": "The user dislikes it.",
     "travel": "It is a travel venue.",
     "private": "It is a private venue.",
     "hidden": "It has been hidden.",

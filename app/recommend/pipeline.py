@@ -56,7 +56,7 @@ def local_request(
     area = Circle(options.centre, options.radius_km or NEARBY_KM)
     if not strategy.personal:
         return _within(request, area)
-    columns, own = request.index.venues.columns, request.profile.venues
+    columns, own = request.index.venues.columns, request.profile.visited
     points = columns.points.take(own[~columns.travel[own]], axis=0)
     if Circle(area.point, max(area.km, NEARBY_KM)).holds(points).any() or np.isnan(points).all():
         return None
@@ -92,7 +92,7 @@ def _filling(strategy: Strategy, request: ListRequest, taken: list[Pick], wanted
     venues = [venue for venue in most_visited(index, request.filters, wanted).tolist() if venue not in listed]
     # Under another strategy, a count of visitors would sort above the scores that it follows.
     return [
-        Pick(venue, index.totals.visitors.item(venue) if strategy.only_fills else 0, FILLING)
+        Pick(venue, index.totals.popularity.item(venue) if strategy.only_fills else 0, FILLING)
         for venue in venues[: wanted - len(taken)]
     ]
 

@@ -1,6 +1,6 @@
 """The one entry to recommendations, for routes, commands and evaluation alike."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cached_property, partial
@@ -11,7 +11,7 @@ from venuerec.app import progress
 from venuerec.app.experiments.assignment import Assignment, assignment_for
 from venuerec.app.index.eligibility import Filters
 from venuerec.app.index.index import ExcerptError, Index
-from venuerec.app.index.profile import known_profile, posted_profile, profile_of
+from venuerec.app.index.profile import PostedHistory, known_profile, posted_profile, profile_of
 from venuerec.app.index.reading import LiveIndex, read_excerpt
 from venuerec.app.recommend.answers import Recommendations, items
 from venuerec.app.recommend.explanation import Explanation, explain
@@ -29,7 +29,7 @@ from venuerec.loaders.geoip import GeoIP
 
 AT_ONCE = 4
 
-Who = str | Mapping[str, float]  # a user's id, or a history as counts by venue
+Who = str | PostedHistory  # a user's id, or a history
 
 
 class Recommender:
@@ -148,8 +148,10 @@ class Recommender:
         self, index: Index, who: Who, options: RecommendationOptions, from_memory: bool = False
     ) -> ListRequest:
         profile = profile_of(index, who) if isinstance(who, str) else posted_profile(index, who)
-        visited = profile.venues[:0] if options.include_visited else profile.venues
-        filters = self.filters(options)._replace(visited=visited, dismissed=profile.details.dismissed)
+        visited = profile.venues[:0] if options.include_visited else profile.visited
+        filters = self.filters(options)._replace(
+            visited=visited, disliked=profile.venues[profile.disliked], dismissed=profile.details.dismissed
+        )
         ip_place = self._geoip.locate(options.ip) if options.ip else None
         graph = None if from_memory else self.graph
         return ListRequest(index, graph, self.settings, options, profile, filters, ip_place)

@@ -26,7 +26,7 @@ class _Matches(NamedTuple):
 def similar_venues(index: Index, settings: Settings, venue_id: str, options: SimilarOptions) -> SimilarVenues:
     """By visitors, or by features if the venue has none."""
     venue, stated = index.venue(venue_id), options.filters(settings)
-    source: Source = "visitors" if index.totals.visitors[venue] or index.private[venue] else "features"
+    source: Source = "visitors" if index.totals.voters[venue] or index.private[venue] else "features"
     message: str | None
     if index.private[venue]:  # its list would be that of the places where its owner goes
         matches, message = _Matches(), "This is a private venue, and is compared with no other."
@@ -43,7 +43,8 @@ def similar_venues(index: Index, settings: Settings, venue_id: str, options: Sim
         # The default thresholds guard against chance overlaps of visitors, which play no part here.
         venues, scores = alike_in_features(index, venue, stated, options.end)
         matches = _Matches(venues, scores, np.zeros(len(venues)))
-        message = "The venue has no visitors yet, " + (
+        disliked = index.visits.at_venues(np.array([venue])).size
+        message = ("Nobody likes the venue yet, " if disliked else "The venue has no visitors yet, ") + (
             "so these are alike in category and attributes."
             if len(venues)
             else "and none that passes the filters is like it in category or attributes."

@@ -38,7 +38,7 @@ class ListRequest:
 
     def weights(self) -> Floats:
         """Of the venues in the history. Travel venues say little about taste, and weigh nothing."""
-        weights = weigh(self.profile.counts, self.options.weighting or self.settings.weighting)
+        weights = weigh(self.profile.strengths, self.options.weighting or self.settings.weighting)
         return weights * ~self.index.venues.columns.travel[self.profile.venues]
 
     def connected(self) -> Graph:

@@ -94,7 +94,7 @@ def _own_state(request: ListRequest) -> object:
 
 
 def _shortlist(request: ListRequest, whole: Ranking) -> Ranking:
-    new = np.isin(whole.venues, request.profile.venues, invert=True, kind="table").nonzero()[0]
+    new = np.isin(whole.venues, request.profile.visited, invert=True, kind="table").nonzero()[0]
     chosen = new[request.index.best(whole.venues[new], whole.scores[new], SHORTLIST)]
     reasons = whole.reasons_for(request, chosen).astype(np.int32)
     return Ranking(whole.venues[chosen], whole.scores[chosen], None, whole.approximate, reasons)

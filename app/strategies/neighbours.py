@@ -39,8 +39,8 @@ class Neighbourhood(NamedTuple):
 
     def who_have_been_to(self, request: ListRequest, area: Circle, limit: int) -> "Neighbourhood":
         columns = request.index.venues.columns
-        voters, venues, _ = _visits(request, self.users)
-        there = area.holds(columns.points)[venues] & ~columns.travel[venues]
+        voters, venues, weights = _visits(request, self.users)
+        there = area.holds(columns.points)[venues] & ~columns.travel[venues] & (weights > 0)
         kept = np.unique(voters[there])[:limit]
         return self._replace(users=self.users[kept], similarities=self.similarities[kept])
 
@@ -51,7 +51,7 @@ class Neighbourhood(NamedTuple):
         totals = np.bincount(visited, similarities * weights)
         venues = (totals > 0).nonzero()[0]
         is_mean = (request.options.aggregate or request.settings.aggregate) == "mean"
-        divisors = np.bincount(visited, similarities).astype(float) if is_mean else None
+        divisors = np.bincount(visited, similarities * (weights > 0)).astype(float) if is_mean else None
         scores = totals[venues] if divisors is None else totals[venues] / divisors[venues]
         contributions = partial(self._contributions, request, divisors)
         return Ranking(venues, scores.round(TIE_DECIMALS), contributions, self.approximate)
@@ -91,7 +91,7 @@ def _visits(request: ListRequest, users: Positions) -> tuple[Positions, Position
     """For each visit of these users: its user's place among them, its venue and its weight."""
     table = request.index.visits
     entries, voters = table.of_users(users), np.arange(len(users)).repeat(table.lengths[users])
-    weights = weigh(table.columns.counts[entries], request.options.weighting or request.settings.weighting)
+    weights = weigh(table.columns.strengths[entries], request.options.weighting or request.settings.weighting)
     return voters, table.columns.venues[entries].astype(np.intp), weights
 
 
@@ -102,21 +102,20 @@ def _crowd_limit(request: ListRequest, rule: NeighbourRule) -> int | None:
     index = request.index
     large = len(index.users.positions) > LARGE_GRAPH_USERS
     limit = request.settings.exact_crowd or (EXACT_CROWD_IF_LARGE if large else EXACT_CROWD)
-    return (
-        limit if index.totals.visitors[request.profile.venues[request.weights() > 0]].sum() > limit else None
-    )
+    return limit if index.totals.voters[request.profile.venues[request.weights() > 0]].sum() > limit else None
 
 
 def _search_crowd(request: ListRequest, rule: NeighbourRule, limit: int) -> FoundNeighbours:
     """Likely neighbours are sought at the user's quietest venues, and Cypher compares those in full."""
     graph, index, weights = request.connected(), request.index, request.weights()
     own, weights = request.profile.venues[weights > 0], weights[weights > 0] / np.linalg.norm(weights)
-    visitors = index.totals.visitors[own]
+    visitors = index.totals.voters[own]
     quietest = index.best(own, -visitors, len(own))
     quietest = quietest[: visitors[quietest].cumsum().searchsorted(2 * limit) + 1]
     by_venue = np.zeros(len(index.venues.rows))
     by_venue[own] = weights
     entries, columns = index.visits.at_venues(own[quietest]), index.visits.columns
+    entries = entries[columns.strengths[entries] > 0]
     overlaps = np.bincount(columns.users[entries], by_venue[columns.venues[entries]], len(index.users))
     if request.profile.position is not None:
         overlaps[request.profile.position] = 0

@@ -51,11 +51,12 @@ class Trending(Strategy):
 def _recent_visitors(index: Index, days: float) -> Ranking:
     """A check-in later than the present is as recent as any, but is one visitor like any other."""
     entries, columns = index.visits.of_everyone(), index.visits.columns
+    entries = entries[columns.been[entries]]  # views of an old export's venues must not move its present
     times = columns.last_times[entries].astype(np.int64, copy=False)
     now = present(columns.users[entries], times)
     recent = (
         entries[:0] if now is None else entries[(times > now - int(days * DAY)) & (times <= latest_allowed())]
     )
-    visitors = np.bincount(columns.venues[recent])
+    visitors = np.bincount(columns.venues[recent[columns.approving(recent)]])
     venues = visitors.nonzero()[0]
     return Ranking(venues, visitors[venues])

@@ -67,14 +67,15 @@ class ServedModel:
         for row, similarity in zip(rows.tolist(), similarities.tolist(), strict=True):
             user = self._model.catalogue.user_ids[row]
             if (position := index.users.positions.get(user)) is not None:
-                common = np.isin(index.visits.columns.venues[index.visits.of_user(position)], own).sum()
+                theirs = index.visits.columns.at(index.visits.of_user(position))
+                common = np.isin(theirs.venues[theirs.strengths > 0], own).sum()
                 found.append(SimilarUser(user, round(similarity, TIE_DECIMALS), int(common)))
         return found
 
     def _history(self, request: ListRequest) -> History:
         profile, (home, by_ip, _) = request.profile, request.profile.details
         seconds = [None if time == NO_TIME else time / 1e6 for time in profile.last_times.tolist()]
-        visits = zip(self._ids.at(profile.venues), profile.counts.tolist(), seconds, strict=True)
+        visits = zip(self._ids.at(profile.venues), profile.strengths.tolist(), seconds, strict=True)
         given, guessed = (None, home) if by_ip else (home, None)
         return self._model.catalogue.history(visits, profile.user_id, given, request.ip_place or guessed)
 
@@ -99,7 +100,7 @@ class ServedModel:
         self, model: Model, request: ListRequest, history: History, ranking: Ranking, venues: Positions
     ) -> Floats:
         """Scaled to add up to the score, which those of a model that is not linear would not."""
-        own = self._columns[request.profile.venues]
+        own = np.where(request.profile.strengths > 0, self._columns[request.profile.venues], -1)
         amounts = np.zeros((len(venues), len(own)))
         if len(history.venues):
             parts = model.reasons(history, self._columns[venues]).astype(np.float64)

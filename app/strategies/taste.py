@@ -19,7 +19,7 @@ class Taste(Strategy):
 
     def rankings(self, request: ListRequest) -> Iterator[Ranking]:
         index, own = request.index, request.profile.venues
-        weights = weigh(request.profile.counts) * ~index.venues.columns.travel[own]
+        weights = weigh(request.profile.strengths) * ~index.venues.columns.travel[own]
         kinds = _categories(index, own)
         if not (liked := sorted(set(kinds[weights > 0].tolist()) - {""})):
             return
@@ -27,12 +27,12 @@ class Taste(Strategy):
         def contributions(venues: Positions) -> Floats:
             alike = (_categories(index, venues)[:, None] == kinds) & (kinds != "")
             amounts: Floats = (
-                alike * (weights / weights.sum()) * np.log(2 + index.totals.visitors[venues, None])
+                alike * (weights / weights.sum()) * np.log(2 + index.totals.popularity[venues, None])
             )
             return amounts
 
         filters = request.filters._replace(
-            categories=request.filters.categories or liked, visited=own[:0], dismissed=()
+            categories=request.filters.categories or liked, visited=own[:0], disliked=own[:0], dismissed=()
         )
         pool = most_visited(index, filters, POOL)
         scores = contributions(pool).sum(axis=1)

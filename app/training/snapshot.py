@@ -10,10 +10,11 @@ from venuerec.domain.values import NO_TIME
 def take_snapshot(index: Index) -> Snapshot:
     entries, columns = index.visits.of_everyone(), index.visits.columns
     first, last = (
-        np.where(times[entries] == NO_TIME, np.nan, times[entries] / 1e6).tolist() for times in columns[3:]
+        np.where(times[entries] == NO_TIME, np.nan, times[entries] / 1e6).tolist()
+        for times in (columns.first_times, columns.last_times)
     )
     ids = index.users.at(columns.users[entries]), index.venues.ids.at(columns.venues[entries])
-    visits = map(SnapshotVisit, *ids, columns.counts[entries].tolist(), first, last)
+    visits = map(SnapshotVisit, *ids, columns.strengths[entries].tolist(), first, last)
     venues = (
         SnapshotVenue(r.venue_id, r.latitude, r.longitude, r.category, r.travel)
         for r in index.venues.rows

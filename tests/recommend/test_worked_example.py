@@ -28,7 +28,15 @@ def test_load_and_stats(graph, cli):
     assert (report["new_users"], report["new_venues"]) == (5, 11)
     assert report["travel_categories"] == {"Travel & Transport": 2}
     stats = json.loads(cli("stats", "--json").stdout)
-    assert stats == {"users": 5, "venues": 11, "visits": 21, "checkins": 52, "travel_venues": 2}
+    assert stats == {
+        "users": 5,
+        "venues": 11,
+        "visits": 21,
+        "checkins": 52,
+        "travel_venues": 2,
+        "feedback": 0,
+        "dislikes": 0,
+    }
 
 
 def test_neighbours_and_scores(example, api):

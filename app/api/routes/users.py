@@ -94,7 +94,7 @@ async def get_user(request: Request, user_id: PathId) -> Response:
     return json_response(
         User(
             user_id=user_id,
-            visits=len(profile.venues),
+            visits=int((profile.counts > 0).sum()),
             checkins=checkins,
             latitude=latitude,
             longitude=longitude,

@@ -1,1 +1,2 @@
-RETURN COUNT { (:User) } AS users, COUNT { (:Venue) } AS venues, COUNT { ()-[:VISITED]->() } AS visits
+RETURN COUNT { (:User) } AS users, COUNT { (:Venue) } AS venues,
+       COUNT { ()-[:VISITED]->() } + COUNT { ()-[:FEEDBACK]->() } AS visits

@@ -10,8 +10,20 @@ CALL (user) {
       CASE WHEN $batch.no_time < time < first THEN time ELSE first END) END
   ) AS first_times
 }
+CALL (user) {
+  MATCH (user)-[pair:FEEDBACK]->(venue)
+  WITH pair, venue.id AS venue, pair.kinds AS kinds, pair.times AS times, coalesce(pair.been, false) AS been
+  WHERE venue IS NOT NULL AND kinds IS NOT NULL
+  // Looking again at a place does not make the visit to it any newer.
+  WITH *, [i IN range(0, size(kinds) - 1)
+    WHERE times[i] > $batch.no_time AND NOT (been AND kinds[i] IN ['view', 'save']) | times[i]] AS known
+  RETURN [
+    collect(venue), collect(coalesce(known[0], $batch.no_time)), collect(coalesce(known[-1], $batch.no_time)),
+    collect(coalesce(pair.strength, 0)), collect(been), collect(coalesce(pair.disliked, false))
+  ] AS feedback
+}
 WITH *, user.home AS home
 RETURN collect([
   id, coalesce(user.version, 0), CASE WHEN home IS NOT NULL THEN [home.latitude, home.longitude] END,
-  user.located_by_ip, user.dismissed, venues, counts, first_times, last_times
+  user.located_by_ip, user.dismissed, venues, counts, first_times, last_times, feedback
 ]) AS users

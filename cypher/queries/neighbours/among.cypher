@@ -1,8 +1,9 @@
 // The same among a few users, for a history whose venues have too many visitors to go through.
 UNWIND $search.users AS id
-MATCH (other:User {id: id})-[visit:VISITED]->(venue)
-WITH other, visit, $search.history[venue.id] AS weight WHERE weight > 0
-WITH other, count(*) AS common, sum(weight * coalesce(visit[$weight], 1)) AS dot WHERE common >= $min_common
+MATCH (other:User {id: id})-[pair:VISITED|FEEDBACK]->(venue)
+WITH other, pair, $search.history[venue.id] AS mine WHERE mine > 0
+WITH other, mine, coalesce(pair[$weight], pair.count) AS theirs WHERE theirs > 0
+WITH other, count(*) AS common, sum(mine * CASE WHEN $binary THEN 1 ELSE theirs END) AS dot WHERE common >= $min_common
 WITH other.id AS id, common, dot / other[$norm] AS similarity WHERE similarity < 2
 WITH * ORDER BY round(similarity * 1e9) DESC, id LIMIT $neighbours
 RETURN collect(id) AS users, collect(similarity) AS similarities, collect(common) AS common
