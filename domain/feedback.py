@@ -50,7 +50,8 @@ class Kind(NamedTuple):
 class Strengths(NamedTuple):
     """What the built-in kinds are worth, in check-ins. Stored pairs derive from these defaults."""
 
-    liked: float = 2.0  # added for a like or the best rating, and in proportion for a lesser one
+    tried: float = 0.5  # the least for a rating or a like, so what a middling rating alone is worth
+    liked: float = 1.0  # added for a like or the best rating, and in proportion for a lesser one
     save: float = 0.8  # however often
     view: float = 0.1
     most_views: int = 5
@@ -90,7 +91,7 @@ class FeedbackRules:
         liking = self.liking(verdicts)
         if liking < -NEUTRAL:
             return Opinion(0.0, been=True, disliked=True)
-        return Opinion(max(strength, 1) + max(liking, 0) * worth.liked, been=True, disliked=False)
+        return Opinion(max(strength, worth.tried) + max(liking, 0) * worth.liked, been=True, disliked=False)
 
     def liking(self, feedback: Iterable[Feedback]) -> float:
         """From -1 to 1, by the later of the last rating and the last like or dislike. 0 if there is none.
