@@ -55,6 +55,7 @@ class VenueRow(NamedTuple):
     hidden: bool = False
     closed: bool = False
     withheld: int = 0
+    loading: bool = False  # the load that made it has not ended
     attributes: tuple[tuple[str, Attribute], ...] = ()
 
 
@@ -64,7 +65,7 @@ def read_size(graph: Graph) -> GraphSize:
 
 
 def venue_ids(graph: Graph) -> Iterator[str]:
-    return (venue for page in pages(graph, "check/venue_ids") for (venue,) in page)
+    return (venue for page in pages(graph, "scan/venue_ids") for (venue,) in page)
 
 
 def read_user_rows(graph: Graph, ids: Sequence[str]) -> list[UserRow]:
@@ -104,6 +105,7 @@ def _venue_row(stored: dict[str, Any]) -> VenueRow:
         get("hidden", False),
         get("closed", False),
         get("withheld", 0),
+        get("loading", False),
         tuple(sorted(attributes)),
     )
 
