@@ -10,11 +10,13 @@ from venuerec.app.database import local_server
 from venuerec.app.localdb.bulk_import import ImportRefusedError, bulk_import
 from venuerec.app.settings import Settings
 from venuerec.cypher.address import Address
+from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import count_nodes, holds_anything, open_store
 from venuerec.cypher.venues import count_categories
 from venuerec.cypher.visits import Outcome
+from venuerec.domain.feedback import KEPT
 from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.load import write_load
 from venuerec.loaders.writing.offline import UnsuitableError, prepare_import
@@ -43,7 +45,7 @@ def run_load(
 ) -> LoadReport:
     with open_store(address) as graph:
         before = count_nodes(graph)
-        plan = plan_load(graph, dataset.activities, choice)
+        plan = plan_load(graph, dataset, choice)
         large = plan.parts and len(plan.parts[0].pairs) >= settings.import_from_pairs
         importable = large and not settings.neo4j_uri and not holds_anything(graph)
         if not importable:
@@ -61,11 +63,11 @@ def _import_first_part(
     if server.used_by_others():
         return address, plan, Outcome()
     with Graph(address) as graph:
-        rules = graph.write(read_rules)
+        rules, feedback_rules = graph.write(read_rules), graph.write(read_feedback_rules)
     try:
         with TemporaryDirectory(prefix="venuerec-import-") as folder:
             with progress.task("Preparing a bulk import", len(first.pairs)) as advance:
-                prepared = prepare_import(Path(folder), dataset, first, rules, advance)
+                prepared = prepare_import(Path(folder), dataset, first, rules, feedback_rules, advance)
             progress.note("Importing with neo4j-admin.")
             address = bulk_import(server, prepared.arguments, _is_empty)
     except (UnsuitableError, ImportRefusedError):
@@ -88,14 +90,15 @@ def _finish(
             "erased earlier": outcome.erased,
             "at a deleted venue": outcome.deleted,
             "a total of 0": outcome.zero,
+            f"older than a pair's latest {KEPT}": outcome.outdated,
         }
     )
-    for activity in dataset.activities:
-        skipped.update(activity.skipped)
+    for table in dataset.tables:
+        skipped.update(table.skipped)
     users, venues = count_nodes(graph)
     categories = count_categories(graph)
     return LoadReport(
-        rows_read=sum(activity.rows_read for activity in dataset.activities),
+        rows_read=sum(table.rows_read for table in dataset.tables),
         loaded=outcome.new,
         duplicates=outcome.repeated + sum(activity.replaced for activity in dataset.activities),
         skipped=skipped.total(),

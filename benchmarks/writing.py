@@ -54,7 +54,9 @@ def feedback(bench: Bench) -> None:
             f"a view after {5 * REQUESTS:,} of the same pair": (users[:1], venues[:1], {"kind": "view"}),
         }
 
-        def posts(path: str, who: list[str], where: list[str], said: dict[str, object], n: int) -> list[bytes]:
+        def posts(
+            path: str, who: list[str], where: list[str], said: dict[str, object], n: int
+        ) -> list[bytes]:
             pairs = ({"user_id": rng.choice(who), "venue_id": rng.choice(where)} for _ in range(n))
             return [request(path, pair | said | {"id": str(next(numbers))}) for pair in pairs]
 

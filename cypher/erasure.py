@@ -1,4 +1,6 @@
-"""Erasing a user or a check-in for good."""
+"""Erasing a user, a check-in or feedback for good."""
+
+from itertools import filterfalse
 
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
@@ -10,6 +12,9 @@ from venuerec.cypher.users import unknown_user
 from venuerec.cypher.venues import remove_deserted
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
+from venuerec.domain.feedback import Feedback
+from venuerec.domain.feedback_history import feedback_in, feedback_properties
+from venuerec.domain.feedback_tombstones import Selection, bury_recent, bury_selection
 from venuerec.domain.tombstones import Tombstone, fingerprint
 from venuerec.domain.values import now
 
@@ -20,13 +25,15 @@ def erase_user(graph: Graph, user: str) -> None:
         tombstone = _tombstone(open_pairs(transaction, {user: []}), user)
         found = transaction.run("visits/of_user", user=user)
         pairs = {venue: PairHistory.from_properties(properties) for venue, properties, _ in found}
-        tombstone.erase_all(now(), pairs.items())
+        said, moment = _feedback_of(transaction, user) or [], now()
+        tombstone.erase_all(moment, pairs.items())
+        bury_recent(tombstone, moment, said)
         keep_private(transaction, [Loss(user, venue, pair.count, 0) for venue, pair in pairs.items()])
         exposed = transaction.run("experiments/erase_user", user=user)[0]["deleted"]
         if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
             raise unknown_user(user)
         note_deleted(transaction, [user])
-        _finish(transaction, user, tombstone, list(pairs))
+        _finish(transaction, user, tombstone, sorted({*pairs, *dict(said)}))
 
     graph.write(work)
 
@@ -49,11 +56,50 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
         before = visit.count
         visit.remove(position)
         keep_private(transaction, [Loss(user, venue, before, visit.count)])
-        changes.replace(user, handle, visit)
+        changes.renew(stored, (user, venue), visit, stored.feedback_of(user, venue))
         changes.save(transaction)
         _finish(transaction, user, tombstone, [venue])
 
     graph.write(work)
+
+
+def erase_feedback(graph: Graph, user: str, selection: Selection) -> None:
+    """It is no error if nothing is selected."""
+
+    def work(transaction: Transaction) -> None:
+        lock_everyone(transaction)
+        said = _feedback_of(transaction, user, selection.venue)
+        if said is None:
+            raise unknown_user(user)
+        erased = [(venue, one) for venue, one in said if selection.holds(one)]
+        venues = sorted(dict(erased))
+        stored = open_pairs(transaction, {user: venues}, shown=[(user, venue) for venue in venues])
+        if selection.kind:
+            stored.rules.check_kind(selection.kind)
+        if not erased:
+            return
+        tombstone, changes = _tombstone(stored, user), Changes()
+        bury_selection(tombstone, selection, now(), erased)
+        for pair in stored.feedback:
+            kept = filterfalse(selection.holds, stored.feedback_of(*pair))
+            changes.renew(stored, pair, stored.visit_of(*pair), list(kept))
+        for handle, properties in stored.shown.values():
+            kept = filterfalse(selection.holds, feedback_in(properties))
+            changes.replace(user, handle, feedback_properties(list(kept)))
+        changes.save(transaction)
+        _finish(transaction, user, tombstone, venues)
+
+    graph.write(work)
+
+
+def _feedback_of(
+    transaction: Transaction, user: str, venue: str | None = None
+) -> list[tuple[str, Feedback]] | None:
+    """Each with its venue. None if there is no such user."""
+    found = transaction.run("feedback/of_user", ask={"user": user, "venue": venue})
+    if not found:
+        return None
+    return [(id_, one) for id_, stored, _ in found[0]["pairs"] for one in feedback_in(stored)]
 
 
 def _tombstone(stored: OpenedPairs, user: str) -> Tombstone:

@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from venuerec.cypher.graph import Graph, Transaction
+from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
 from venuerec.cypher.users import unknown_user
 from venuerec.cypher.visits import Outcome
-from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import InputError
 from venuerec.domain.feedback import SHOWN, Feedback, FeedbackRules
-from venuerec.domain.feedback_history import absorb, from_properties, with_opinion
+from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties, with_opinion
 from venuerec.domain.feedback_tombstones import FeedbackFilter, Selection
 from venuerec.domain.values import NO_TIME, now
 
@@ -49,23 +49,24 @@ def record_feedback(
 ) -> Outcome:
     """Stores each once, creating users and venues as needed.
 
-    A load passes the `handles` of venues that it has created, and has checked the kinds and values itself.
+    A load passes the `handles` of venues that it has created, as it does to `visits.record`, and has
+    checked the kinds and values itself.
     """
     in_bulk, venues = handles is not None, _venues(updates)
     said, shown = _split(updates)
-    stored = open_pairs(transaction, said, () if in_bulk else venues, shown=shown)
+    stored = open_pairs(transaction, said, () if in_bulk else venues, shown=_pairs(shown))
     locked = dict.fromkeys(updates, ())
     if handles is None:
         handles = stored.venues
         _check(updates, stored.rules)
     elif handles.catalogue != stored.venues.catalogue or not venues <= handles.by_id.keys():
-        handles = open_pairs(transaction, locked, venues).venues
+        handles = open_pairs(transaction, locked, venues, loading=True).venues
     outcome, changes = Outcome(), Changes(awaited=not in_bulk)
     if stored.tombstones or handles.tombstones:
         updates = _survivors(updates, stored, handles, outcome)
         said, shown = _split(updates)
         if not (venues := _venues(updates)) <= handles.by_id.keys():
-            handles = open_pairs(transaction, locked, venues, kept=True).venues
+            handles = open_pairs(transaction, locked, venues, kept=True, loading=in_bulk).venues
 
     def absorbed(before: Sequence[Feedback], news: Sequence[Feedback]) -> list[Feedback]:
         history, new, outdated = absorb(before, news, stamped)
@@ -83,21 +84,52 @@ def record_feedback(
         steps = []  # the strengths before and after, of the pairs that bear on the user's norms
         for venue, news in by_venue.items():
             if (user, venue) in stored.feedback or (user, venue) in stored.visits:
-                visit = PairHistory.from_properties(stored.pair(user, venue)[1])
                 history = absorbed(stored.feedback_of(user, venue), news)
-                before, after = changes.renew(stored, user, venue, visit, history, handles)
+                before, after = changes.renew(
+                    stored, (user, venue), stored.visit_of(user, venue), history, handles
+                )
             else:
                 row, after = first_feedback(*absorbed((), news))
                 before = 0
-                changes.add_feedback(user, handles.by_id[venue], row)
+                new_venues, rows = changes.touch_feedback(user)
+                new_venues.append(handles.by_id[venue])
+                rows.append(row)
             if after != before and venue not in handles.travel:
                 steps.append((before, after))
         changes.adjust_user(user, steps)
-    for user, by_venue in shown.items():
-        for venue, news in by_venue.items():
-            changes.renew_shown(stored, user, venue, absorbed(stored.shown_of(user, venue), news), handles)
     changes.save(transaction)
+    showings = {}
+    for user, venue in _pairs(shown):
+        _, properties = stored.shown.get((user, venue), ("", {}))
+        if (
+            wanted := feedback_properties(absorbed(feedback_in(properties), shown[user][venue]))
+        ) != properties:
+            showings[user, venue] = wanted
+    if showings:
+        _save_shown(transaction, showings, stored, handles, awaited=not in_bulk)
     return outcome
+
+
+def _save_shown(
+    transaction: Transaction,
+    showings: dict[tuple[str, str], dict[str, Any]],
+    stored: OpenedPairs,
+    handles: VenueHandles,
+    *,
+    awaited: bool,
+) -> None:
+    changed, new = [], defaultdict(list)
+    for (user, venue), properties in showings.items():
+        if found := stored.shown.get((user, venue)):
+            changed.append({"handle": found[0], "properties": properties})
+        else:
+            new[user].append([handles.by_id[venue], properties])
+    users = [{"id": user, "stripe": stripe_of(user), "new": rows} for user, rows in new.items()]
+    transaction.run("feedback/save_shown", batch={"changed": changed, "users": users, "awaited": awaited})
+
+
+def _pairs(updates: FeedbackUpdates) -> list[tuple[str, str]]:
+    return [(user, venue) for user, by_venue in updates.items() for venue in by_venue]
 
 
 def _venues(updates: FeedbackUpdates) -> set[str]:
@@ -159,7 +191,7 @@ def list_feedback(graph: Graph, user: str, selection: Selection) -> list[PairFee
         PairFeedback(user, venue, one)
         for venue, stored, hidden in sorted(found[0]["pairs"], key=lambda pair: pair[0])
         if not hidden
-        for one in reversed(from_properties(stored))
+        for one in reversed(feedback_in(stored))
         if selection.holds(one)
     ]
     return sorted(listed, key=lambda one: -one.feedback.time)

@@ -13,7 +13,6 @@ from venuerec.cypher.locks import lock_everyone
 from venuerec.cypher.pairs import Changes, open_pairs
 from venuerec.cypher.scan import PAIRS_AT_ONCE, pages
 from venuerec.cypher.store import only_row, touch_catalogue
-from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import ConflictError
 from venuerec.domain.feedback import RATING, FeedbackRules
 
@@ -35,8 +34,7 @@ def rules_are_applied(transaction: Transaction) -> bool:
 
 def save_feedback_rules(transaction: Transaction, rules: FeedbackRules, *, applied: bool) -> None:
     """The caller holds every lock."""
-    text = None if rules == FeedbackRules() else rules.to_json()
-    transaction.run("feedback/save_rules", text=text, applied=applied)
+    transaction.run("feedback/save_rules", text=rules.to_json(), applied=applied)
 
 
 def kinds_in_use(graph: Graph) -> dict[str, KindInUse]:
@@ -73,7 +71,9 @@ def change_feedback_rules(graph: Graph, change: Callable[[FeedbackRules], Feedba
 
 
 def _refuse_misfits(used: dict[str, KindInUse], before: FeedbackRules, after: FeedbackRules) -> None:
-    if (ratings := used.get(RATING)) and not after.scale.low <= ratings.lowest <= ratings.highest <= after.scale.high:
+    if (
+        ratings := used.get(RATING)
+    ) and not after.scale.low <= ratings.lowest <= ratings.highest <= after.scale.high:
         raise ConflictError(
             f"Stored ratings run from {ratings.lowest:g} to {ratings.highest:g}, "
             f"which does not fit a scale of {after.scale}. Nothing was changed.",
@@ -90,9 +90,9 @@ def _derive_anew(transaction: Transaction, users: list[str]) -> int:
     open_pairs(transaction, dict.fromkeys(users, ()))  # for the locks
     venues = dict(transaction.run("feedback/venues_of", batch={"users": users})[0]["venues"])
     stored, changes, changed = open_pairs(transaction, venues), Changes(awaited=False), 0
-    for user, venue in stored.feedback:
-        visit, written = PairHistory.from_properties(stored.pair(user, venue)[1]), len(changes.changed)
-        changes.renew(stored, user, venue, visit, stored.feedback_of(user, venue))
+    for pair in stored.feedback:
+        written = len(changes.changed)
+        changes.renew(stored, pair, stored.visit_of(*pair), stored.feedback_of(*pair))
         changed += len(changes.changed) > written
     changes.save(transaction)
     return changed

@@ -8,7 +8,11 @@ from typing import Any, NamedTuple
 from venuerec.cypher.scan import Properties, StoredUser
 from venuerec.cypher.venue_properties import from_properties, to_properties
 from venuerec.domain.categories import Meaning
+from venuerec.domain.feedback import FeedbackRules
+from venuerec.domain.feedback_history import NO_STRENGTH, absorb, feedback_in
 from venuerec.domain.values import NO_TIME
+
+_OF_FEEDBACK = "feedback."  # before the name of such a field
 
 
 class Mismatch(NamedTuple):
@@ -21,25 +25,41 @@ class Mismatch(NamedTuple):
     @property
     def kind(self) -> str:
         subject = "venue" if self.user_id is None else "user" if self.venue_id is None else "visit"
+        if self.field.startswith(_OF_FEEDBACK):
+            return self.field
         return f"{subject}.{self.field}"
 
 
-def user_mismatches(user: StoredUser) -> Iterator[Mismatch]:
-    counts = {}
+def user_mismatches(user: StoredUser, rules: FeedbackRules) -> Iterator[Mismatch]:
+    counts, strengths = {}, {}
+    with_feedback = {venue for venue, _, _ in user.feedback}
     for venue, travel, stored in user.visits:
-        expected = _pair_values(stored)
+        expected = _pair_values(stored) | (NO_STRENGTH if venue in with_feedback else {"strength": None})
         yield from _differences(user.id, venue, stored, expected)
         if len(times := stored.get("times", ())) > 1 and (distinct := _distinct(stored)) != len(times):
             yield Mismatch(user.id, venue, "checkins", len(times), distinct)
+        counts[venue] = expected["count"]
         if not travel:
-            counts[venue] = expected["count"]
-    for venue, copies in Counter(venue for venue, _, _ in user.visits).items():
-        if copies > 1:
-            yield Mismatch(user.id, venue, "relationships", copies, 1)
+            strengths[venue] = expected["count"]
+    for venue, travel, stored in user.feedback:
+        opinion = rules.opinion(counts.get(venue, 0), feedback_in(stored))
+        expected = opinion._asdict() | {"weight": _weight(opinion.strength)}
+        for mismatch in _differences(user.id, venue, {"been": False, "disliked": False} | stored, expected):
+            yield mismatch._replace(field=_OF_FEEDBACK + mismatch.field)
+        if not travel:
+            strengths[venue] = opinion.strength
+    for venue, *_, stored in [*user.feedback, *user.shown]:
+        history = feedback_in(stored)
+        if len(history) != (distinct := len(absorb([], history).history)):
+            yield Mismatch(user.id, venue, _OF_FEEDBACK + "pieces", len(history), distinct)
+    for prefix, pairs in (("", user.visits), (_OF_FEEDBACK, user.feedback), (_OF_FEEDBACK, user.shown)):
+        for venue, copies in Counter(pair[0] for pair in pairs).items():
+            if copies > 1:
+                yield Mismatch(user.id, venue, prefix + "relationships", copies, 1)
     norms = {
-        "norm_log": math.hypot(*map(_weight, counts.values())),
-        "norm_raw": math.hypot(*counts.values()),
-        "norm_binary": math.sqrt(len(counts)),
+        "norm_log": math.hypot(*map(_weight, strengths.values())),
+        "norm_raw": math.hypot(*strengths.values()),
+        "norm_binary": math.sqrt(sum(strength > 0 for strength in strengths.values())),
     }
     yield from _differences(user.id, None, user.properties, norms | {"title": user.id})
 

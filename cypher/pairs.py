@@ -1,8 +1,9 @@
-"""The two halves of any write of visits: lock and read the pairs, then save them with all they affect."""
+"""The two halves of any write of pairs: lock and read them, then save them with all they affect."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from typing import Any, Self
 
@@ -10,7 +11,13 @@ from venuerec.cypher.graph import Transaction
 from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.store import only_row
 from venuerec.domain.counting import PairHistory, log_weight
+from venuerec.domain.feedback import Feedback, FeedbackRules
+from venuerec.domain.feedback_history import NO_STRENGTH, feedback_in, with_opinion
 from venuerec.domain.tombstones import Tombstone, fingerprint, venue_subject
+
+Relationships = dict[tuple[str, str], tuple[str, dict[str, Any]]]  # (user, venue): (handle, properties)
+
+_parsed_rules = lru_cache(4)(FeedbackRules.from_json)
 
 
 @dataclass(frozen=True)
@@ -38,12 +45,22 @@ class OpenedPairs:
     """What `open_pairs` found, valid until the transaction ends."""
 
     venues: VenueHandles
-    visits: dict[tuple[str, str], tuple[str, dict[str, Any]]]  # (user, venue): (handle, properties)
+    visits: Relationships
+    feedback: Relationships
+    shown: Relationships
     tombstones: dict[str, Tombstone]
+    rules: FeedbackRules
 
     def pair(self, user: str, venue: str) -> tuple[str | None, dict[str, Any]]:
-        """The handle and the properties, if it is stored."""
+        """The handle and the properties of its `VISITED`, if it has one."""
         return self.visits.get((user, venue)) or (None, {})
+
+    def visit_of(self, user: str, venue: str) -> PairHistory:
+        return PairHistory.from_properties(self.pair(user, venue)[1])
+
+    def feedback_of(self, user: str, venue: str) -> list[Feedback]:
+        found = self.feedback.get((user, venue))
+        return feedback_in(found[1]) if found else []
 
 
 def open_pairs(
@@ -53,25 +70,33 @@ def open_pairs(
     *,
     kept: bool = False,
     loading: bool = False,
+    shown: Iterable[tuple[str, str]] = (),
 ) -> OpenedPairs:
     """Locks the users, reads those of their pairs that exist, and finds or creates the `venues`.
 
     Where there is a tombstone, a venue is created only if check-ins at it are known to be `kept`.
     One that is created for a load stays unlisted until `venues.release`: its regular may be in a later batch.
+    `SHOWN` is read only for the pairs in `shown`, whose users must be among the others.
     """
     venues = sorted(venues)
     users = [{"id": user, "venues": list(ids), "tombstone": fingerprint(user)} for user, ids in pairs.items()]
     stripes = sorted(set(map(stripe_of, pairs or venues[:1])))  # any one lock holds off changes to venues
     batch = {"stripes": stripes, "users": users, "venues": list(map(_with_tombstone, venues)), "kept": kept}
-    found = only_row(transaction.run("visits/open", batch=batch | {"loading": loading}))
+    found = only_row(transaction.run("visits/open", batch=batch | {"loading": loading, "shown": list(shown)}))
     handles = dict(zip(found["ids"], found["handles"], strict=True))
     removed = {
         id_: venue_tombstone(id_, stone, back=id_ in handles) for id_, stone in found["venue_tombstones"]
     }
+    stored: dict[str, Relationships] = {"VISITED": {}, "FEEDBACK": {}, "SHOWN": {}}
+    for type_, user, venue, handle, properties in found["pairs"]:
+        stored[type_][user, venue] = handle, properties
     return OpenedPairs(
         VenueHandles(found["catalogue"], handles, frozenset(found["travel"]), removed),
-        {(user, venue): (handle, properties) for user, venue, handle, properties in found["visits"]},
+        stored["VISITED"],
+        stored["FEEDBACK"],
+        stored["SHOWN"],
         {user: Tombstone(user, at, set(keys)) for user, at, keys in found["tombstones"]},
+        _parsed_rules(found["rules"]),
     )
 
 
@@ -107,6 +132,7 @@ class Changes:
 
     awaited: bool = True  # whether the next request must see them; see `feed`
     new: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
+    new_feedback: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
     properties: list[dict[str, Any]] = field(default_factory=list)
     changed: list[dict[str, Any]] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
@@ -116,15 +142,52 @@ class Changes:
         """Has the user's norms renewed. Returns the handles and property rows of their new visits."""
         return self.new.setdefault(user, ([], []))
 
-    def replace(self, user: str, handle: str, visit: PairHistory) -> None:
+    def touch_feedback(self, user: str) -> tuple[list[str], list[int]]:
+        """The same, for their new `FEEDBACK`."""
         self.touch(user)
-        if visit.count > 0:
-            self.changed.append({"handle": handle, "properties": visit.properties()})
+        return self.new_feedback.setdefault(user, ([], []))
+
+    def replace(self, user: str, handle: str, properties: dict[str, Any]) -> None:
+        """A relationship that is left with no properties is deleted."""
+        self.touch(user)
+        if properties:
+            self.changed.append({"handle": handle, "properties": properties})
         else:
             self.removed.append(handle)
 
+    def renew(
+        self,
+        stored: OpenedPairs,
+        pair: tuple[str, str],
+        visit: PairHistory,
+        feedback: Sequence[Feedback],
+        handles: VenueHandles | None = None,
+    ) -> tuple[float, float]:
+        """Has the pair hold these facts, and returns its strength before and after.
+
+        `handles` are needed if it gains a relationship.
+        """
+        user, venue = pair
+        visited = visit.properties() | (NO_STRENGTH if feedback else {}) if visit.count > 0 else {}
+        said = with_opinion(feedback, visit.count, stored.rules)
+        before = 0
+        for found, wanted, touch in (
+            (stored.visits.get(pair), visited, self.touch),
+            (stored.feedback.get(pair), said, self.touch_feedback),
+        ):
+            if found:
+                before = found[1].get("strength", found[1].get("count", 0))
+                if wanted != found[1]:
+                    self.replace(user, found[0], wanted)
+            elif wanted:
+                venues, rows = touch(user)
+                venues.append((handles or stored.venues).by_id[venue])
+                rows.append(len(self.properties))
+                self.properties.append(wanted)
+        return before, said["strength"] if said else visit.count
+
     def adjust_user(self, user: str, steps: Iterable[tuple[float, float]]) -> None:
-        """Spares a reading of the whole history, given each non-travel pair's count before and after."""
+        """Spares a reading of the whole history, given each non-travel pair's strength before and after."""
         log = raw = binary = 0.0
         for (before, after), pairs in Counter(steps).items():
             if after < before:
@@ -145,6 +208,7 @@ class Changes:
                 "stripe": stripe_of(user),
                 "venues": venues,
                 "visits": visits,
+                "feedback": self.new_feedback.get(user),
                 "growth": self.growth.get(user),
             }
             for user, (venues, visits) in self.new.items()

@@ -22,7 +22,7 @@ def _delete_batch(transaction: Transaction) -> bool:
     lock_everyone(transaction)
     touch_catalogue(transaction)
     transaction.run("feed/start_again")
-    for query in ("store/delete_visits", "feedback/delete", "store/delete_nodes"):
+    for query in ("store/delete_pairs", "store/delete_nodes"):
         if transaction.run(query, most=BATCH)[0]["deleted"] == BATCH:
             return False
     save_rules(transaction, CategoryRules())

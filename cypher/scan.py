@@ -11,7 +11,7 @@ from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX
 from venuerec.domain.errors import UnavailableError
 from venuerec.domain.feedback import Feedback
-from venuerec.domain.feedback_history import from_properties
+from venuerec.domain.feedback_history import feedback_in
 from venuerec.domain.tombstones import fingerprint
 
 PAGE = 5000
@@ -33,7 +33,7 @@ class StoredUser(NamedTuple):
         """By venue, in order."""
         found: dict[str, list[Feedback]] = {}
         for venue, *_, stored in sorted([*self.feedback, *self.shown], key=itemgetter(0)):
-            found.setdefault(venue, []).extend(from_properties(stored))
+            found.setdefault(venue, []).extend(feedback_in(stored))
         return found
 
 

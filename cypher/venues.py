@@ -21,6 +21,8 @@ from venuerec.cypher.venue_state import VenueState
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
+from venuerec.domain.feedback_history import feedback_in
+from venuerec.domain.feedback_tombstones import bury_recent
 from venuerec.domain.records import Origin, VenueFacts
 from venuerec.domain.tombstones import RECENT, fingerprint, venue_subject
 from venuerec.domain.values import now
@@ -94,7 +96,7 @@ def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
 
 
 def delete_venue(graph: Graph, venue: str) -> None:
-    """Its visits go with it, and no file that was loaded before brings either back."""
+    """Its visits and feedback go with it, and no file that was loaded before brings any back."""
 
     def work(transaction: Transaction) -> None:
         lock_everyone(transaction)
@@ -105,6 +107,8 @@ def delete_venue(graph: Graph, venue: str) -> None:
         tombstone = venue_tombstone(venue, earlier, back=False)
         recent = transaction.run("venues/recent_visits", id=venue, since=moment - RECENT)
         tombstone.erase_all(moment, ((user, PairHistory.from_properties(pair)) for user, pair in recent))
+        said = transaction.run("feedback/recent_at_venue", id=venue, since=moment - RECENT)
+        bury_recent(tombstone, moment, ((user, one) for user, pair in said for one in feedback_in(pair)))
         private = read_standings(transaction, [venue])[venue].private
         legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
         visitors = _visitors(transaction, [venue])
@@ -116,9 +120,9 @@ def delete_venue(graph: Graph, venue: str) -> None:
 
 
 def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
-    """After an erasure, of venues that only the erased check-ins told us of. The caller holds every lock."""
-    standings = read_standings(transaction, ids)
-    deserted = [venue for venue, standing in standings.items() if not standing.visitors]
+    """After an erasure, of venues that only the erased rows told us of. The caller holds every lock."""
+    deserted = transaction.run("venues/deserted", batch={"ids": list(ids)})[0]["ids"]
+    standings = read_standings(transaction, deserted)
     legacies = {}
     for venue, stored in _read(transaction, deserted).items():
         state, private = VenueState.from_properties(stored), standings[venue].private
@@ -221,7 +225,7 @@ def _edit(
 
 
 def _visitors(transaction: Transaction, venues: list[str]) -> Changes:
-    """The venues' visitors, marked to have their norms recomputed."""
+    """Those with a visit or feedback there, marked to have their norms recomputed."""
     changes = Changes()
     for user in transaction.run("venues/visitors", ids=venues)[0]["users"]:
         changes.touch(user)

@@ -22,6 +22,7 @@ class Outcome:
     erased: int = 0
     zero: int = 0  # totals of 0 for pairs that were not stored
     deleted: int = 0  # at venues that were deleted since
+    outdated: int = 0  # feedback older than all that its pair keeps
     held_values: int = 0
     held_venues: int = 0
 
@@ -58,18 +59,21 @@ def record(
         return len(changes.properties) - 1, visit.count, news, update.rows
 
     for user, by_venue in updates.items():
-        steps = []  # the counts before and after, of the pairs that bear on the user's norms
+        steps = []  # the strengths before and after, of the pairs that bear on the user's norms
         for venue, update in by_venue.items():
             handle, properties = stored.pair(user, venue)
-            if handle:
+            if handle or (user, venue) in stored.feedback:
                 visit = PairHistory.from_properties(properties)
-                before = visit.count
+                count = visit.count
                 news, rows = visit.absorb(update, source), update.rows
-                after = visit.count
-                if visit.properties() != properties:
-                    changes.replace(user, handle, visit)
-                if after < before:
-                    losses.append(Loss(user, venue, before, after))
+                if not (handle or visit.count):
+                    outcome.zero += rows
+                    continue
+                before, after = changes.renew(
+                    stored, (user, venue), visit, stored.feedback_of(user, venue), handles
+                )
+                if visit.count < count:
+                    losses.append(Loss(user, venue, count, visit.count))
                 if news and source is Source.REQUEST and len(visit.times) > MAX_POSTED:
                     raise _too_busy(user, venue)
             else:
@@ -99,7 +103,7 @@ def _survivors(
     for user, by_venue in kept.items():
         of_user = stored.tombstones.get(user)
         for venue in by_venue if of_user else filter(handles.tombstones.__contains__, by_venue):
-            update, pair = by_venue[venue], PairHistory.from_properties(stored.pair(user, venue)[1])
+            update, pair = by_venue[venue], stored.visit_of(user, venue)
             left = of_user.survivors(venue, update, source, pair) if of_user else update
             of_venue = handles.tombstones.get(venue)
             by_venue[venue] = of_venue.survivors(user, left, source, pair) if of_venue else left

@@ -127,13 +127,16 @@ class FeedbackRules:
                 liking = rated if abs(rated) > NEUTRAL else thumb or rated
         return liking
 
-    def check(self, kind: str, value: float | None) -> None:
-        """Raises InputError unless such feedback can be stored."""
+    def check_kind(self, kind: str) -> None:
         if kind not in BUILT_IN and kind not in self.kinds:
             raise InputError(
                 f"There is no kind of feedback named {kind!r}.",
                 f"The kinds are {', '.join([*BUILT_IN, *self.kinds])}. `venuerec feedback add` adds one.",
             )
+
+    def check(self, kind: str, value: float | None) -> None:
+        """Raises InputError unless such feedback can be stored."""
+        self.check_kind(kind)
         if kind != RATING:
             if value is not None:
                 raise InputError(f"Only a rating has a value, and this is a {kind!r}.", "Leave it out.")

@@ -36,7 +36,7 @@ def absorb(stored: Sequence[Feedback], news: Sequence[Feedback], stamped: Contai
     unnamed = {_fact(one) for one in stored if not one.id}
     history, new, outdated = [], 0, 0
     later: Counter[str] = Counter()
-    for identity, one in reversed(sorted(merged.items(), key=lambda item: _order(item[1]))):
+    for identity, one in sorted(merged.items(), key=lambda item: _order(item[1]))[::-1]:
         if not one.id and _fact(one) in named and _is_one_of_a_kind(one):
             continue  # the same, but for its id
         later[one.kind] += 1
@@ -77,7 +77,7 @@ def _is_one_of_a_kind(one: Feedback) -> bool:
     return one.time != NO_TIME or one.kind in VERDICTS
 
 
-def from_properties(stored: Mapping[str, Any]) -> list[Feedback]:
+def feedback_in(stored: Mapping[str, Any]) -> list[Feedback]:
     columns = (
         stored.get(name) or repeat(default)
         for name, default in (("times", NO_TIME), ("values", 0), ("ids", ""), ("sources", ""))
@@ -88,7 +88,7 @@ def from_properties(stored: Mapping[str, Any]) -> list[Feedback]:
     ]
 
 
-def to_properties(history: Sequence[Feedback]) -> dict[str, Any]:
+def feedback_properties(history: Sequence[Feedback]) -> dict[str, Any]:
     """The facts. A list that holds only defaults is left out, as each costs time to write."""
     if not history:
         return {}
@@ -112,4 +112,4 @@ def with_opinion(history: Sequence[Feedback], count: float, rules: FeedbackRules
     strength, been, disliked = rules.opinion(count, history)
     weight = float(log_weight(strength))
     derived = {"strength": plain_number(strength), "weight": weight, "been": been, "disliked": disliked}
-    return to_properties(history) | derived
+    return feedback_properties(history) | derived

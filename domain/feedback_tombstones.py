@@ -35,7 +35,7 @@ def bury_selection(
 
 
 def bury_recent(stone: Tombstone, moment: int, erased: Iterable[tuple[str, Feedback]]) -> None:
-    """What the time of an erasure does not cover: a retry, which is stamped anew, and a clock that is ahead."""
+    """What the time of an erasure does not cover: a retry, which is stamped anew, and a fast clock."""
     for other, one in erased:
         if one.time > moment - (RECENT if one.id else 0):
             stone.checkins.update(_hashes(stone, other, one))

@@ -73,7 +73,11 @@ class Dataset:
     venues: list[VenueFacts] = field(default_factory=list)
     users: list[UserFacts] = field(default_factory=list)
     taxonomy: list[Category] = field(default_factory=list)
-    feedback: list[FeedbackTable] = field(default_factory=list)
     # What `venues` was merged from, file by file. Where both are empty, `venues` is one catalogue.
     mentioned: list[VenueFacts] = field(default_factory=list)  # by files of check-ins
     catalogued: list[VenueFacts] = field(default_factory=list)
+    feedback: list[FeedbackTable] = field(default_factory=list)
+
+    @property
+    def tables(self) -> list[Activity | FeedbackTable]:
+        return [*self.activities, *self.feedback]

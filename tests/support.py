@@ -116,7 +116,10 @@ def feedback_table(rows, **stated):
     """Each row is a user, a venue, a kind and, optionally, a value, a time and an id."""
     filled = [(*row, *(None, NO_TIME, None)[len(row) - 3 :]) for row in rows]
     table = pd.DataFrame(filled, columns=["user_id", "venue_id", "kind", "value", "time", "feedback_id"])
-    types = dict.fromkeys(["user_id", "venue_id", "kind"], "category") | {"value": float, "feedback_id": "str"}
+    types = dict.fromkeys(["user_id", "venue_id", "kind"], "category") | {
+        "value": float,
+        "feedback_id": "str",
+    }
     return FeedbackTable("feedback.csv", table.astype(types), **stated)
 
 

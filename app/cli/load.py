@@ -90,7 +90,7 @@ def _unused_name() -> Path:
 
 def _print_dry_run(reading: Reading, as_json: bool) -> None:
     dataset = reading.dataset
-    rows = sum(activity.rows_read for activity in dataset.activities)
+    rows = sum(table.rows_read for table in dataset.tables)
     described = {
         "venues": len(dataset.venues),
         "users": len(dataset.users),

@@ -23,7 +23,7 @@ def reset(yes: bool) -> None:
     with open_graph(settings) as graph:
         users, venues = count_nodes(graph)
         doomed = (
-            f"{users:,} users and {venues:,} venues, with their check-ins and feedback, from {describe_target(settings)}"
+            f"{users:,} users and {venues:,} venues, with their histories, from {describe_target(settings)}"
         )
         if not yes:
             _confirm(f"Delete {doomed}?")

@@ -134,6 +134,6 @@ def _load(graph: Graph, source: SourceData) -> None:
         venues=[venue for venue in dataset.venues if venue.id in venues],
     )
     change_rules(graph, lambda _: source.rules)
-    plan = plan_load(graph, dataset.activities, "add" if len(dataset.activities) > 1 else None)
+    plan = plan_load(graph, dataset, "add" if len(dataset.activities) > 1 else None)
     with progress.task("Loading the training part", plan.pairs or None) as advance:
         write_load(graph, dataset, plan, advance)

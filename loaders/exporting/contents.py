@@ -28,7 +28,8 @@ _COUNT = {"count": pa.float64()}
 _PLACE = {"latitude": pa.float64(), "longitude": pa.float64()}
 _CHECKINS = _PAIR | {"checkin_id": pa.string(), "time": TIME} | _COUNT
 _FEEDBACK = _PAIR | {
-    "kind": pa.string(), "value": pa.float64(), "feedback_id": pa.string(), "time": TIME, "source": pa.string()
+    "kind": pa.string(), "value": pa.float64(), "feedback_id": pa.string(), "time": TIME,
+    "source": pa.string(),
 }  # fmt: skip
 _VENUES = (
     {"venue_id": pa.string(), "name": pa.string(), "category": TEXTS, "category_id": TEXTS}

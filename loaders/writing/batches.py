@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,13 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from venuerec.cypher.locks import STRIPES, stripe_of
-from venuerec.domain.counting import PairUpdate
+from venuerec.domain.counting import PairHistory, PairUpdate, Source
+from venuerec.domain.tombstones import Tombstone
 from venuerec.domain.values import NO_TIME
 from venuerec.loaders.tables import Activity
 
 Integers = NDArray[np.int64]
+Update = TypeVar("Update")
 
 LANES = 4  # they share no lock, so they can be written side by side
 BATCH_PAIRS = 3000  # larger transactions cost Neo4j more for each pair
@@ -42,26 +44,19 @@ class PairBatch:
     update_of: Integers
 
 
-class PairRows:
-    """The rows of one or more files. Where several files state a pair's total, the last one holds."""
+class RowsByPair:
+    """The rows of one or more tables, sorted by lock, user and venue. A pair's stay in their order."""
 
-    def __init__(self, activities: Sequence[Activity]) -> None:
-        tables = [activity.rows for activity in activities]
+    def __init__(self, tables: Sequence[pd.DataFrame]) -> None:
         self.user_ids, users = _numbered([table["user_id"] for table in tables], by_stripe=True)
         self.venue_ids, venues = _numbered([table["venue_id"] for table in tables], by_stripe=False)
         self._times = _joined([table["time"].to_numpy() for table in tables])
-        self._totals = _joined([table["total"].to_numpy() for table in tables])
-        self._file_ends = np.cumsum([len(table) for table in tables])
-        self._ids = _checkin_ids(tables)
         keys = users * len(self.venue_ids) + venues
         self._order = np.argsort(keys, kind="stable")
         keys = keys[self._order]
         starts = np.flatnonzero(np.diff(keys, prepend=-1))
         self._users, self._venues = np.divmod(keys[starts], max(len(self.venue_ids), 1))
         self._row_starts = np.append(starts, len(keys))
-        # A venue whose only rows are totals of 0 has had no visit.
-        visited = np.bincount(venues[self._totals != 0], minlength=len(self.venue_ids)) > 0
-        self.visited_venue_ids: list[str] = self.venue_ids[visited].tolist()
 
     def __len__(self) -> int:
         return len(self._users)
@@ -70,15 +65,56 @@ class PairRows:
     def rows(self) -> int:
         return len(self._order)
 
-    def visited_only_by(self, users: Collection[str]) -> Iterator[tuple[str, str, PairUpdate]]:
+    def lanes(self, batch_pairs: int) -> list[list[slice]]:
+        """For each lane, the pairs of each of its batches."""
+        firsts = np.flatnonzero(np.diff(self._users, prepend=-1))
+        work = firsts + (self._row_starts[firsts] - firsts) // CHECKINS_PER_PAIR
+        lane = np.fromiter(map(lane_of, self.user_ids), np.int64)
+        work -= work[np.searchsorted(lane, lane)]
+        cuts = np.flatnonzero(np.diff(work // batch_pairs * LANES + lane, prepend=-1))
+        lanes: list[list[slice]] = [[] for _ in range(LANES)]
+        for cut, (start, end) in zip(cuts, pairwise([*firsts[cuts].tolist(), len(self)]), strict=True):
+            lanes[lane[cut]].append(slice(start, end))
+        return lanes
+
+    def pairs_only_of(self, users: Collection[str]) -> Iterator[tuple[str, str, slice]]:
         """The pairs of those venues that have no rows of any other user."""
         if not users:
             return
         theirs = np.fromiter((user in users for user in self.user_ids), bool)[self._users]
         others = np.bincount(self._venues[~theirs], minlength=len(self.venue_ids))
         for pair in np.flatnonzero(others[self._venues] == 0).tolist():
-            (update,) = self.batch(slice(pair, pair + 1)).updates
-            yield self.user_ids[self._users[pair]], self.venue_ids[self._venues[pair]], update
+            yield self.user_ids[self._users[pair]], self.venue_ids[self._venues[pair]], slice(pair, pair + 1)
+
+    def _nested(
+        self, users: Integers, venues: Integers, updates: list[Update]
+    ) -> dict[str, dict[str, Update]]:
+        """By user, then by venue."""
+        ids = self.venue_ids[venues].tolist()
+        firsts = np.flatnonzero(np.diff(users, prepend=-1))
+        spans = pairwise([*firsts.tolist(), len(ids)])
+        return {
+            user: dict(zip(ids[start:end], updates[start:end], strict=True))
+            for user, (start, end) in zip(self.user_ids[users[firsts]], spans, strict=True)
+        }
+
+
+class PairRows(RowsByPair):
+    """Check-ins and totals. Where several files state a pair's total, the last one holds."""
+
+    def __init__(self, activities: Sequence[Activity]) -> None:
+        tables = [activity.rows for activity in activities]
+        super().__init__(tables)
+        self._totals = _joined([table["total"].to_numpy() for table in tables])
+        self._file_ends = np.cumsum([len(table) for table in tables])
+        self._ids = texts_of(tables, "checkin_id")
+        # A venue whose only rows are totals of 0 has had no visit.
+        pairs = np.logical_or.reduceat((self._totals != 0)[self._order], self._row_starts[:-1])
+        visited = np.bincount(self._venues[pairs], minlength=len(self.venue_ids)) > 0
+        self.visited_venue_ids: list[str] = self.venue_ids[visited].tolist()
+
+    def survives(self, stone: Tombstone, venue: str, pair: slice, source: Source) -> bool:
+        return bool(stone.survivors(venue, self.batch(pair).updates[0], source, PairHistory()).rows)
 
     @cached_property
     def digest(self) -> str:
@@ -102,32 +138,14 @@ class PairRows:
             else None
         )
 
-    def lanes(self, batch_pairs: int) -> list[list[slice]]:
-        """For each lane, the pairs of each of its batches."""
-        firsts = np.flatnonzero(np.diff(self._users, prepend=-1))
-        work = firsts + (self._row_starts[firsts] - firsts) // CHECKINS_PER_PAIR
-        lane = np.fromiter(map(lane_of, self.user_ids), np.int64)
-        work -= work[np.searchsorted(lane, lane)]
-        cuts = np.flatnonzero(np.diff(work // batch_pairs * LANES + lane, prepend=-1))
-        lanes: list[list[slice]] = [[] for _ in range(LANES)]
-        for cut, (start, end) in zip(cuts, pairwise([*firsts[cuts].tolist(), len(self)]), strict=True):
-            lanes[lane[cut]].append(slice(start, end))
-        return lanes
-
     def batch(self, pairs: slice) -> PairBatch:
         bounds = self._row_starts[pairs.start : pairs.stop + 1]
         rows = self._order[bounds[0] : bounds[-1]]
         return PairBatch(self._users[pairs], self._venues[pairs], *self._updates(rows, bounds - bounds[0]))
 
     def by_user(self, batch: PairBatch) -> dict[str, dict[str, PairUpdate]]:
-        venues = self.venue_ids[batch.venues].tolist()
         updates = [batch.updates[position] for position in batch.update_of.tolist()]
-        firsts = np.flatnonzero(np.diff(batch.users, prepend=-1))
-        spans = pairwise([*firsts.tolist(), len(venues)])
-        return {
-            user: dict(zip(venues[start:end], updates[start:end], strict=True))
-            for user, (start, end) in zip(self.user_ids[batch.users[firsts]], spans, strict=True)
-        }
+        return self._nested(batch.users, batch.venues, updates)
 
     def batches(self, batch_pairs: int) -> Iterator[PairBatch]:
         return (self.batch(pairs) for lane in self.lanes(batch_pairs) for pairs in lane)
@@ -184,9 +202,10 @@ def _joined(parts: list[NDArray[Any]]) -> NDArray[Any]:
     return parts[0] if len(parts) == 1 else np.concatenate(parts)
 
 
-def _checkin_ids(tables: list[pd.DataFrame]) -> "pa.Array | None":
-    if not any("checkin_id" in table for table in tables):
+def texts_of(tables: list[pd.DataFrame], name: str) -> "pa.Array | None":
+    """A column that tables and rows may lack, with "" for what is missing."""
+    if not any(name in table for table in tables):
         return None
-    columns = [table.get("checkin_id", pd.Series(index=table.index, dtype="str")) for table in tables]
+    columns = [table.get(name, pd.Series(index=table.index, dtype="str")) for table in tables]
     ids = pa.Table.from_pandas(pd.concat(columns).to_frame("id"), preserve_index=False)["id"]
     return pc.fill_null(ids.combine_chunks(), "")  # taking rows from chunks would copy them all each time

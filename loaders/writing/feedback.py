@@ -1,6 +1,6 @@
 """A load's feedback: its rows by pair, and the scale and kinds that they need."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -12,6 +12,8 @@ from venuerec.cypher.feedback_rules import kinds_in_use, read_feedback_rules, ru
 from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import ConflictError, InputError
 from venuerec.domain.feedback import RATING, Feedback, FeedbackRules, Scale
+from venuerec.domain.feedback_tombstones import FeedbackFilter
+from venuerec.domain.tombstones import Tombstone
 from venuerec.loaders.tables import FeedbackTable
 from venuerec.loaders.writing.batches import RowsByPair, texts_of
 
@@ -30,15 +32,18 @@ class FeedbackRows(RowsByPair):
         bounds = self._row_starts[pairs.start : pairs.stop + 1]
         rows = self._order[bounds[0] : bounds[-1]]
         values = [None if value != value else value for value in self._values[rows].tolist()]
-        texts = ([""] * len(rows) if column is None else column.take(rows).to_pylist() for column in self._texts)
-        feedback = tuple(map(Feedback, self._kinds[rows].tolist(), self._times[rows].tolist(), values, *texts))
+        texts = (
+            [""] * len(rows) if column is None else column.take(rows).to_pylist() for column in self._texts
+        )
+        feedback = tuple(
+            map(Feedback, self._kinds[rows].tolist(), self._times[rows].tolist(), values, *texts)
+        )
         news = [feedback[start:end] for start, end in pairwise((bounds - bounds[0]).tolist())]
         return self._nested(self._users[pairs], self._venues[pairs], news)
 
-    def said_only_by(self, users: Collection[str]) -> Iterator[tuple[str, str, tuple[Feedback, ...]]]:
-        """The pairs of those venues that have no rows of any other user."""
-        for user, venue, pair in self._pairs_only_of(users):
-            yield user, venue, self.by_user(pair)[user][venue]
+    def survives(self, stone: Tombstone, venue: str, pair: slice) -> bool:
+        (by_venue,) = self.by_user(pair).values()
+        return bool(FeedbackFilter(stone).survivors(venue, by_venue[venue]))
 
 
 def rules_for(graph: Graph, files: Sequence[FeedbackTable]) -> FeedbackRules | None:

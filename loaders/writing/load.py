@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from more_itertools import chunked, map_reduce
 
+from venuerec.cypher.feedback import record_feedback
+from venuerec.cypher.feedback_rules import change_feedback_rules
 from venuerec.cypher.files import begin_file, claim_batch, finish_file
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
@@ -18,23 +20,25 @@ from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import save_users
 from venuerec.cypher.venues import BATCH, HeldBack, change_rules, create_venues, describe_venues, release
 from venuerec.cypher.visits import Outcome, PairUpdates, record
-from venuerec.domain.counting import PairHistory, Source
+from venuerec.domain.counting import Source
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.tombstones import Tombstone
 from venuerec.loaders.garbage import rare_garbage_collection
 from venuerec.loaders.tables import Dataset
-from venuerec.loaders.writing.batches import ADDED_BATCH_PAIRS, BATCH_PAIRS, LANES
+from venuerec.loaders.writing.batches import ADDED_BATCH_PAIRS, BATCH_PAIRS, LANES, RowsByPair
+from venuerec.loaders.writing.feedback import FeedbackRows
 from venuerec.loaders.writing.plan import Choice, LoadPart, Plan, plan_load
 
 SMALLEST_SHARE = 500
 
 Advance = Callable[[float], None]  # told of each batch's pairs
+Survives = Callable[[Tombstone, str, slice], bool]  # whether any of a pair's rows outlive an erasure
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
 
 def load_dataset(graph: Graph, dataset: Dataset, choice: Choice | None = None) -> Outcome:
-    return write_load(graph, dataset, plan_load(graph, dataset.activities, choice), lambda _: None)
+    return write_load(graph, dataset, plan_load(graph, dataset, choice), lambda _: None)
 
 
 def write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) -> Outcome:
@@ -46,6 +50,8 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
     # Venues come before visits, so that norms leave out the travel venues from the start.
     if dataset.taxonomy:
         change_rules(graph, lambda rules: rules.with_taxonomy(dataset.taxonomy))
+    if rules := plan.feedback_rules:
+        change_feedback_rules(graph, lambda _: rules)
     erased = _erased_venues(graph, plan)
     catalogued = dataset.catalogued if dataset.mentioned or dataset.catalogued else dataset.venues
     mentioned = [venue for venue in dataset.mentioned if venue.id not in erased]
@@ -60,6 +66,9 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
             begin_file(graph, part.pairs.digest, adds=part.source is Source.LOG)
         outcome += _write_part(graph, part, erased, advance)
         touched.update(part.pairs.venue_ids)
+    if plan.feedback:
+        outcome += _write_feedback(graph, plan.feedback, erased, advance)
+        touched.update(plan.feedback.venue_ids)
     # A later check-in may have brought a removed venue back.
     held = _describe(
         graph, *([one for one in said if one.id in held.venues] for said in (catalogued, mentioned))
@@ -74,19 +83,25 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
 
 def _erased_venues(graph: Graph, plan: Plan) -> set[str]:
     """Those whose every row was erased. Such rows neither create a venue nor describe it."""
-    doubtful, visited = set(), set()
-    for part in [*plan.parts, *plan.loaded_before]:
+    doubtful, heard = set(), set()
+    tables: list[tuple[RowsByPair, Survives]] = [
+        (part.pairs, partial(part.pairs.survives, source=part.source))
+        for part in [*plan.parts, *plan.loaded_before]
+    ]
+    if plan.feedback:
+        tables.append((plan.feedback, plan.feedback.survives))
+    for rows, survives in tables:
         tombstones: dict[str, Tombstone] = {}
-        for users in chunked(part.pairs.user_ids, BATCH):
+        for users in chunked(rows.user_ids, BATCH):
             tombstones |= graph.write(partial(read_user_tombstones, users=users))
         only_theirs = set()
-        for user, venue, update in part.pairs.visited_only_by(tombstones):
+        for user, venue, pair in rows.pairs_only_of(tombstones):
             only_theirs.add(venue)
-            if tombstones[user].survivors(venue, update, part.source, PairHistory()).rows:
-                visited.add(venue)
+            if survives(tombstones[user], venue, pair):
+                heard.add(venue)
         doubtful |= only_theirs
-        visited.update(venue for venue in part.pairs.venue_ids if venue not in only_theirs)
-    return doubtful - visited
+        heard.update(venue for venue in rows.venue_ids if venue not in only_theirs)
+    return doubtful - heard
 
 
 def _describe(graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts]) -> HeldBack:
@@ -119,7 +134,6 @@ def _shares(ids: Sequence[str]) -> Iterable[list[str]]:
 
 def _write_part(graph: Graph, part: LoadPart, erased: set[str], advance: Advance) -> Outcome:
     handles = resolve_venues(graph, [venue for venue in part.pairs.visited_venue_ids if venue not in erased])
-    stopping = Event()
 
     def write_batch(transaction: Transaction, updates: PairUpdates, number: int) -> Outcome:
         if part.source is Source.LOG and not claim_batch(transaction, part.pairs.digest, number):
@@ -127,17 +141,35 @@ def _write_part(graph: Graph, part: LoadPart, erased: set[str], advance: Advance
             return Outcome(repeated=rows)
         return record(transaction, updates, part.source, handles)
 
+    def write(pairs: slice) -> Outcome:
+        updates = part.pairs.by_user(part.pairs.batch(pairs))
+        return graph.write(partial(write_batch, updates=updates, number=pairs.start))
+
+    lanes = part.pairs.lanes(ADDED_BATCH_PAIRS if part.source is Source.LOG else BATCH_PAIRS)
+    return _write_lanes(write, lanes, advance)
+
+
+def _write_feedback(graph: Graph, rows: FeedbackRows, erased: set[str], advance: Advance) -> Outcome:
+    handles = resolve_venues(graph, [venue for venue in rows.venue_ids if venue not in erased])
+
+    def write(pairs: slice) -> Outcome:
+        return graph.write(partial(record_feedback, updates=rows.by_user(pairs), handles=handles))
+
+    return _write_lanes(write, rows.lanes(BATCH_PAIRS), advance)
+
+
+def _write_lanes(write: Callable[[slice], Outcome], lanes: list[list[slice]], advance: Advance) -> Outcome:
+    stopping = Event()
+
     def write_lane(lane: list[slice]) -> Outcome:
         outcome = Outcome()
         for pairs in lane:
             if stopping.is_set():
                 break
-            updates = part.pairs.by_user(part.pairs.batch(pairs))
-            outcome += graph.write(partial(write_batch, updates=updates, number=pairs.start))
+            outcome += write(pairs)
             advance(pairs.stop - pairs.start)
         return outcome
 
-    lanes = part.pairs.lanes(ADDED_BATCH_PAIRS if part.source is Source.LOG else BATCH_PAIRS)
     return sum(side_by_side(write_lane, lanes, stopping), Outcome())
 
 

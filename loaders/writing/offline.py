@@ -20,6 +20,7 @@ from venuerec.cypher.venue_properties import to_properties
 from venuerec.cypher.visits import Outcome
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory, Source, plain_number
+from venuerec.domain.feedback import FeedbackRules
 from venuerec.domain.records import VenueFacts
 from venuerec.loaders.garbage import rare_garbage_collection
 from venuerec.loaders.tables import Dataset
@@ -43,7 +44,12 @@ class Prepared:
 
 @rare_garbage_collection()
 def prepare_import(
-    folder: Path, dataset: Dataset, part: LoadPart, rules: CategoryRules, advance: Callable[[float], None]
+    folder: Path,
+    dataset: Dataset,
+    part: LoadPart,
+    rules: CategoryRules,
+    feedback_rules: FeedbackRules,
+    advance: Callable[[float], None],
 ) -> Prepared:
     """Holds the part's visits and all that derives from them, and of the venues what keeps them off
     lists. The rest of the dataset is written afterwards, the ordinary way."""
@@ -78,7 +84,8 @@ def prepare_import(
     # With its marker the graph is ours even if we are killed before its indexes are made.
     tokens = {"identity": str(uuid4()), "catalogue": str(uuid4())}
     files.add_node("Venuerec", id="store", format=FORMAT, steps=list(STEPS), **tokens)
-    files.add_node("VenuerecRules", text=rules.to_json(), token=str(uuid4()))
+    feedback = dict.fromkeys(("feedback", "feedback_applied"), feedback_rules.to_json())
+    files.add_node("VenuerecRules", text=rules.to_json(), token=str(uuid4()), **feedback)
     if part.tallied:
         files.add_node("VenuerecFile", id=part.pairs.digest, adds=part.source is Source.LOG, done=True)
     options = [

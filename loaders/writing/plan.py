@@ -8,8 +8,10 @@ from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import count_nodes
 from venuerec.domain.counting import Source
 from venuerec.domain.errors import ConflictError
-from venuerec.loaders.tables import Activity
+from venuerec.domain.feedback import FeedbackRules
+from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.batches import BATCH_PAIRS, PairRows
+from venuerec.loaders.writing.feedback import FeedbackRows, rules_for
 
 Choice = Literal["replace", "add"]
 _SOURCES = {"replace": Source.EXPORT, "add": Source.LOG}
@@ -31,16 +33,20 @@ class LoadPart:
 class Plan:
     parts: list[LoadPart] = field(default_factory=list)
     loaded_before: list[LoadPart] = field(default_factory=list)
+    feedback: FeedbackRows | None = None
+    feedback_rules: FeedbackRules | None = None  # if they must change
 
     @property
     def pairs(self) -> int:
-        return sum(len(part.pairs) for part in self.parts)
+        return sum(len(part.pairs) for part in self.parts) + len(self.feedback or ())
 
 
-def plan_load(graph: Graph, activities: list[Activity], choice: Choice | None) -> Plan:
-    """Check-ins and stated totals go together. Each tallied file goes by itself, after them."""
+def plan_load(graph: Graph, dataset: Dataset, choice: Choice | None) -> Plan:
+    """Check-ins and stated totals go together. Each tallied file follows by itself, then feedback."""
     plan = Plan()
-    activities = [activity for activity in activities if len(activity.rows)]
+    if feedback := [table for table in dataset.feedback if len(table.rows)]:
+        plan.feedback, plan.feedback_rules = FeedbackRows(feedback), rules_for(graph, feedback)
+    activities = [activity for activity in dataset.activities if len(activity.rows)]
     if stated := [activity for activity in activities if not activity.tallied]:
         plan.parts.append(LoadPart(PairRows(stated), Source.FILE))
     for activity in activities:

@@ -95,6 +95,6 @@ def test_a_load_is_waited_for_and_a_broken_one_is_found(graph, monkeypatch, kill
             raise InterruptedError
 
     with ThreadPoolExecutor() as threads, suppress(InterruptedError):
-        write_load(graph, dataset, plan_load(graph, dataset.activities, None), midway)
+        write_load(graph, dataset, plan_load(graph, dataset, None), midway)
     assert answers[0]
     assert ("venue.loading" in checks[0].result().mismatches) == killed

@@ -80,7 +80,7 @@ def test_an_unfinished_load_lists_no_private_venue(graph, api, tmp_path):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        write_load(graph, dataset, plan_load(graph, dataset.activities, None), die)
+        write_load(graph, dataset, plan_load(graph, dataset, None), die)
     check_in(api, "ada", "attic")
     assert ids(recommended(api, "stranger")) == ["cafe"]
     assert ids(api.get("/v1/venues").json()["items"]) == ["cafe"]

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from venuerec.domain.feedback import KEPT, Feedback, FeedbackRules, Scale
-from venuerec.domain.feedback_history import absorb, from_properties, to_properties
+from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties
 from venuerec.domain.values import NO_TIME
 
 RULES = FeedbackRules()
@@ -45,7 +45,7 @@ def test_the_order_of_arrival_changes_nothing(data):
 def test_a_file_with_ties_loads_again_and_loads_back_unchanged(rows):
     history = absorb([], rows).history
     assert absorb(history, rows) == (history, 0, 0)
-    assert absorb([], history).history == history == from_properties(to_properties(history))
+    assert absorb([], history).history == history == feedback_in(feedback_properties(history))
 
 
 def test_the_latest_rating_holds_and_reviews_do_not_add_up():
@@ -93,4 +93,6 @@ def test_a_dislike_outweighs_any_number_of_checkins(history, disliked):
 )
 def test_low_ratings_on_other_scales(scale, dislikes):
     values = range(scale.low, scale.high + 1)
-    assert [value for value in values if FeedbackRules(scale).opinion(0, [rating(value)]).disliked] == dislikes
+    assert [
+        value for value in values if FeedbackRules(scale).opinion(0, [rating(value)]).disliked
+    ] == dislikes

@@ -99,7 +99,11 @@ def test_racing_retries_and_checkins_count_once(graph, api, driver):
 
     def post(job):
         user, venue, kind, value, id_ = job
-        answer = give_feedback(api, user, venue, kind, value, id=id_) if kind else check_in(api, user, venue, id=id_)
+        answer = (
+            give_feedback(api, user, venue, kind, value, id=id_)
+            if kind
+            else check_in(api, user, venue, id=id_)
+        )
         return answer["recorded"]
 
     with ThreadPoolExecutor(8) as pool:
@@ -224,7 +228,10 @@ def test_the_command_changes_the_rules_and_weighs_stored_pairs_anew(graph, api, 
     assert "1 pairs changed" in cli("feedback", "scale", 1, 10).output
     cli("feedback", "add", "booking", "--weight", 3)
     stored = dump(driver)
-    assert (stored["User", "ann"]["norm_raw"], stored["FEEDBACK", "ann", "inn"].get("been", False)) == (3, False)
+    assert (stored["User", "ann"]["norm_raw"], stored["FEEDBACK", "ann", "inn"].get("been", False)) == (
+        3,
+        False,
+    )
     assert "Stored ratings run from 4 to 4" in cli("feedback", "scale", -2, 2, ok=False).output
     assert "is stored" in cli("feedback", "remove", "booking", ok=False).output
     for wrong in (["scale", 5, 1], ["scale", 1, "nan"], ["add", "view", "--weight", 1], ["remove", "click"]):

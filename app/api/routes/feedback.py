@@ -34,7 +34,9 @@ class PostedFeedback(BaseModel, extra="forbid"):
     )
     id: NewCheckinId | None = Field(None, description="With an id or a time, a retry counts once.")
     time: PastMoment | None = Field(None, description="UTC unless it names a zone. Left out, it is now.")
-    source: NewLabel | None = Field(None, description="Where it came from, such as the screen that showed it.")
+    source: NewLabel | None = Field(
+        None, description="Where it came from, such as the screen that showed it."
+    )
 
     def as_stored(self) -> PairFeedback:
         time = to_time(self.time) if self.time else NO_TIME
@@ -107,7 +109,9 @@ async def get_feedback(
 
 
 @router.delete(USER + "/feedback", status_code=204)
-async def delete_feedback(request: Request, user_id: PathId, which: Annotated[WhichFeedback, Query()]) -> None:
+async def delete_feedback(
+    request: Request, user_id: PathId, which: Annotated[WhichFeedback, Query()]
+) -> None:
     """Erases what the same GET would list, so all of it if nothing is named. No file brings it back."""
     service = service_of(request)
     await service.run_long(erase_feedback, service.graph, user_id, which.selection())

@@ -1,4 +1,4 @@
-// First half of every write of visits: locks the users, then reads what is stored for their pairs.
+// First half of every write of visits or feedback: locks the users, then reads what is stored for their pairs.
 // $batch.venues has venues' ids, each with its tombstone's. Those that are missing are created, unless a
 // tombstone may yet refuse their check-ins: then only once the caller has found that some are $batch.kept.
 CALL () {
@@ -35,8 +35,16 @@ CALL () {
   UNWIND row.venues AS id
   MATCH (venue:Venue {id: id})
   WITH user, venue
-  MATCH (user)-[visit:VISITED]->(venue)
-  RETURN collect([user.id, venue.id, elementId(visit), properties(visit)]) AS visits
+  MATCH (user)-[pair:VISITED|FEEDBACK]->(venue)
+  RETURN collect([type(pair), user.id, venue.id, elementId(pair), properties(pair)]) AS pairs
 }
-MATCH (store:Venuerec)
-RETURN store.catalogue AS catalogue, ids, handles, travel, visits, tombstones, venue_tombstones
+CALL () {
+  UNWIND $batch.shown AS ids
+  MATCH (user:User {id: ids[0]}), (venue:Venue {id: ids[1]})
+  WITH user, venue
+  MATCH (user)-[pair:SHOWN]->(venue)
+  RETURN collect([type(pair), user.id, venue.id, elementId(pair), properties(pair)]) AS shown
+}
+MATCH (store:Venuerec), (rules:VenuerecRules)
+RETURN store.catalogue AS catalogue, rules.feedback AS rules, ids, handles, travel, pairs + shown AS pairs,
+       tombstones, venue_tombstones

@@ -1,13 +1,13 @@
-// Second half of every write of visits, under the locks that `open` took.
+// Second half of every write of visits or feedback, under the locks that `open` took.
 CALL () {
   UNWIND $batch.changed AS row
-  MATCH ()-[visit:VISITED]->() WHERE elementId(visit) = row.handle
-  SET visit = row.properties
+  MATCH ()-[pair]->() WHERE elementId(pair) = row.handle
+  SET pair = row.properties
 }
 CALL () {
   UNWIND $batch.removed AS handle
-  MATCH ()-[visit:VISITED]->() WHERE elementId(visit) = handle
-  DELETE visit
+  MATCH ()-[pair]->() WHERE elementId(pair) = handle
+  DELETE pair
 }
 CALL () {
   UNWIND $batch.users AS row
@@ -22,13 +22,18 @@ CALL () {
     CREATE (user)-[visit:VISITED]->(venue)
     SET visit += $batch.properties[row.visits[i]]
   }
+  CALL (user, row) {
+    UNWIND range(0, coalesce(size(row.feedback[0]), 0) - 1) AS i
+    MATCH (venue) WHERE elementId(venue) = row.feedback[0][i]
+    CREATE (user)-[said:FEEDBACK]->(venue)
+    SET said += $batch.properties[row.feedback[1][i]]
+  }
   // Norms that only grow are adjusted. Others are recomputed, since a difference can lose all its digits.
   CALL (user, row) {
     UNWIND CASE WHEN row.growth IS NULL THEN [1] END AS once
-    MATCH (user)-[visit:VISITED]->(venue) WHERE NOT venue.travel
-    WITH visit, visit.count AS count
-    WITH count, CASE count WHEN 1 THEN 1 ELSE visit.weight END AS weight  // spares most visits a second read
-    RETURN sum(weight ^ 2) AS log, sum(count ^ 2) AS raw, count(*) AS binary
+    MATCH (user)-[pair:VISITED|FEEDBACK]->(venue) WHERE NOT venue.travel
+    WITH pair, pair.weight AS weight WHERE weight > 0
+    RETURN sum(weight ^ 2) AS log, sum(coalesce(pair.strength, pair.count) ^ 2) AS raw, count(*) AS binary
   }
   SET user.norm_log = sqrt(coalesce(coalesce(user.norm_log, 0) ^ 2 + row.growth.log, log)),
       user.norm_raw = sqrt(coalesce(coalesce(user.norm_raw, 0) ^ 2 + row.growth.raw, raw)),
