@@ -34,7 +34,8 @@ def user_mismatches(user: StoredUser, rules: FeedbackRules) -> Iterator[Mismatch
     counts, strengths = {}, {}
     with_feedback = {venue for venue, _, _ in user.feedback}
     for venue, travel, stored in user.visits:
-        expected = _pair_values(stored) | (NO_STRENGTH if venue in with_feedback else {"strength": None})
+        expected = _pair_values(stored)
+        expected.update(NO_STRENGTH if venue in with_feedback else {"strength": None})
         yield from _differences(user.id, venue, stored, expected)
         if len(times := stored.get("times", ())) > 1 and (distinct := _distinct(stored)) != len(times):
             yield Mismatch(user.id, venue, "checkins", len(times), distinct)
@@ -48,7 +49,7 @@ def user_mismatches(user: StoredUser, rules: FeedbackRules) -> Iterator[Mismatch
             yield mismatch._replace(field=_OF_FEEDBACK + mismatch.field)
         if not travel:
             strengths[venue] = opinion.strength
-    for venue, *_, stored in [*user.feedback, *user.shown]:
+    for venue, _, stored in [*user.feedback, *user.shown]:
         history = feedback_in(stored)
         if len(history) != (distinct := len(absorb([], history).history)):
             yield Mismatch(user.id, venue, _OF_FEEDBACK + "pieces", len(history), distinct)

@@ -170,13 +170,13 @@ class Changes:
         user, venue = pair
         visited = visit.properties() | (NO_STRENGTH if feedback else {}) if visit.count > 0 else {}
         said = with_opinion(feedback, visit.count, stored.rules)
-        before = 0
+        before = 0.0
         for found, wanted, touch in (
             (stored.visits.get(pair), visited, self.touch),
             (stored.feedback.get(pair), said, self.touch_feedback),
         ):
             if found:
-                before = found[1].get("strength", found[1].get("count", 0))
+                before = found[1].get("strength", found[1].get("count")) or 0
                 if wanted != found[1]:
                     self.replace(user, found[0], wanted)
             elif wanted:

@@ -27,12 +27,12 @@ class StoredUser(NamedTuple):
     returned: bool  # erased once, and has come back since
     visits: list[tuple[str, bool, Properties]]  # the venue's id, whether it is travel, and the pair
     feedback: list[tuple[str, bool, Properties]]  # the same, of `FEEDBACK`
-    shown: list[tuple[str, Properties]]
+    shown: list[tuple[str, bool, Properties]]
 
     def all_feedback(self) -> dict[str, list[Feedback]]:
         """By venue, in order."""
         found: dict[str, list[Feedback]] = {}
-        for venue, *_, stored in sorted([*self.feedback, *self.shown], key=itemgetter(0)):
+        for venue, _, stored in sorted([*self.feedback, *self.shown], key=itemgetter(0)):
             found.setdefault(venue, []).extend(feedback_in(stored))
         return found
 

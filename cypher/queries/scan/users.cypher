@@ -6,5 +6,5 @@ RETURN collect([
   EXISTS { (stone:VenuerecTombstone {id: row.tombstone} WHERE stone.erased_at IS NOT NULL) },
   COLLECT { MATCH (user)-[visit:VISITED]->(venue:Venue) RETURN [venue.id, venue.travel, properties(visit)] },
   COLLECT { MATCH (user)-[said:FEEDBACK]->(venue:Venue) RETURN [venue.id, venue.travel, properties(said)] },
-  COLLECT { MATCH (user)-[shown:SHOWN]->(venue:Venue) RETURN [venue.id, properties(shown)] }
+  COLLECT { MATCH (user)-[shown:SHOWN]->(venue:Venue) RETURN [venue.id, venue.travel, properties(shown)] }
 ]) AS users
