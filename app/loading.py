@@ -10,6 +10,7 @@ from venuerec.app.database import local_server
 from venuerec.app.localdb.bulk_import import ImportRefusedError, bulk_import
 from venuerec.app.settings import Settings
 from venuerec.cypher.address import Address
+from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import count_nodes, holds_anything, open_store
@@ -17,6 +18,7 @@ from venuerec.cypher.sync import SyncPlan, apply_sync, plan_sync
 from venuerec.cypher.venues import count_categories
 from venuerec.cypher.visits import Outcome
 from venuerec.domain.errors import InputError
+from venuerec.domain.feedback import KEPT
 from venuerec.loaders.reading.dataset import Reading
 from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.load import write_load
@@ -75,7 +77,7 @@ def run_load(
     """A sync that would close most of the catalogue raises `MassClosureError`, unless told `yes`."""
     with open_store(address) as graph:
         before = count_nodes(graph)
-        plan = plan_load(graph, dataset.activities, choice)
+        plan = plan_load(graph, dataset, choice)
         closures = plan_sync(graph, {venue.id for venue in dataset.catalogued}) if sync else SyncPlan()
         if not yes:
             closures.require_plausible()
@@ -96,11 +98,11 @@ def _import_first_part(
     if server.used_by_others():
         return address, plan, Outcome()
     with Graph(address) as graph:
-        rules = graph.write(read_rules)
+        rules, feedback_rules = graph.write(read_rules), graph.write(read_feedback_rules)
     try:
         with TemporaryDirectory(prefix="venuerec-import-") as folder:
             with progress.task("Preparing a bulk import", len(first.pairs)) as advance:
-                prepared = prepare_import(Path(folder), dataset, first, rules, advance)
+                prepared = prepare_import(Path(folder), dataset, first, rules, feedback_rules, advance)
             progress.note("Importing with neo4j-admin.")
             address = bulk_import(server, prepared.arguments, _is_empty)
     except (UnsuitableError, ImportRefusedError):
@@ -125,14 +127,15 @@ def _finish(
             "erased earlier": outcome.erased,
             "at a deleted venue": outcome.deleted,
             "a total of 0": outcome.zero,
+            f"older than a pair's latest {KEPT}": outcome.outdated,
         }
     )
-    for activity in dataset.activities:
-        skipped.update(activity.skipped)
+    for table in dataset.tables:
+        skipped.update(table.skipped)
     users, venues = count_nodes(graph)
     categories = count_categories(graph)
     return LoadReport(
-        rows_read=sum(activity.rows_read for activity in dataset.activities),
+        rows_read=sum(table.rows_read for table in dataset.tables),
         loaded=outcome.new,
         duplicates=outcome.repeated + sum(activity.replaced for activity in dataset.activities),
         skipped=skipped.total(),

@@ -16,14 +16,14 @@ from venuerec.app.similarity.measures import MEASURES, Measure
 from venuerec.app.similarity.options import MIN_CHECKINS, MIN_USERS
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import count_nodes
-from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, venues_table
+from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, feedback_table, venues_table
 from venuerec.loaders.exporting.tables import Format, choose_format, write_table
 
 Command = Callable[..., None]
 
 _OF_PAIRS: list[Format] = ["csv", "semicolon", "mahout", "parquet"]
 _OF_VENUES: list[Format] = ["csv", "semicolon", "parquet", "geojson"]
-_OF_SIMILARITY: list[Format] = ["csv", "semicolon", "parquet"]
+_OF_OTHERS: list[Format] = ["csv", "semicolon", "parquet"]
 TOP = 20
 
 
@@ -49,6 +49,13 @@ def checkins(**where: Any) -> None:
 
 
 @export.command()
+@destination(_OF_OTHERS)
+def feedback(**where: Any) -> None:
+    """Every rating, like and other feedback. Loads back."""
+    _export(feedback_table, _OF_OTHERS, **where)
+
+
+@export.command()
 @destination(_OF_VENUES)
 def venues(**where: Any) -> None:
     """Every venue, private and hidden ones too. Loads back."""
@@ -68,7 +75,7 @@ def visits(min_checkins: float | None, min_users: int | None, **where: Any) -> N
 
 
 @export.command()
-@destination(_OF_SIMILARITY)
+@destination(_OF_OTHERS)
 @click.option("--measure", type=click.Choice(list(MEASURES)), default="cosine", show_default=True)
 @click.option("--top", type=click.IntRange(1, 10**6), metavar="K", help=f"For each venue.  [default: {TOP}]")
 @click.option("--all-pairs", is_flag=True, help="Every pair with a similarity above 0, in both directions.")
@@ -84,7 +91,7 @@ def similarity(
     filters = Filters(include_travel=True, min_checkins=min_checkins, min_users=min_users)
     top = None if all_pairs else top or TOP
     table = partial(similarity_table, filters=filters, measure=measure, top=top)
-    _export(table, _OF_SIMILARITY, **where)
+    _export(table, _OF_OTHERS, **where)
 
 
 def _export(
@@ -100,7 +107,7 @@ def _export(
     format_ = choose_format(output, chosen, formats)
     with open_graph(current_settings()) as graph:
         users, venues = count_nodes(graph)
-        size = users if table is checkins_table else venues
+        size = users if table in (checkins_table, feedback_table) else venues
         with terminal.progress("Exporting", size, beside_output=output is None) as advance:
             written = write_table(*table(graph, format_, advance), output, format_)
     terminal.note(f"Wrote {written:,} rows to {output or 'standard output'}.")

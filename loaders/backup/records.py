@@ -7,6 +7,7 @@ from venuerec.cypher.scan import Properties, StoredUser
 from venuerec.cypher.venue_state import VenueState
 from venuerec.domain.counting import PairHistory, PairUpdate
 from venuerec.domain.edits import Edits
+from venuerec.domain.feedback import Feedback
 from venuerec.domain.privacy import Withheld
 from venuerec.domain.records import Origin, UserFacts, VenueFacts
 from venuerec.loaders.backup.archive import Record
@@ -26,6 +27,11 @@ def user_record(user: StoredUser) -> Record:
     visits = {
         venue: _stated(PairHistory.from_properties(pair), _VISIT_DEFAULTS) for venue, _, pair in user.visits
     }
+    if feedback := user.all_feedback():
+        record["feedback"] = {
+            venue: [{"kind": one.kind} | _stated(one, Feedback._field_defaults) for one in history]
+            for venue, history in feedback.items()
+        }
     return record | {"visits": visits}
 
 
@@ -60,3 +66,8 @@ def venue_state(record: Record) -> VenueState:
 
 def update(visit: Record) -> PairUpdate:
     return PairHistory(**visit).restated()
+
+
+def user_feedback(record: Record) -> dict[str, tuple[Feedback, ...]]:
+    stated = record.get("feedback", {})
+    return {venue: tuple(Feedback(**one) for one in history) for venue, history in stated.items()}

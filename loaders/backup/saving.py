@@ -7,6 +7,7 @@ import orjson
 
 from venuerec.cypher.backup import restore_is_unfinished, scan_records
 from venuerec.cypher.experiments import list_experiments, stream_exposures
+from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.scan import scan_users, scan_venues
@@ -36,11 +37,15 @@ def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> 
             raise ConflictError("A load with --add ran during the backup.", "Back up once it has ended.")
         yield from files_before
 
-    # Venues and tombstones are read after users, so that whatever is deleted meanwhile stays deleted.
+    def rules() -> Iterator[Record]:
+        feedback = orjson.loads(graph.write(read_feedback_rules).to_json())
+        yield orjson.loads(graph.write(read_rules).to_json()) | {"feedback": feedback}
+
+    # Users are read first, so that whatever is deleted meanwhile stays deleted, and the rules fit them.
     parts: dict[str, Iterable[Record]] = {
-        "rules": [orjson.loads(graph.write(read_rules).to_json())],
         "users": counted(map(user_record, scan_users(graph))),
         "venues": counted(map(venue_record, scan_venues(graph))),
+        "rules": rules(),
         "experiments": [experiment._asdict() for experiment in list_experiments(graph)],
         "exposures": (exposure._asdict() for exposure in stream_exposures(graph)),
         "tombstones": scan_records(graph, "tombstones"),

@@ -1,4 +1,4 @@
-"""Check-ins and venues as tables that load back."""
+"""Check-ins, feedback and venues as tables that load back."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -27,6 +27,10 @@ _PAIR = {"user_id": pa.string(), "venue_id": pa.string()}
 _COUNT = {"count": pa.float64()}
 _PLACE = {"latitude": pa.float64(), "longitude": pa.float64()}
 _CHECKINS = _PAIR | {"checkin_id": pa.string(), "time": TIME} | _COUNT
+_FEEDBACK = _PAIR | {
+    "kind": pa.string(), "value": pa.float64(), "feedback_id": pa.string(), "time": TIME,
+    "source": pa.string(),
+}  # fmt: skip
 _VENUES = (
     {"venue_id": pa.string(), "name": pa.string(), "category": TEXTS, "category_id": TEXTS}
     | _PLACE
@@ -62,6 +66,19 @@ def _history(user: str, venue: str, visit: PairHistory) -> Rows:
     if visit.total is not None or visit.added:
         yield user, venue, None, _known(visit.total_time), (visit.total or 0) + visit.added
     yield from checkins
+
+
+def feedback_table(graph: Graph, _: Format, advance: Advance) -> Table:
+    """A row for each piece that is kept. A pair's run in the order that decides their ties."""
+
+    def rows() -> Rows:
+        for user in scan_users(graph):
+            for venue, history in user.all_feedback().items():
+                for kind, time, value, id_, source in history:
+                    yield user.id, venue, kind, value, id_ or None, _known(time), source or None
+            advance(1)
+
+    return Table(pa.schema(_FEEDBACK), rows())
 
 
 def _known(time: int) -> int | None:
