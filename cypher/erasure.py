@@ -25,7 +25,7 @@ def erase_user(graph: Graph, user: str) -> None:
         tombstone = _tombstone(open_pairs(transaction, {user: []}), user)
         found = transaction.run("visits/of_user", user=user)
         pairs = {venue: PairHistory.from_properties(properties) for venue, properties, _ in found}
-        said, moment = _feedback_of(transaction, user) or [], now()
+        said, moment = _feedback_of(transaction, user, Selection()) or [], now()
         tombstone.erase_all(moment, pairs.items())
         bury_recent(tombstone, moment, said)
         keep_private(transaction, [Loss(user, venue, pair.count, 0) for venue, pair in pairs.items()])
@@ -68,12 +68,11 @@ def erase_feedback(graph: Graph, user: str, selection: Selection) -> None:
 
     def work(transaction: Transaction) -> None:
         lock_everyone(transaction)
-        said = _feedback_of(transaction, user, selection.venue)
-        if said is None:
+        erased = _feedback_of(transaction, user, selection)
+        if erased is None:
             raise unknown_user(user)
-        erased = [(venue, one) for venue, one in said if selection.holds(one)]
         venues = sorted(dict(erased))
-        stored = open_pairs(transaction, {user: venues}, shown=[(user, venue) for venue in venues])
+        stored = open_pairs(transaction, {user: venues}, shown={user: venues})
         if selection.kind:
             stored.rules.check_kind(selection.kind)
         if not erased:
@@ -93,13 +92,17 @@ def erase_feedback(graph: Graph, user: str, selection: Selection) -> None:
 
 
 def _feedback_of(
-    transaction: Transaction, user: str, venue: str | None = None
+    transaction: Transaction, user: str, selection: Selection
 ) -> list[tuple[str, Feedback]] | None:
     """Each with its venue. None if there is no such user."""
-    found = transaction.run("feedback/of_user", ask={"user": user, "venue": venue})
+    found = transaction.run("feedback/of_user", ask=selection._asdict() | {"user": user})
     if not found:
         return None
-    return [(id_, one) for id_, stored, _ in found[0]["pairs"] for one in feedback_in(stored)]
+    return [
+        (id_, one)
+        for id_, stored, _ in found[0]["pairs"]
+        for one in filter(selection.holds, feedback_in(stored))
+    ]
 
 
 def _tombstone(stored: OpenedPairs, user: str) -> Tombstone:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from venuerec.cypher.graph import Graph, Transaction
@@ -18,6 +19,8 @@ from venuerec.domain.feedback_tombstones import FeedbackFilter, Selection
 from venuerec.domain.values import NO_TIME, now
 
 FeedbackUpdates = Mapping[str, Mapping[str, tuple[Feedback, ...]]]  # by user, then by venue
+
+_without_time = attrgetter("kind", "value", "id", "source")
 
 
 class PairFeedback(NamedTuple):
@@ -54,7 +57,7 @@ def record_feedback(
     """
     in_bulk, venues = handles is not None, _venues(updates)
     said, shown = _split(updates)
-    stored = open_pairs(transaction, said, () if in_bulk else venues, shown=_pairs(shown))
+    stored = open_pairs(transaction, said, () if in_bulk else venues, shown=shown)
     locked = dict.fromkeys(updates, ())
     if handles is None:
         handles = stored.venues
@@ -75,8 +78,9 @@ def record_feedback(
         outcome.repeated += len(news) - new - outdated
         return history
 
-    @cache  # most pairs in a file of undated ratings are alike
-    def first_feedback(*history: Feedback) -> tuple[int, float]:
+    @cache  # most pairs in a file differ only in their times
+    def first_feedback(*pieces: tuple[str, float | None, str, str]) -> tuple[int, float]:
+        history = [Feedback(kind, NO_TIME, value, id_, source) for kind, value, id_, source in pieces]
         changes.properties.append(with_opinion(history, 0, stored.rules))
         return len(changes.properties) - 1, changes.properties[-1]["strength"]
 
@@ -89,22 +93,20 @@ def record_feedback(
                     stored, (user, venue), stored.visit_of(user, venue), history, handles
                 )
             else:
-                row, after = first_feedback(*absorbed((), news))
-                before = 0
-                new_venues, rows = changes.touch_feedback(user)
-                new_venues.append(handles.by_id[venue])
-                rows.append(row)
+                before, history = 0, absorbed((), news)
+                row, after = first_feedback(*map(_without_time, history))
+                times = None if history[-1].time == NO_TIME else [one.time for one in history]
+                changes.add_feedback(user, handles.by_id[venue], row, times)
             if after != before and venue not in handles.travel:
                 steps.append((before, after))
         changes.adjust_user(user, steps)
     changes.save(transaction)
     showings = {}
-    for user, venue in _pairs(shown):
-        _, properties = stored.shown.get((user, venue), ("", {}))
-        if (
-            wanted := feedback_properties(absorbed(feedback_in(properties), shown[user][venue]))
-        ) != properties:
-            showings[user, venue] = wanted
+    for user, by_venue in shown.items():
+        for venue, news in by_venue.items():
+            _, properties = stored.shown.get((user, venue), ("", {}))
+            if (wanted := feedback_properties(absorbed(feedback_in(properties), news))) != properties:
+                showings[user, venue] = wanted
     if showings:
         _save_shown(transaction, showings, stored, handles, awaited=not in_bulk)
     return outcome
@@ -126,10 +128,6 @@ def _save_shown(
             new[user].append([handles.by_id[venue], properties])
     users = [{"id": user, "stripe": stripe_of(user), "new": rows} for user, rows in new.items()]
     transaction.run("feedback/save_shown", batch={"changed": changed, "users": users, "awaited": awaited})
-
-
-def _pairs(updates: FeedbackUpdates) -> list[tuple[str, str]]:
-    return [(user, venue) for user, by_venue in updates.items() for venue in by_venue]
 
 
 def _venues(updates: FeedbackUpdates) -> set[str]:
@@ -184,7 +182,7 @@ def _survivors(
 
 def list_feedback(graph: Graph, user: str, selection: Selection) -> list[PairFeedback]:
     """The latest first, without that on hidden venues."""
-    found = graph.read("feedback/of_user", ask={"user": user, "venue": selection.venue})
+    found = graph.read("feedback/of_user", ask=selection._asdict() | {"user": user})
     if not found:
         raise unknown_user(user)
     listed = [

@@ -70,7 +70,7 @@ def open_pairs(
     *,
     kept: bool = False,
     loading: bool = False,
-    shown: Iterable[tuple[str, str]] = (),
+    shown: Mapping[str, Iterable[str]] | None = None,
 ) -> OpenedPairs:
     """Locks the users, reads those of their pairs that exist, and finds or creates the `venues`.
 
@@ -82,7 +82,8 @@ def open_pairs(
     users = [{"id": user, "venues": list(ids), "tombstone": fingerprint(user)} for user, ids in pairs.items()]
     stripes = sorted(set(map(stripe_of, pairs or venues[:1])))  # any one lock holds off changes to venues
     batch = {"stripes": stripes, "users": users, "venues": list(map(_with_tombstone, venues)), "kept": kept}
-    found = only_row(transaction.run("visits/open", batch=batch | {"loading": loading, "shown": list(shown)}))
+    showings = [{"id": user, "venues": list(ids)} for user, ids in (shown or {}).items()]
+    found = only_row(transaction.run("visits/open", batch=batch | {"loading": loading, "shown": showings}))
     handles = dict(zip(found["ids"], found["handles"], strict=True))
     removed = {
         id_: venue_tombstone(id_, stone, back=id_ in handles) for id_, stone in found["venue_tombstones"]
@@ -132,7 +133,7 @@ class Changes:
 
     awaited: bool = True  # whether the next request must see them; see `feed`
     new: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
-    new_feedback: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
+    new_feedback: dict[str, list[list[Any]]] = field(default_factory=dict)
     properties: list[dict[str, Any]] = field(default_factory=list)
     changed: list[dict[str, Any]] = field(default_factory=list)
     removed: list[str] = field(default_factory=list)
@@ -142,10 +143,15 @@ class Changes:
         """Has the user's norms renewed. Returns the handles and property rows of their new visits."""
         return self.new.setdefault(user, ([], []))
 
-    def touch_feedback(self, user: str) -> tuple[list[str], list[int]]:
-        """The same, for their new `FEEDBACK`."""
+    def add_visit(self, user: str, venue_handle: str, row: int) -> None:
+        venues, rows = self.touch(user)
+        venues.append(venue_handle)
+        rows.append(row)
+
+    def add_feedback(self, user: str, venue_handle: str, row: int, times: list[int] | None = None) -> None:
+        """`times` are for a row of properties that lacks them, so that pairs can share it."""
         self.touch(user)
-        return self.new_feedback.setdefault(user, ([], []))
+        self.new_feedback.setdefault(user, []).append([venue_handle, row, times])
 
     def replace(self, user: str, handle: str, properties: dict[str, Any]) -> None:
         """A relationship that is left with no properties is deleted."""
@@ -171,18 +177,16 @@ class Changes:
         visited = visit.properties() | (NO_STRENGTH if feedback else {}) if visit.count > 0 else {}
         said = with_opinion(feedback, visit.count, stored.rules)
         before = 0.0
-        for found, wanted, touch in (
-            (stored.visits.get(pair), visited, self.touch),
-            (stored.feedback.get(pair), said, self.touch_feedback),
+        for found, wanted, add in (
+            (stored.visits.get(pair), visited, self.add_visit),
+            (stored.feedback.get(pair), said, self.add_feedback),
         ):
             if found:
                 before = found[1].get("strength", found[1].get("count")) or 0
                 if wanted != found[1]:
                     self.replace(user, found[0], wanted)
             elif wanted:
-                venues, rows = touch(user)
-                venues.append((handles or stored.venues).by_id[venue])
-                rows.append(len(self.properties))
+                add(user, (handles or stored.venues).by_id[venue], len(self.properties))
                 self.properties.append(wanted)
         return before, said["strength"] if said else visit.count
 

@@ -110,6 +110,10 @@ def with_opinion(history: Sequence[Feedback], count: float, rules: FeedbackRules
     if not history:
         return {}
     strength, been, disliked = rules.opinion(count, history)
-    weight = float(log_weight(strength))
-    derived = {"strength": plain_number(strength), "weight": weight, "been": been, "disliked": disliked}
-    return feedback_properties(history) | derived
+    stored = feedback_properties(history)
+    stored["strength"], stored["weight"] = plain_number(strength), float(log_weight(strength))
+    if been:
+        stored["been"] = True
+    if disliked:
+        stored["disliked"] = True
+    return stored

@@ -34,15 +34,16 @@ CALL () {
   MATCH (user:User {id: row.id})
   UNWIND row.venues AS id
   MATCH (venue:Venue {id: id})
-  WITH user, venue
-  MATCH (user)-[pair:VISITED|FEEDBACK]->(venue)
+  // With both ends given, Neo4j goes through the shorter of their lists, whatever its statistics say.
+  CALL (user, venue) { MATCH (user)-[pair:VISITED|FEEDBACK]->(venue) RETURN pair }
   RETURN collect([type(pair), user.id, venue.id, elementId(pair), properties(pair)]) AS pairs
 }
 CALL () {
-  UNWIND $batch.shown AS ids
-  MATCH (user:User {id: ids[0]}), (venue:Venue {id: ids[1]})
-  WITH user, venue
-  MATCH (user)-[pair:SHOWN]->(venue)
+  UNWIND $batch.shown AS row
+  MATCH (user:User {id: row.id})
+  UNWIND row.venues AS id
+  MATCH (venue:Venue {id: id})
+  CALL (user, venue) { MATCH (user)-[pair:SHOWN]->(venue) RETURN pair }
   RETURN collect([type(pair), user.id, venue.id, elementId(pair), properties(pair)]) AS shown
 }
 MATCH (store:Venuerec), (rules:VenuerecRules)

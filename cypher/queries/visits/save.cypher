@@ -23,10 +23,10 @@ CALL () {
     SET visit += $batch.properties[row.visits[i]]
   }
   CALL (user, row) {
-    UNWIND range(0, coalesce(size(row.feedback[0]), 0) - 1) AS i
-    MATCH (venue) WHERE elementId(venue) = row.feedback[0][i]
-    CREATE (user)-[said:FEEDBACK]->(venue)
-    SET said += $batch.properties[row.feedback[1][i]]
+    UNWIND row.feedback AS new
+    MATCH (venue) WHERE elementId(venue) = new[0]
+    CREATE (user)-[said:FEEDBACK {times: new[2]}]->(venue)
+    SET said += $batch.properties[new[1]]
   }
   // Norms that only grow are adjusted. Others are recomputed, since a difference can lose all its digits.
   CALL (user, row) {
