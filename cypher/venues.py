@@ -186,8 +186,15 @@ def rederive(transaction: Transaction, ids: Sequence[str]) -> int:
 
 
 def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
-    """Each first category, whether its venues are travel, and their number; the commonest first."""
-    return [(category, travel, venues) for category, travel, venues in graph.stream("venues/categories")]
+    """Each category, whether its venues are travel, and their number; the commonest first.
+
+    A venue counts once: under the category that makes it travel, or else under its first.
+    """
+    rules = graph.write(read_rules)
+    counts: Counter[tuple[str | None, bool]] = Counter()
+    for category, travel, stated, venues in graph.stream("venues/categories"):
+        counts[rules.travel_category(*map(tuple, stated)) if stated else category, travel] += venues
+    return sorted(((*key, venues) for key, venues in counts.items()), key=lambda row: (-row[2], row[0] or ""))
 
 
 def _read(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]:

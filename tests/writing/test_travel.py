@@ -62,3 +62,8 @@ def test_a_late_taxonomy_and_a_venue_s_own_value(graph, api):
     load_text(graph, categories="\n".join(["category_id,category_name,category_label", *labels]))
     assert set(ids(recommended(api, "stranger"))) == {"ramen", "inn"}
     assert ids(recommended(api, "stranger", category="food")) == ["ramen"]
+
+
+def test_a_load_names_the_category_that_made_a_venue_travel(graph, cli):
+    venues = 'venue_id,categories,travel\ninn,"Bars, Hotels",\ntap,"Bars, Nightlife",\nkiosk,Shop,true\n'
+    assert "Taken as travel: Hotels: 1, Shop: 1." in cli("load", "--venues", "-", input=venues).stdout
