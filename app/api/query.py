@@ -8,8 +8,9 @@ from urllib.parse import unquote_plus
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
+from venuerec.app.fields import PathId
 from venuerec.app.validation import advice_on
 
 MOST_UNKNOWN = 5  # that one answer names, since each takes a search
@@ -20,6 +21,8 @@ _ADDED_ON_THE_WAY = re.compile(
     r"|cb|cache[-_]?bust(er)?|nocache|",
     re.IGNORECASE,
 )
+
+_PATH_ID: TypeAdapter[str] = TypeAdapter(PathId)
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -56,6 +59,13 @@ def parser_of(model: type[Model]) -> Callable[[bytes], Model]:
         return options
 
     return parse
+
+
+def parse_path_id(request: Request, name: str) -> str:
+    try:
+        return _PATH_ID.validate_python(request.scope["path_params"][name])
+    except ValidationError as error:
+        raise RequestValidationError([{**fault, "loc": ("path", name)} for fault in error.errors()]) from None
 
 
 def _pairs(query: bytes) -> list[tuple[str, str]]:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 from functools import partial
 from typing import ParamSpec, TypeVar
 
@@ -13,7 +12,7 @@ from venuerec.app.api.queues import WorkQueue
 from venuerec.app.index.index import Index
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.options import RecommendationOptions
-from venuerec.app.recommend.recommender import Recommender, Who
+from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
 from venuerec.app.strategies.base import GraphNeededError
 from venuerec.cypher.graph import Graph
@@ -56,18 +55,27 @@ class Service:
     ) -> Result:
         return await self._read(self._queue_for(options), work)
 
-    async def recommend(self, who: Who, options: RecommendationOptions) -> tuple[Recommendations, bool]:
+    async def recommend(self, user: str, options: RecommendationOptions) -> tuple[Recommendations, bool]:
         """Also says whether earlier work was used again."""
-        work = partial(self.recommender.recommend, who, options)
-        queue = self._queue_for(options)
-        if not self.recommender.strategy(options.strategy)[1].reuses_work:
-            return await self._read(queue, work), False
-        arrived = _now()
-        index = await self.index()
-        with suppress(GraphNeededError):
+        work = partial(self.recommender.recommend, user, options)
+        _, strategy = self.recommender.strategy(options.strategy)
+        if options.experiment or not strategy.reuses_work:
+            return await self.read_with_strategy(work, options), False
+        arrived, latest = _now(), self.recommender.index.latest
+        if latest and not strategy.may_reuse(user):
+            # Neo4j seeks the neighbours during the check. Should the index be behind, they are still kept.
+            index, answer = await asyncio.gather(
+                self.index(), self._run(self._queries, partial(work, latest), arrived)
+            )
+            if index is latest:
+                return answer, False
+        else:
+            index = await self.index()
+        try:
             answer = work(index, from_memory=True)
-            return answer, answer["known_user"]
-        return await self._run(queue, partial(work, index), arrived), False
+        except GraphNeededError:
+            return await self._run(self._queries, partial(work, index), arrived), False
+        return answer, answer["known_user"]
 
     async def write(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs

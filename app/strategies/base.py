@@ -64,11 +64,15 @@ class Ranking(NamedTuple):
         if not self.contributions:
             return np.zeros((len(venues), 0), np.intp)
         by_id = index.venues.ids.order[own].argsort()
-        amounts, own = self.contributions(venues)[:, by_id], own[by_id]
+        amounts, own = self.contributions(venues).take(by_id, axis=1), own[by_id]
         shown = (amounts > 0) & ~index.venues.columns.hidden[own] & (venues[:, None] != own)
-        keys = np.where(shown, -amounts.round(TIE_DECIMALS), 1)
-        largest = keys.argsort(axis=1, kind="stable")[:, :MOST_REASONS]
-        return np.where(np.take_along_axis(shown, largest, 1), own[largest], -1)
+        left = np.where(shown, amounts.round(TIE_DECIMALS), -1)
+        reasons, rows = np.empty((len(venues), min(MOST_REASONS, len(own))), np.intp), np.arange(len(venues))
+        for column in reasons.T:  # quicker than sorting every row
+            largest = left.argmax(axis=1)
+            column[:] = np.where(left[rows, largest] < 0, -1, own[largest])
+            left[rows, largest] = -1
+        return reasons
 
 
 class SimilarUser(NamedTuple):
@@ -86,6 +90,10 @@ class Strategy(ABC):
     @abstractmethod
     def rankings(self, request: ListRequest) -> Iterator[Ranking]:
         """The last is whole. Any before it hold only its best venues, and spare it if enough of them pass."""
+
+    def may_reuse(self, user: str) -> bool:
+        """Whether it has kept work for this user. That work may yet turn out to be out of date."""
+        return False
 
     def similar_users(self, request: ListRequest, limit: int) -> list[SimilarUser]:
         raise InputError("This strategy does not compare users.", "Use cosine, als-geo or als-cluster.")

@@ -22,7 +22,8 @@ class _Entry(NamedTuple):
     """A user's neighbours, and the best venues that the user has not been to, under any filters."""
 
     neighbourhood: Neighbourhood
-    shortlist: Ranking
+    shortlist: Ranking | None
+    rule: Hashable
     own_state: object  # differs after the user's own write, any erasure, and any change of a venue
     writes: int
     made: float
@@ -41,17 +42,19 @@ class Cosine(Strategy):
         rule, whole = request.options.neighbour_rule(request.settings), None
         # A visitor's few neighbours could lie anywhere among those who share venues with them.
         searched = rule._replace(neighbours=EVERYONE) if request.away else rule
-        key = request.profile.user_id, searched, request.options.aggregate, request.options.exact
-        if entry := self._reusable(key, request):
-            neighbourhood = entry.neighbourhood
-            if len(request.filters.visited) and not request.away:
-                yield entry.shortlist
-        else:
-            neighbourhood, whole = self._find(key, request, searched)
+        if not (entry := self._reusable(request, searched)):
+            entry, whole = self._find(request, searched)
         if request.away:
-            yield neighbourhood.who_have_been_to(request, request.away, rule.neighbours).ranking(request)
-        else:
-            yield whole or neighbourhood.ranking(request)
+            yield entry.neighbourhood.who_have_been_to(request, request.away, rule.neighbours).ranking(
+                request
+            )
+            return
+        if entry.shortlist and len(request.filters.visited):
+            yield entry.shortlist
+        yield whole or entry.neighbourhood.ranking(request)
+
+    def may_reuse(self, user: str) -> bool:
+        return (user, False) in self._entries or (user, True) in self._entries
 
     def similar_users(self, request: ListRequest, limit: int) -> list[SimilarUser]:
         if isinstance(request.options.neighbours, int):
@@ -64,28 +67,29 @@ class Cosine(Strategy):
             for user, similarity, common in zip(*found, strict=True)
         ]
 
-    def _reusable(self, key: Hashable, request: ListRequest) -> _Entry | None:
+    def _reusable(self, request: ListRequest, rule: NeighbourRule) -> _Entry | None:
         with self._lock:
-            entry = self._entries.get(key)
-        if not entry or entry.own_state != _own_state(request):
+            entry = self._entries.get((request.profile.user_id, bool(request.away)))
+        if not entry or entry.own_state != _own_state(request) or entry.rule != _whole_rule(request, rule):
             return None
         recent = time.monotonic() - entry.made < OTHERS_SECONDS
         return entry if recent or entry.writes == sum(request.index.cursor.writes) else None
 
-    def _find(
-        self, key: Hashable, request: ListRequest, rule: NeighbourRule
-    ) -> tuple[Neighbourhood, Ranking]:
+    def _find(self, request: ListRequest, rule: NeighbourRule) -> tuple[_Entry, Ranking | None]:
         request.connected()
-        began = time.monotonic()
+        began, keeping = time.monotonic(), request.profile.known and self._entries.maxsize
         neighbourhood = Neighbourhood.find(request, rule)
-        whole = neighbourhood.ranking(request)
-        if request.profile.known and self._entries.maxsize:
-            writes = sum(request.index.cursor.writes)
-            entry = _Entry(neighbourhood, _shortlist(request, whole), _own_state(request), writes, began)
-            if _size(entry) <= self._entries.maxsize:
-                with self._lock:
-                    self._entries[key] = entry
-        return neighbourhood, whole
+        whole = neighbourhood.ranking(request) if keeping and not request.away else None
+        state = _whole_rule(request, rule), _own_state(request), sum(request.index.cursor.writes), began
+        entry = _Entry(neighbourhood, whole and _shortlist(request, whole), *state)
+        if keeping and _size(entry) <= self._entries.maxsize:
+            with self._lock:
+                self._entries[request.profile.user_id, bool(request.away)] = entry
+        return entry, whole
+
+
+def _whole_rule(request: ListRequest, rule: NeighbourRule) -> Hashable:
+    return rule, request.options.aggregate, request.options.exact
 
 
 def _own_state(request: ListRequest) -> object:
@@ -94,7 +98,9 @@ def _own_state(request: ListRequest) -> object:
 
 
 def _shortlist(request: ListRequest, whole: Ranking) -> Ranking:
-    new = np.isin(whole.venues, request.profile.venues, invert=True, kind="table").nonzero()[0]
+    unvisited = np.ones(len(request.index.venues.rows), np.bool_)
+    unvisited[request.profile.venues] = False
+    new = unvisited[whole.venues].nonzero()[0]
     chosen = new[request.index.best(whole.venues[new], whole.scores[new], SHORTLIST)]
     reasons = whole.reasons_for(request, chosen).astype(np.int32)
     return Ranking(whole.venues[chosen], whole.scores[chosen], None, whole.approximate, reasons)

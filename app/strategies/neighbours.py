@@ -1,6 +1,5 @@
 """A user's neighbours under `cosine`: Cypher finds them, and the index adds up their votes."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -24,6 +23,14 @@ COMPARED_PER_NEIGHBOUR = 7
 AT_ONCE = 500  # neighbours, whose visits to the venues in question are laid out as a dense table
 
 
+class _Votes(NamedTuple):
+    """One entry for each visit of some neighbours."""
+
+    voters: Positions  # the neighbour's place among them, ascending
+    venues: Positions
+    weights: Floats
+
+
 class Neighbourhood(NamedTuple):
     users: Positions  # the most similar first
     similarities: Floats
@@ -39,46 +46,42 @@ class Neighbourhood(NamedTuple):
 
     def who_have_been_to(self, request: ListRequest, area: Circle, limit: int) -> "Neighbourhood":
         columns = request.index.venues.columns
-        voters, venues, _ = _visits(request, self.users)
+        voters, venues, _ = _votes(request, self.users)
         there = area.holds(columns.points)[venues] & ~columns.travel[venues]
         kept = np.unique(voters[there])[:limit]
         return self._replace(users=self.users[kept], similarities=self.similarities[kept])
 
     def ranking(self, request: ListRequest) -> Ranking:
         """A venue's score is the sum over neighbours of similarity × the weight of their visit."""
-        voters, visited, weights = _visits(request, self.users)
-        similarities = self.similarities[voters]
-        totals = np.bincount(visited, similarities * weights)
+        votes = _votes(request, self.users)
+        similarities = self.similarities[votes.voters]
+        totals = np.bincount(votes.venues, similarities * votes.weights)
         venues = (totals > 0).nonzero()[0]
         is_mean = (request.options.aggregate or request.settings.aggregate) == "mean"
-        divisors = np.bincount(visited, similarities).astype(float) if is_mean else None
+        divisors = np.bincount(votes.venues, similarities).astype(float) if is_mean else None
         scores = totals[venues] if divisors is None else totals[venues] / divisors[venues]
-        contributions = partial(self._contributions, request, divisors)
+        contributions = partial(self._contributions, request, votes, divisors)
         return Ranking(venues, scores.round(TIE_DECIMALS), contributions, self.approximate)
 
-    def _contributions(self, request: ListRequest, divisors: Floats | None, venues: Positions) -> Floats:
+    def _contributions(
+        self, request: ListRequest, votes: _Votes, divisors: Floats | None, venues: Positions
+    ) -> Floats:
         """A neighbour's vote is split among the user's venues as the sum behind their similarity is."""
         own, weights = request.profile.venues, request.weights()
-        amounts = np.zeros((len(venues), len(own)))
-        for similarities, shared, votes in self._tables(request, own, venues):
-            shared *= weights
-            shared *= (similarities / np.maximum(shared.sum(axis=1), 1e-300))[:, None]
-            amounts += votes.T @ shared
-        return amounts if divisors is None else amounts / divisors[venues, None]
-
-    def _tables(
-        self, request: ListRequest, own: Positions, others: Positions
-    ) -> Iterator[tuple[Floats, Floats, Floats]]:
-        """For some neighbours at a time: their similarities, and their weights at both sets of venues."""
-        wanted = np.concatenate([own, others])
+        wanted = np.concatenate([own, venues])
         slots = np.zeros(len(request.index.venues.rows), np.int32)  # slot 0 takes all other venues
         slots[wanted] = np.arange(1, len(wanted) + 1)
+        amounts = np.zeros((len(venues), len(own)))
         for start in range(0, len(self.users), AT_ONCE):
-            some = slice(start, start + AT_ONCE)
-            voters, venues, weights = _visits(request, self.users[some])
-            table = np.zeros((len(self.users[some]), len(wanted) + 1))
-            table[voters, slots[venues]] = weights
-            yield self.similarities[some], table[:, slots[own]], table[:, slots[others]]
+            similarities = self.similarities[start : start + AT_ONCE]
+            theirs = slice(*votes.voters.searchsorted((start, start + AT_ONCE)))
+            table = np.zeros((len(wanted) + 1, len(similarities)))
+            table[slots[votes.venues[theirs]], votes.voters[theirs] - start] = votes.weights[theirs]
+            shared = table.take(slots[own], axis=0)
+            shared *= similarities / np.maximum(weights.dot(shared), 1e-300)
+            amounts += table.take(slots[venues], axis=0).dot(shared.T)
+        amounts *= weights
+        return amounts if divisors is None else amounts / divisors[venues, None]
 
 
 def search_everyone(request: ListRequest, rule: NeighbourRule) -> FoundNeighbours:
@@ -87,12 +90,11 @@ def search_everyone(request: ListRequest, rule: NeighbourRule) -> FoundNeighbour
     return find_neighbours(request.connected(), rule, profile.user_id, dict(posted))
 
 
-def _visits(request: ListRequest, users: Positions) -> tuple[Positions, Positions, Floats]:
-    """For each visit of these users: its user's place among them, its venue and its weight."""
+def _votes(request: ListRequest, users: Positions) -> _Votes:
     table = request.index.visits
     entries, voters = table.of_users(users), np.arange(len(users)).repeat(table.lengths[users])
     weights = weigh(table.columns.counts[entries], request.options.weighting or request.settings.weighting)
-    return voters, table.columns.venues[entries].astype(np.intp), weights
+    return _Votes(voters, table.columns.venues[entries].astype(np.intp), weights)
 
 
 def _crowd_limit(request: ListRequest, rule: NeighbourRule) -> int | None:

@@ -1,16 +1,18 @@
 """Lists for a user, for a history, and for many users; and the reasons for one venue."""
 
 from collections import Counter
+from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field
 from typing_extensions import TypedDict
 
 from venuerec.app.api.openapi import or_geojson
 from venuerec.app.api.paths import USER
-from venuerec.app.api.query import parser_of
+from venuerec.app.api.query import parse_path_id, parser_of
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.fields import MAX_HISTORY, Count, Id, PathId, checked
@@ -53,7 +55,16 @@ class Batched(TypedDict):
     items: list[Recommendations]
 
 
-@router.get(USER + "/recommendations", responses=or_geojson(Recommendations))
+class OwnParsing(APIRoute):
+    """For the busiest route. FastAPI takes longer over a request's parameters than we take to answer it."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        async def handle(request: Request) -> Response:
+            return await recommend(request, parse_path_id(request, "user_id"))
+
+        return handle
+
+
 async def recommend(request: Request, user_id: PathId) -> Response:
     """Venues that the user has not been to, best first. An unknown user gets the popular ones."""
     options = parse_options(request.scope["query_string"])
@@ -62,6 +73,14 @@ async def recommend(request: Request, user_id: PathId) -> Response:
     if reused:
         response.raw_headers.append((b"x-cache", b"hit"))
     return response
+
+
+router.add_api_route(
+    USER + "/recommendations",
+    recommend,
+    responses=or_geojson(Recommendations),
+    route_class_override=OwnParsing,
+)
 
 
 @router.get(USER + "/recommendations/{venue_id:id}", responses={200: {"model": Explanation}})
