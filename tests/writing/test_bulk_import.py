@@ -26,10 +26,12 @@ def test_both_ways_give_the_same_graph(graph, driver, cli, tmp_path):
     server = local_server(Settings(home=tmp_path / "home"))
     try:
         cli("travel", "add", "Nightlife Spot", env=env)
+        cli("feedback", "scale", 0, 2, env=env)
         result = cli(*arguments, env=env)
         assert "neo4j-admin" in result.stderr
         assert json.loads(result.stdout) | {"target": ""} == ordinary | {"target": ""}
         assert "Nightlife Spot" in cli("travel", "list", env=env).stdout
+        assert "from 0 to 2" in cli("feedback", "list", env=env).stdout
 
         again = cli(*arguments, env=env)
         assert "neo4j-admin" not in again.stderr
