@@ -43,7 +43,7 @@ class LongPage(Page):
     offset: int = Field(0, ge=0, le=10**9, description="How many to skip first.")
 
 
-class VenueOptions(Page):
+class VenueFilters(BaseModel):
     category: list[Label] = Field(
         [], max_length=100, description="Only venues in any of these categories, or under one."
     )
@@ -62,7 +62,6 @@ class VenueOptions(Page):
     bbox: Edges | None = Field(None, description="Only venues within `west,south,east,north`.")
     include_travel: bool = Field(False, description="Allow stations, hotels and the like.")
     named_only: bool = Field(False, description="Only venues that have a name.")
-    format: Literal["json", "geojson"] = Field("json", description="The shape of the answer.")
 
     @model_validator(mode="after")
     def _radius_has_a_centre(self) -> Self:
@@ -105,6 +104,10 @@ class VenueOptions(Page):
         if not (self.category or self.exclude_category or self.where):
             return None
         return unmatched(index, self.filters(settings)._replace(exclude_categories=self.exclude_category))
+
+
+class VenueOptions(VenueFilters, Page):
+    format: Literal["json", "geojson"] = Field("json", description="The shape of the answer.")
 
 
 class VenueFields(TypedDict):

@@ -14,6 +14,7 @@ from urllib.parse import quote
 import httpx
 import pytest
 import uvicorn
+from more_itertools import chunked
 
 from venuerec.app.api.application import create_app
 from venuerec.app.api.protocol import HttpWithProblems
@@ -100,6 +101,18 @@ def check_in(client, user, venue, **fields):
     response = client.post("/v1/checkins", json={"user_id": user, "venue_id": venue, **fields})
     assert response.status_code == 200, response.text
     return response.json()
+
+
+def say(client, *feedback):
+    """Each is a user, a venue, a kind or else a rating, and perhaps a time."""
+    body = [
+        {"user_id": user, "venue_id": venue, "time": time[0] if time else None}
+        | ({"kind": said} if isinstance(said, str) else {"kind": "rating", "value": said})
+        for user, venue, said, *time in feedback
+    ]
+    for some in chunked(body, 1000):
+        response = client.post("/v1/feedback", json=some)
+        assert response.status_code == 200, response.text
 
 
 def wait_until(condition, seconds=90):

@@ -8,7 +8,7 @@ import tomllib
 
 import pytest
 
-from tests.support import ROOT
+from tests.support import ROOT, say
 from venuerec.app.cli import COMMANDS
 from venuerec.app.settings import Settings
 
@@ -54,18 +54,31 @@ def test_curl_examples(example, api):
             assert status == "204", text
 
 
-def test_browser_queries(example, api, driver):
+def browser_answers(driver):
     setting, *queries = [text for language, text in blocks("browser.md") if language == "cypher"]
     parameters = dict(re.findall(r"(\w+): '(\w+)'", setting))
-    visits, neighbourhood, similar, paths, busiest = (
-        driver.execute_query(q, parameters).records for q in queries
-    )
+    return [driver.execute_query(query, parameters).records for query in queries]
+
+
+def test_browser_queries(example, api, driver):
+    visits, neighbourhood, similar, paths, busiest, *_ = browser_answers(driver)
     assert {row["visit"].end_node["title"] for row in visits} >= {"Hauptbahnhof", "Café Löwenzahn"}
     assert {row["paths"][0].end_node["title"] for row in neighbourhood} == {"7", "12", "31"}
     served = api.get("/v1/users/007/similar").json()["items"]
     assert [row.data() for row in similar] == [pytest.approx(user) for user in served]
     assert {row["vote"].start_node["id"] for row in paths} == {"7", "12"}
     assert busiest[0]["visitors"] == 4
+
+
+def test_browser_queries_with_feedback(example, api, driver):
+    say(api, ("007", "v02", 1), ("007", "v02", 5), ("7", "v02", 4), ("7", "v10", "dislike"), ("12", "v10", "save"))
+    _, _, similar, paths, _, said, best, disliked = browser_answers(driver)
+    served = api.get("/v1/users/007/similar").json()["items"]
+    assert [row.data() for row in similar] == [pytest.approx(user) for user in served]
+    assert [row["vote"].start_node["id"] for row in paths] == ["12"]
+    assert [(row["venue"], row["said"], row["disliked"]) for row in said] == [("Café Löwenzahn", ["rating"] * 2, False)]
+    assert [row.values() for row in best] == [["Café Löwenzahn", 4.5, 2]]
+    assert [row.values() for row in disliked] == [["Stadtgarten", 1]]
 
 
 def test_every_setting_and_command_is_documented():

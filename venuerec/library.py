@@ -21,6 +21,7 @@ from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
 from venuerec.app.loading import LoadReport, run_load
 from venuerec.app.recommend.answers import Recommendation
+from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender, Who
 from venuerec.app.settings import load_settings
@@ -31,8 +32,10 @@ from venuerec.app.training import TRAINED
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
 from venuerec.arguments import Tables, id_of, options_of, read_options_of, sources_of, validated
+from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import open_store
 from venuerec.domain.errors import ConflictError, InputError
+from venuerec.domain.feedback import RATING, Feedback
 from venuerec.loaders.reading.dataset import read_dataset
 from venuerec.loaders.writing.plan import Choice
 
@@ -63,6 +66,7 @@ class Database:
         self,
         checkins: Tables | None = None,
         *,
+        feedback: Tables | None = None,
         venues: Tables | None = None,
         users: Tables | None = None,
         categories: Tables | None = None,
@@ -72,7 +76,8 @@ class Database:
         """Each is a DataFrame, a path, or a list of them. `tallies` is "replace" or "add", as those flags."""
         given = {"venues": venues, "users": users, "categories": categories}
         described = {name: sources_of(tables, name) for name, tables in given.items()}
-        files, choice = sources_of(checkins, "check-ins"), validated(Choice | None, tallies)
+        files = sources_of(checkins, "check-ins") + sources_of(feedback, "feedback")
+        choice = validated(Choice | None, tallies)
         if not (files or any(described.values())):
             raise InputError("There is nothing to load.", "Give a DataFrame or a path.")
         with self._working():
@@ -86,11 +91,19 @@ class Database:
             finally:
                 self._connect()
 
-    def recommend(self, user: str | int | Mapping[Any, float], **options: Any) -> pd.DataFrame:
-        """For a user's id, or for a history such as `{"v02": 3}`. The answer's other fields are in `attrs`."""
+    def recommend(
+        self,
+        user: str | int | Mapping[Any, float],
+        *,
+        feedback: Mapping[Any, str | float] | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """For a user's id, or for a history such as `{"v02": 3}`, to which `feedback` adds kinds or ratings,
+        as in `{"v03": "dislike", "v04": 5}`. The answer's other fields are in `attrs`."""
         asked = options_of(RecommendationOptions, options)
         with self._working():
-            return _frame(self._recommender.recommend(_who(user), asked), Recommendation, asked.near)
+            who = _who(self._recommender.graph, user, feedback or {})
+            return _frame(self._recommender.recommend(who, asked), Recommendation, asked.near)
 
     def similar(self, venue: str | int, **options: Any) -> pd.DataFrame:
         asked = options_of(SimilarOptions, options)
@@ -141,11 +154,17 @@ class Database:
             raise InputError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
 
 
-def _who(user: str | int | Mapping[Any, float]) -> Who:
+def _who(graph: Graph, user: str | int | Mapping[Any, float], feedback: Mapping[Any, str | float]) -> Who:
     if not isinstance(user, Mapping):
+        if feedback:
+            raise InputError("`feedback` goes with a history, not with a user's id.", "Store it with `load`.")
         return id_of(user)
     counts = {id_of(venue): validated(Count, count) for venue, count in user.items()}
-    return {venue: count for venue, count in counts.items() if count}
+    return posted_history(graph, counts, [(id_of(venue), _feedback(said)) for venue, said in feedback.items()])
+
+
+def _feedback(said: str | float) -> Feedback:
+    return Feedback(said.lower()) if isinstance(said, str) else Feedback(RATING, value=validated(float, said))
 
 
 def _among(names: Sequence[str], known: Sequence[str]) -> Sequence[str]:

@@ -1,5 +1,6 @@
 """`venuerec demo`."""
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,24 +18,26 @@ from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.cypher.store import holds_anything, open_store
 from venuerec.loaders.reading.dataset import read_dataset
-from venuerec.loaders.tables import Dataset
+from venuerec.loaders.tables import Dataset, FeedbackTable
 
 
 @click.command()
 @click.option("--write", type=FILE_PATH, help="Only save the city's check-ins, as CSV.")
 @click.option("--write-venues", type=FILE_PATH, help="Only save its venue catalogue, as CSV.")
+@click.option("--write-feedback", type=FILE_PATH, help="Only save its ratings, likes and views, as CSV.")
 @click.option(
     "--users", type=click.IntRange(1, 1_000_000), default=USERS, show_default=True, help="Its size."
 )
 @host_option
 @port_option
 def demo(
-    write: Path | None, write_venues: Path | None, users: int, host: str | None, port: int | None
+    write: Path | None, write_venues: Path | None, write_feedback: Path | None, users: int, host: str | None, port: int | None
 ) -> None:
     """Load an invented city into a local database of its own, print recommendations, and serve it."""
-    if write or write_venues:
+    if write or write_venues or write_feedback:
         city = generate_city(users)
-        for path, save in ((write, city.write), (write_venues, city.write_venues)):
+        saves = (write, city.write), (write_venues, city.write_venues), (write_feedback, city.write_feedback)
+        for path, save in saves:
             if path:
                 save(path)
                 terminal.note(f"Saved {path}.")
@@ -67,7 +70,9 @@ def _as_files_would_load(city: City) -> Dataset:
         checkins, venues = Path(folder, "checkins.csv"), Path(folder, "venues.csv")
         city.write(checkins)
         city.write_venues(venues)
-        return read_dataset([checkins], venues=[venues]).dataset
+        dataset = read_dataset([checkins], venues=[venues]).dataset
+    rows = city.feedback.assign(time=city.feedback["time"].dt.as_unit("us").astype("int64"))
+    return replace(dataset, feedback=[FeedbackTable("the city's feedback", rows)])
 
 
 def _typical_user(city: City) -> str:

@@ -8,6 +8,7 @@ from venuerec.app.intervals import Estimate
 
 _FORMS = {
     **dict.fromkeys(("precision", "recall", "ndcg", "map", "hit_rate"), ".4f"),
+    "disliked": ".2%",
     "coverage": ".1%",
     "novelty": ".2f",
     "distance_km": ",.1f",
@@ -18,15 +19,16 @@ _COLUMNS = 5  # of metrics, so that a table fits a terminal
 
 def print_report(report: Report, against: Sequence[str]) -> None:
     sizes, results = report.sizes, report.results
+    filters = "".join(f"; {name} = {value}" for name, value in report.filters.items())
     terminal.print_text(
-        f"Protocol {report.protocol}; split by {report.split}; seed {report.seed}; k = {report.k}.\n"
+        f"Protocol {report.protocol}; split by {report.split}; seed {report.seed}; k = {report.k}{filters}.\n"
         f"Learned from {sizes.train_visits:,} visits of {sizes.train_users:,} users. Evaluated "
         f"{sizes.evaluated_users:,} of the {sizes.test_users:,} users with "
         f"{sizes.test_visits:,} venues to find.\n"
         f"Left out: {sizes.dropped_visits:,} visits that could never be recommended, and "
         f"{sizes.new_users:,} users with no history. ± marks 95% intervals over users.\n"
     )
-    names = list(_FORMS)
+    names = [name for name in _FORMS if name != "disliked" or results[0].metrics[name]]
     accuracy, character = names[:_COLUMNS], names[_COLUMNS:]
     terminal.print_table(["strategy", *accuracy], [_cells(result, accuracy) for result in results])
     terminal.print_text("")

@@ -1,4 +1,4 @@
-"""Aldermouth: a year of check-ins in an invented city, the same on every run."""
+"""Aldermouth: a year of check-ins and feedback in an invented city, the same on every run."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 
+from venuerec.app.demo.opinions import give_feedback
 from venuerec.app.demo.people import go_out, user_ids, visiting_times
 from venuerec.app.demo.places import build_venues
 from venuerec.domain.errors import InputError
@@ -20,10 +21,12 @@ MIN_VENUES = 50
 @dataclass(frozen=True)
 class City:
     """`checkins` has checkin_id, user_id, venue_id and time (UTC), oldest first. `venues` has venue_id,
-    name, category, latitude, longitude, neighbourhood, price (ordered), rating and tags (a tuple)."""
+    name, category, latitude, longitude, neighbourhood, price (ordered), rating and tags (a tuple).
+    `feedback` has user_id, venue_id, kind, value and time."""
 
     checkins: pd.DataFrame
     venues: pd.DataFrame
+    feedback: pd.DataFrame
 
     def write(self, path: Path) -> None:
         """Saves the check-ins as one flat CSV, each with its venue's name, category and place."""
@@ -36,6 +39,9 @@ class City:
         """Saves the catalogue with its attributes, including the venues that nobody has visited."""
         _write_csv(self.venues.assign(tags=self.venues["tags"].map("|".join)), path)
 
+    def write_feedback(self, path: Path) -> None:
+        _write_csv(self.feedback, path)
+
 
 def generate_city(users: int = USERS, seed: int = 1, venues: int | None = None) -> City:
     """About 50 check-ins a user. The number of venues, homes included, grows with `users` unless given."""
@@ -46,7 +52,7 @@ def generate_city(users: int = USERS, seed: int = 1, venues: int | None = None) 
     rng = np.random.default_rng(seed)
     homes = min(users, venues) // 5
     catalogue = build_venues(venues - homes, homes, rng)
-    user, venue = go_out(users, catalogue, rng)
+    user, venue, tastes = go_out(users, catalogue, rng)
     times = visiting_times(np.asarray(catalogue["category"].cat.codes, np.int64)[venue], rng)
     order = np.argsort(times.astype(np.int64), kind="stable")
     checkins = pd.DataFrame(
@@ -57,7 +63,7 @@ def generate_city(users: int = USERS, seed: int = 1, venues: int | None = None) 
             "time": pd.DatetimeIndex(times[order], tz="UTC"),
         }
     )
-    return City(checkins, catalogue.drop(columns="appeal"))
+    return City(checkins, catalogue.drop(columns="appeal"), give_feedback(checkins, catalogue, tastes, rng))
 
 
 def _write_csv(table: pd.DataFrame, path: Path) -> None:

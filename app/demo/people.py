@@ -23,8 +23,8 @@ def user_ids(users: int) -> pd.Index:
     return pd.Index([f"{names[n % len(names)].lower()}-{n // len(names) + 1}" for n in range(users)])
 
 
-def go_out(users: int, venues: pd.DataFrame, rng: np.random.Generator) -> tuple[Codes, Codes]:
-    """The user and the venue's row for each check-in."""
+def go_out(users: int, venues: pd.DataFrame, rng: np.random.Generator) -> tuple[Codes, Codes, Codes]:
+    """The user and the venue's row for each check-in, and each user's two tastes."""
     kinds, areas = (venues[name].cat.codes.to_numpy(np.int64) for name in ("category", "neighbourhood"))
     (homes,) = np.nonzero(kinds == HOME)
     (offices,) = np.nonzero(kinds == OFFICE)
@@ -40,22 +40,27 @@ def go_out(users: int, venues: pd.DataFrame, rng: np.random.Generator) -> tuple[
     taste = tastes[user, (rng.random(len(user)) < 0.25).astype(int)]
     known_for = np.array([[area.taste == name for area in NEIGHBOURHOODS] for name in TASTES])
     outing = rng.choice(3, len(user), p=[0.45, 0.15, 0.4])
-    area = np.choose(outing, [lives_in[user], works_in[user], _draw(known_for.astype(float), taste, rng)])
+    area = np.choose(outing, [lives_in[user], works_in[user], draw(known_for.astype(float), taste, rng)])
 
-    liking = np.array(
-        [[{name: LIKED, None: EVERYDAY}.get(kind.taste, OTHER) for kind in KINDS] for name in TASTES]
-    )
-    liking[:, [HOME, OFFICE]] = 0
     nearness = np.where(np.arange(len(NEIGHBOURHOODS))[:, None] == areas, NEARBY, FAR)
-    pull = liking[:, None, kinds] * nearness * venues["appeal"].to_numpy()
-    venue = _draw(pull.reshape(-1, len(venues)), taste * len(NEIGHBOURHOODS) + area, rng)
+    pull = attraction()[:, None, kinds] * nearness * venues["appeal"].to_numpy()
+    venue = draw(pull.reshape(-1, len(venues)), taste * len(NEIGHBOURHOODS) + area, rng)
 
     returns = np.append(
         rng.zipf(2.3, len(user)).clip(max=40), 3 + rng.poisson(6, len(homes) + len(workers))
     )  # most places are tried once; home and work are habits
     user = np.concatenate([user, np.arange(len(homes)), workers])
     venue = np.concatenate([venue, homes, works_at])
-    return np.repeat(user, returns), np.repeat(venue, returns)
+    return np.repeat(user, returns), np.repeat(venue, returns), tastes
+
+
+def attraction() -> NDArray[np.float64]:
+    """Tastes × kinds of place."""
+    table = np.array(
+        [[{name: LIKED, None: EVERYDAY}.get(kind.taste, OTHER) for kind in KINDS] for name in TASTES]
+    )
+    table[:, [HOME, OFFICE]] = 0
+    return table
 
 
 def visiting_times(kinds: Codes, rng: np.random.Generator) -> NDArray[np.datetime64]:
@@ -68,7 +73,7 @@ def visiting_times(kinds: Codes, rng: np.random.Generator) -> NDArray[np.datetim
     return times
 
 
-def _draw(weights: NDArray[np.float64], rows: Codes, rng: np.random.Generator) -> Codes:
+def draw(weights: NDArray[np.float64], rows: Codes, rng: np.random.Generator) -> Codes:
     """For each entry of `rows`, a column chosen in proportion to that row of `weights`."""
     drawn = np.empty_like(rows)
     for row, chances in enumerate(weights / weights.sum(axis=1, keepdims=True)):

@@ -1,15 +1,18 @@
 """What can be asked of an evaluation."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from venuerec.app.fields import MAX_LIST
+from venuerec.app.listing import VenueFilters
 
 Protocol = Literal["served", "research"]
 
 
-class EvaluationDesign(BaseModel):
+class EvaluationDesign(VenueFilters):
+    """The filters apply to every list, and only venues that pass them need be found."""
+
     split: Literal["auto", "time", "user", "random"] = Field(
         "auto",
         description="Hide the latest check-ins (`time`), each user's latest (`user`), or `random` visits. "
@@ -22,3 +25,6 @@ class EvaluationDesign(BaseModel):
     k: int = Field(20, ge=1, le=MAX_LIST, description="The length of the lists.")
     sample: int | None = Field(None, ge=1, description="Ask for only so many users, drawn by the seed.")
     seed: int = Field(0, ge=0, lt=2**32, description="For the split, the sample and the models.")
+
+    def stated_filters(self) -> dict[str, Any]:
+        return self.model_dump(include={*VenueFilters.model_fields}, exclude_defaults=True)

@@ -16,6 +16,7 @@ from venuerec.app.evaluation.report import SplitSizes
 from venuerec.app.evaluation.source import SourceData
 from venuerec.app.evaluation.splitting import Split
 from venuerec.app.index.eligibility import all_eligible
+from venuerec.app.index.profile import Profile, profile_of
 from venuerec.app.localdb.scratch import scratch_server
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
@@ -30,7 +31,7 @@ from venuerec.domain.errors import InputError
 from venuerec.loaders.writing.load import write_load
 from venuerec.loaders.writing.plan import plan_load
 
-Truth = dict[str, dict[str, float]]  # counts by user, then by venue
+Truth = dict[str, dict[str, float]]  # strengths by user, then by venue
 
 
 @contextmanager
@@ -62,15 +63,19 @@ class Holdout:
         self.recommender = recommender
         self.split = split
         self.design = design
-        index = recommender.index.current()
+        index = self._index = recommender.index.current()
         self.past = take_snapshot(index)
-        listable = all_eligible(index, recommender.filters(RecommendationOptions()))
+        asked = RecommendationOptions(**design.stated_filters())
+        if message := asked.message(index, recommender.settings):
+            progress.note(message)
+        listable = all_eligible(index, recommender.filters(asked))
         self.refused = index.venues.ids.positions.keys() - index.venues.ids.at(listable)
         truth, dropped = self._findable()
         if not truth:
             raise InputError(
-                "No user with a history went to a new venue that could be recommended in the test part.",
-                "Use more data, or another --split, --test-share or --protocol.",
+                "No user with a history went to a new venue that could be recommended in the test part, "
+                "and liked it.",
+                "Use more data, fewer filters, or another --split, --test-share or --protocol.",
             )
         users = sorted(truth)
         drawn = np.random.default_rng(design.seed).permutation(len(users))[: design.sample]
@@ -85,27 +90,28 @@ class Holdout:
             evaluated_users=len(self.truth),
         )
 
+    def profile(self, user: str) -> Profile:
+        return profile_of(self._index, user)
+
     def visited(self, user: str) -> set[str]:
-        counts, catalogue = self.past.counts, self.past.catalogue
-        row = catalogue.user_rows[user]
-        columns = counts.indices[counts.indptr[row] : counts.indptr[row + 1]]
-        return {catalogue.venue_ids[column] for column in columns.tolist()}
+        return set(self._index.venues.ids.at(self.profile(user).visited))
 
     def prepare(self, configuration: Configuration) -> RecommendationOptions:
         """Trains it if need be, and returns the request that asks for it."""
         strategy, values = configuration
         if strategy in TRAINED:
             train_models(self.recommender.graph, self.recommender.settings, {strategy: values})
-        return RecommendationOptions(
-            strategy=strategy, n=self.design.k, **({} if strategy in TRAINED else values)
-        )
+        asked = self.design.stated_filters() | ({} if strategy in TRAINED else values)
+        return RecommendationOptions(strategy=strategy, n=self.design.k, **asked)
 
     def _findable(self) -> tuple[Truth, int]:
-        """Papers count a venue that nobody had visited yet as a miss; no service could have known of it."""
+        """Papers count a venue that nobody had visited yet as a miss; no service could have known of it,
+        nor of whether it passes a filter."""
         later: Truth = defaultdict(dict)
         for (user, venue), count in zip(self.split.test.index, self.split.test.tolist(), strict=True):
             later[user][venue] = count
-        known, research = self.past.catalogue.venue_columns, self.design.protocol == "research"
+        known = self.past.catalogue.venue_columns
+        research = self.design.protocol == "research" and not self.design.stated_filters()
         truth, dropped = {}, 0
         for user in later.keys() & self.past.catalogue.user_rows.keys():
             new = later[user].keys() - self.visited(user)
@@ -122,9 +128,10 @@ def _without_travel(source: SourceData) -> SourceData:
 
 
 def _load(graph: Graph, source: SourceData) -> None:
-    """Only users and venues with a visit: that another exists may be news from the test period."""
+    """Only users and venues with a visit or feedback: that another exists may be news from the test period."""
     dataset = source.dataset
     visits = [activity.rows[activity.rows["total"] != 0] for activity in dataset.activities]
+    visits += [table.rows for table in dataset.feedback]
     users, venues = (
         {id_ for rows in visits for id_ in rows[ids].unique()} for ids in ("user_id", "venue_id")
     )

@@ -51,7 +51,7 @@ def score_lists(
 ) -> ListScores:
     traits = ListTraits(holdout.past)
     rows = [
-        {"history": len(holdout.visited(user)), "to_find": len(truth)}
+        {"history": len(holdout.profile(user).venues), "to_find": len(truth)}
         | accuracy(lists[user], truth, holdout.design.k)
         | traits.of(user, lists[user])
         for user, truth in holdout.truth.items()
@@ -59,6 +59,11 @@ def score_lists(
     listed = [venue for venues in lists.values() for venue in venues]
     listable = holdout.past.catalogue.venue_columns.keys() - holdout.refused
     by_user = pd.DataFrame(rows, pd.Index(list(holdout.truth), name="user_id"))
+    if holdout.split.disliked:
+        by_user["listed"] = [len(lists[user]) for user in holdout.truth]
+        by_user["disliked"] = [
+            sum((user, venue) in holdout.split.disliked for venue in lists[user]) for user in holdout.truth
+        ]
     coverage = len(listable & set(listed)) / max(len(listable), 1)
     return ListScores(name, settings, by_user, coverage, filling / max(len(listed), 1))
 

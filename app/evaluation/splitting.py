@@ -1,6 +1,8 @@
-"""Dividing check-ins into those that may be learned from and those to be predicted."""
+"""Dividing check-ins and feedback into what may be learned from and what is to be predicted."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
@@ -8,24 +10,29 @@ import pandas as pd
 from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.source import SourceData
 from venuerec.domain.errors import InputError
+from venuerec.domain.feedback import NEUTRAL, SHOWN, VERDICTS, Feedback, FeedbackRules, Scale
 from venuerec.domain.present import present
 from venuerec.domain.values import DAY, NO_TIME, latest_allowed, to_moment
-from venuerec.loaders.tables import Activity
+from venuerec.loaders.tables import Activity, FeedbackTable
 
 PAIR = ["user_id", "venue_id"]
 GRACE = 7 * DAY  # rows later than this after the present have no say in the cutoff
+
+Pair = tuple[str, str]
+File = TypeVar("File", Activity, FeedbackTable)
 
 
 @dataclass(frozen=True)
 class Split:
     train: SourceData
-    test: "pd.Series[float]"  # counts by user and venue
+    test: "pd.Series[float]"  # strengths by user and venue, of those that were liked
+    disliked: set[Pair]
     description: str
 
 
 def given_split(train: SourceData, test: SourceData) -> Split:
     _rows_of(train)
-    return Split(train, _counts(_rows_of(test)), "given files")
+    return Split(train, *_outcomes(_rows_of(test), train, test), "given files")
 
 
 def split_data(source: SourceData, design: EvaluationDesign) -> Split:
@@ -52,19 +59,22 @@ def split_data(source: SourceData, design: EvaluationDesign) -> Split:
         hidden, description = latest, f"each user's latest {share:.0%}"
     hidden = hidden.reindex(rows.index, fill_value=False)
     kept = rows[~hidden]
-    activities = [
-        _with_rows(activity, kept[kept["file"] == number])
-        for number, activity in enumerate(source.dataset.activities)
+    dataset = source.dataset
+    activities = [_with_rows(one, kept[kept["file"] == n]) for n, one in enumerate(dataset.activities)]
+    feedback = [
+        _with_rows(one, kept[kept["file"] == n]) for n, one in enumerate(dataset.feedback, len(activities))
     ]
-    train = replace(source, dataset=replace(source.dataset, activities=activities))
-    return Split(train, _counts(rows[hidden]), f"{method}: {description}")
+    train = replace(source, dataset=replace(dataset, activities=activities, feedback=feedback))
+    return Split(train, *_outcomes(rows[hidden], source), f"{method}: {description}")
 
 
 def _rows_of(source: SourceData) -> pd.DataFrame:
-    """Of all files, with repeated check-ins taken once."""
-    files = [activity.rows.assign(file=n) for n, activity in enumerate(source.dataset.activities)]
+    """Of all files, with repeats taken once. Only feedback has a `kind`; what was merely shown is left out."""
+    tables = [activity.rows.assign(kind=None, value=np.nan) for activity in source.dataset.activities]
+    tables += [one.rows[one.rows["kind"] != SHOWN].assign(total=np.nan) for one in source.dataset.feedback]
+    files = [rows.assign(file=n) for n, rows in enumerate(tables)]
     if not any(map(len, files)):
-        raise InputError("There are no check-ins to evaluate on.", "Load some, or name a file that has them.")
+        raise InputError("There are no check-ins or ratings to evaluate on.", "Load some, or name a file that has them.")
     rows = pd.concat(files, ignore_index=True)
     return rows[rows["total"].notna() | ~rows.duplicated(rows.columns.drop("file"))]
 
@@ -85,8 +95,35 @@ def _random_pairs(rows: pd.DataFrame, share: float, seed: int) -> "pd.Series[boo
     return pd.Series((places <= wanted[users])[pair_of_row], rows.index)
 
 
-def _with_rows(activity: Activity, rows: pd.DataFrame) -> Activity:
-    return replace(activity, rows=rows[activity.rows.columns].astype(dict.fromkeys(PAIR, "category")))
+def _with_rows(file: File, rows: pd.DataFrame) -> File:
+    labels = file.rows.select_dtypes("category").columns
+    return replace(file, rows=rows[file.rows.columns].astype(dict.fromkeys(labels, "category")))
+
+
+def _outcomes(rows: pd.DataFrame, *sources: SourceData) -> tuple["pd.Series[float]", set[Pair]]:
+    """The liked pairs and the disliked. A venue is liked if it is rated well or, with no verdict, visited."""
+    counts, said = _counts(rows[rows["kind"].isna()]), rows[rows["kind"].notna()]
+    if said.empty:
+        return counts, set()
+    histories: dict[Pair, list[Feedback]] = defaultdict(list)
+    ordered = said.sort_values("time", kind="stable")[[*PAIR, "kind", "time", "value"]]
+    for user, venue, kind, time, value in ordered.itertuples(index=False, name=None):
+        histories[user, venue].append(Feedback(kind, time, None if np.isnan(value) else value))
+    tables = [table for source in sources for table in source.dataset.feedback]
+    rules = FeedbackRules(
+        next((table.scale for table in tables if table.scale), Scale()),
+        {name: kind for table in tables for name, kind in table.kinds.items()},
+    )
+    liked: dict[Pair, float] = dict(zip(counts.index, counts.tolist(), strict=True))
+    disliked = set()
+    for pair, history in histories.items():
+        opinion = rules.opinion(liked.pop(pair, 0), history)
+        judged = any(one.kind in VERDICTS for one in history)
+        if opinion.disliked:
+            disliked.add(pair)
+        elif rules.liking(history) > NEUTRAL if judged else opinion.been:
+            liked[pair] = opinion.strength
+    return pd.Series([*liked.values()], pd.MultiIndex.from_tuples(liked, names=PAIR), float), disliked
 
 
 def _counts(rows: pd.DataFrame) -> "pd.Series[float]":

@@ -24,6 +24,7 @@ def summarise(holdout: Holdout, results: Sequence[ListScores]) -> Report:
         split=holdout.split.description,
         seed=design.seed,
         k=design.k,
+        filters=design.stated_filters(),
         sizes=holdout.sizes,
         results=[_result(measured, results) for measured in results],
     )
@@ -41,6 +42,11 @@ def mean_share(values: "pd.Series[float]") -> Estimate:
 def _result(measured: ListScores, results: Sequence[ListScores]) -> StrategyResult:
     users = measured.by_user
     metrics: dict[str, Estimate | None] = {metric: mean_share(users[metric]) for metric in SHARES}
+    metrics["disliked"] = (
+        Rate.of(users["disliked"], users["listed"]).estimate(most=1)
+        if "disliked" in users and users["listed"].any()
+        else None
+    )
     metrics["coverage"] = Estimate(value=round(measured.coverage, 9))
     for metric in ("novelty", "distance_km"):
         metrics[metric] = Rate.of(users[metric].dropna()).estimate() if users[metric].count() else None

@@ -70,6 +70,17 @@ def test_people_keep_to_their_tastes(visits):
     assert shares.groupby("user_id").max().median() > 0.5
 
 
+def test_feedback_fits_peoples_tastes(city, visits):
+    taste_of = city.venues.set_index("venue_id")["category"].map({k.category: k.taste for k in KINDS})
+    tastes = visits["venue_id"].map(taste_of).groupby(visits["user_id"].astype(str))
+    favourite = tastes.agg(lambda own: own.mode().min())
+    said = city.feedback.astype({"user_id": str, "venue_id": str})
+    fits = said["venue_id"].map(taste_of) == said["user_id"].map(favourite)
+    by_kind = fits.groupby(said["kind"]).mean()
+    assert by_kind[["like", "save", "view"]].min() > 0.5 > 0.3 > by_kind["dislike"]
+    assert said.loc[fits, "value"].mean() > said.loc[~fits, "value"].mean() + 0.5
+
+
 def test_people_go_at_fitting_times(visits):
     hours = visits["time"].dt.hour.groupby(visits["category"]).median()
     assert hours["Bakery"] < 11 < 18 < hours["Pub"]

@@ -2,16 +2,20 @@
 
 import random
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from threading import Event
 
 import numpy as np
 import pytest
 
-from tests.support import load_text, served, totals
+from tests.support import load_text, say, served, totals
 from venuerec.app.index import reading, visits
 from venuerec.app.index.reading import LiveIndex, read_index
+from venuerec.cypher.feedback_rules import change_feedback_rules
 from venuerec.cypher.reset import reset_store
+from venuerec.cypher.store import read_stats
 from venuerec.cypher.venues import change_rules
+from venuerec.domain.feedback import Scale
 from venuerec.loaders.backup.archive import open_archive
 from venuerec.loaders.backup.restoring import restore_backup
 from venuerec.loaders.backup.saving import save_backup
@@ -67,6 +71,18 @@ def write_something(rng, graph, client):
         which = {"venue_id": listed[0]["venue_id"], "id": listed[0]["id"]}
         return client.delete(f"/v1/users/{user}/checkins", params=which)
 
+    def give_feedback():
+        said = ["like", "dislike", "save", "view", "shown", 1, 3, 5]
+        say(client, *((user, rng.choice([venue, rng.choice(VENUES)]), rng.choice(said)) for _ in range(3)))
+
+    def erase_feedback():
+        which = rng.choice([{}, {"venue_id": venue}, {"kind": "rating"}])
+        return client.delete(f"/v1/users/{user}/feedback", params=which)
+
+    def change_scale():
+        scale = Scale(1, rng.choice([5, 10]))
+        change_feedback_rules(graph, lambda rules: replace(rules, scale=scale))
+
     def edit():
         change = {
             "name": rng.choice(["Ada's", "Bo's", None]),
@@ -94,6 +110,9 @@ def write_something(rng, graph, client):
         [
             *[check_in] * 6,
             *[edit, load, erase_a_checkin] * 2,
+            *[give_feedback] * 4,
+            erase_feedback,
+            change_scale,
             change_travel,
             lambda: client.delete(f"/v1/users/{user}"),
             lambda: client.delete(f"/v1/venues/{venue}"),
@@ -140,7 +159,9 @@ def test_two_workers_follow_every_kind_of_write(graph, workers, tmp_path, seed):
             assert contents(index_of(worker)) == afresh, step
         if step % 9 == 0:
             assert contents(seldom_asked.current()) == afresh, step
+    assert afresh[3] == read_stats(graph)
     assert afresh[3].visits > 10
+    assert afresh[3].feedback > afresh[3].dislikes > 0
 
 
 def test_writes_that_run_side_by_side_are_not_missed(graph, workers):

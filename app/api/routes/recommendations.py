@@ -2,23 +2,27 @@
 
 from collections import Counter
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Query, Request, Response
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from venuerec.app.api.openapi import or_geojson
 from venuerec.app.api.paths import USER
 from venuerec.app.api.query import parser_of
 from venuerec.app.api.responses import json_response
+from venuerec.app.api.routes.feedback import KindName
 from venuerec.app.api.service import service_of
 from venuerec.app.fields import MAX_HISTORY, Count, Id, PathId, checked
+from venuerec.app.index.index import Index
 from venuerec.app.listing import in_format
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.explanation import Explanation
+from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.domain.errors import InputError
+from venuerec.domain.feedback import Feedback
 
 MAX_BATCH = 100
 
@@ -32,6 +36,12 @@ class PostedVisit(BaseModel, extra="forbid"):
     count: Count = 1
 
 
+class HistoryFeedback(BaseModel, extra="forbid"):
+    venue_id: Id
+    kind: KindName
+    value: float | None = Field(None, strict=True, allow_inf_nan=False)
+
+
 class History(RecommendationOptions):
     """Options may stand here or in the query; those here win."""
 
@@ -39,7 +49,14 @@ class History(RecommendationOptions):
         extra="forbid",
         json_schema_extra={"examples": [{"visits": [{"venue_id": "v02", "count": 3}, {"venue_id": "v03"}]}]},
     )
-    visits: list[PostedVisit] = Field(max_length=MAX_HISTORY)
+    visits: list[PostedVisit] = Field([], max_length=MAX_HISTORY)
+    feedback: list[HistoryFeedback] = Field([], max_length=MAX_HISTORY, description="The oldest first.")
+
+    @model_validator(mode="after")
+    def _has_a_history(self) -> Self:
+        if not {"visits", "feedback"} & self.model_fields_set:
+            raise ValueError("give visits, feedback or both")
+        return self
 
 
 class Batch(RecommendationOptions):
@@ -79,10 +96,12 @@ async def recommend_for_history(request: Request, history: History, query: Optio
     counts: Counter[str] = Counter()
     for visit in history.visits:
         counts.update({visit.venue_id: visit.count})
-    answer = await service.read_with_strategy(
-        partial(service.recommender.recommend, +counts, options), options
-    )
-    return json_response(in_format(answer, options))
+    feedback = [(one.venue_id, Feedback(one.kind, value=one.value)) for one in history.feedback]
+
+    def work(index: Index) -> Recommendations:
+        return service.recommender.recommend(posted_history(service.graph, counts, feedback), options, index)
+
+    return json_response(in_format(await service.read_with_strategy(work, options), options))
 
 
 @router.post("/v1/recommendations/batch", responses={200: {"model": Batched}})

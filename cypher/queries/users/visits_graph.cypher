@@ -1,2 +1,2 @@
-MATCH visit = (:User {id: $user})-[:VISITED]->(:Venue)
+MATCH visit = (:User {id: $user})-[:VISITED|FEEDBACK]->(:Venue)
 RETURN visit

@@ -12,6 +12,7 @@ const METRICS = {
   precision: "Precision",
   map: "MAP",
   hit_rate: "Hit rate",
+  disliked: "Disliked",
   coverage: "Coverage",
   novelty: "Novelty",
   distance_km: "Distance (km)",
@@ -45,6 +46,7 @@ export function createEvaluation() {
       counted(sizes.evaluated_users, "user"),
       report.split,
       `${report.protocol} protocol`,
+      ...Object.entries(report.filters).map(([name, value]) => `${name}: ${value}`),
     ];
     fill(
       summary,

@@ -17,6 +17,7 @@ const TOTALS = {
   checkins: "Check-ins",
   visits: "User–venue pairs",
   travel_venues: "Travel venues",
+  feedback: "Pairs with feedback",
 };
 const STRATEGY_COLUMNS = [
   ["Strategy", (strategy) => [strategy.name, strategy.default && h("span.tag", "default")]],
@@ -42,9 +43,10 @@ export function mount(root, { tiles, evaluated }) {
   return async function update(wait) {
     const [[stats, statuses, groups, venues]] = await wait(loadState());
     const total = ([name, label]) => h("div.card", h("dt", label), h("dd", number(stats[name])));
+    const shown = Object.entries(TOTALS).filter(([name]) => name !== "feedback" || stats.feedback);
     fill(
       totals,
-      stats.users || stats.venues ? h("dl.totals", Object.entries(TOTALS).map(total)) : nothingLoaded(),
+      stats.users || stats.venues ? h("dl.totals", shown.map(total)) : nothingLoaded(),
     );
     fill(strategies, table("Strategies", STRATEGY_COLUMNS, statuses));
     clusters.show(groups, venues);

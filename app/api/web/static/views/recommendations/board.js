@@ -13,10 +13,12 @@ const SOURCES = {
   taste: "Fits the kinds of places visited",
 };
 
-export function historySummary(answer, visits) {
+export function historySummary(answer, visits, feedback = []) {
   if (!answer.known_user) return "There is no such user, so these are the popular venues.";
   const checkins = visits.reduce((sum, visit) => sum + visit.count, 0);
-  return `${counted(checkins, "check-in")} at ${counted(visits.length, "venue")}`;
+  const judged = new Set(feedback.filter(({ kind }) => kind !== "shown").map((one) => one.venue_id)).size;
+  const visited = `${counted(checkins, "check-in")} at ${counted(visits.length, "venue")}`;
+  return judged ? `${visited}, and feedback on ${counted(judged, "venue")}` : visited;
 }
 
 /** `onChoose(venue)` hears clicks in a list, and `onPin(venue)` those on the map. */

@@ -21,12 +21,12 @@ export function togglePick(id) {
 export async function loadUser(user, requests) {
   const path = userPath(user);
   const answers = await Promise.all(requests.map((options) => get(`${path}/recommendations`, options)));
-  const [visits, link] = answers[0].known_user
-    ? await Promise.all([list(`${path}/visits`), get(`${path}/browser`)])
-    : [[], {}];
+  const [visits, feedback, link] = answers[0].known_user
+    ? await Promise.all([list(`${path}/visits`), list(`${path}/feedback`), get(`${path}/browser`)])
+    : [[], [], {}];
   const heading = [
     h("h2", `User ${user}`),
-    h("p.note", historySummary(answers[0], visits)),
+    h("p.note", historySummary(answers[0], visits, feedback)),
     link.url && h("a", { href: link.url, target: "_blank", rel: "noreferrer" }, "Open in Neo4j Browser"),
   ];
   return { answers, visits, heading };
