@@ -59,6 +59,14 @@ def test_dataframes_load_as_their_files_do(db, api):
     assert (venue["name"], venue["attributes"]) == ("Ada's", {"price": 2})
 
 
+def test_feedback_loads_from_dataframes_and_counts_in_a_history(db):
+    ratings = pd.DataFrame({"user_id": "bo", "venue_id": ["a", "b", "c", "d", "e"], "rating": [5, 4, 5, 1, 5]})
+    likes = pd.DataFrame({"user_id": "ann", "venue_id": ["a", "b", "e"], "kind": ["like", "like", "dislike"]})
+    assert db.load(feedback=[ratings, likes]).loaded == 8
+    for picks in db.recommend("ann"), db.recommend({"a": 1}, feedback={"b": np.int64(5), "e": "dislike"}):
+        assert picks[["venue_id", "source"]].to_numpy().tolist() == [["c", "cosine"], ["d", "popular"]]
+
+
 @pytest.mark.parametrize(
     ("call", "error", "words"),
     [
@@ -66,6 +74,8 @@ def test_dataframes_load_as_their_files_do(db, api):
         (lambda db: db.recommend("007", radius_km=3), venuerec.InputError, "needs near"),
         (lambda db: db.recommend({"v02": -1}), venuerec.InputError, "greater than or equal to 0"),
         (lambda db: db.recommend("007", strategy="blend"), venuerec.ConflictError, "not been trained"),
+        (lambda db: db.recommend({}, feedback={"v02": 6}), venuerec.InputError, "off the scale"),
+        (lambda db: db.recommend("007", feedback={"v02": 5}), venuerec.InputError, "goes with a history"),
         (lambda db: db.similar("nowhere"), venuerec.NotFoundError, "no venue"),
         (lambda db: db.train("cosine"), venuerec.InputError, "Choose from als"),
         (lambda db: db.load("missing.csv"), venuerec.InputError, "missing.csv"),
