@@ -13,18 +13,19 @@ from venuerec.app.evaluation.holdout import Holdout
 from venuerec.app.evaluation.measuring import Lists, ListScores, score_lists
 from venuerec.app.models.arrays import Floats
 from venuerec.domain.errors import InputError
-from venuerec.loaders.exporting.contents import checkins_table, venues_table
+from venuerec.domain.feedback import DISLIKE
+from venuerec.loaders.exporting.contents import checkins_table, feedback_table, venues_table
 from venuerec.loaders.exporting.tables import write_table
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.roles import Role, role_named
 from venuerec.loaders.reading.table import Table, read_table
 
-SPLIT_FILES = ("train.csv", "test.csv", "venues.csv", "users.csv")
+SPLIT_FILES = ("train.csv", "test.csv", "venues.csv", "users.csv", "train-feedback.csv", "test-dislikes.csv")
 
 
 def save_split(holdout: Holdout, folder: Path) -> None:
     """What the strategies learn from, and what the evaluated users have to find."""
-    train, test, venues, users = (folder / name for name in SPLIT_FILES)
+    train, test, venues, users, feedback, dislikes = (folder / name for name in SPLIT_FILES)
     graph, text, number = holdout.recommender.graph, pa.string(), pa.float64()
     write_table(*checkins_table(graph, "csv", lambda _: None), train)
     write_table(*venues_table(graph, "csv", lambda _: None), venues)
@@ -32,6 +33,10 @@ def save_split(holdout: Holdout, folder: Path) -> None:
     write_table(pa.schema({"user_id": text, "venue_id": text, "count": number}), visits, test)
     if homes := [(user.id, *user.location) for user in holdout.past.users if user.location]:
         write_table(pa.schema({"user_id": text, "latitude": number, "longitude": number}), homes, users)
+    if holdout.split.train.dataset.feedback:
+        write_table(*feedback_table(graph, "csv", lambda _: None), feedback)
+    if disliked := [(*pair, DISLIKE) for pair in sorted(holdout.split.disliked) if pair[0] in holdout.truth]:
+        write_table(pa.schema({"user_id": text, "venue_id": text, "kind": text}), disliked, dislikes)
 
 
 def save_per_user(results: Sequence[ListScores], path: Path) -> None:

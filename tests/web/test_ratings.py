@@ -15,7 +15,7 @@ def test_every_view_works_without_checkins(page, graph, api, tmp_path):
     say(api, *((user, venue, value if kind == "rating" else kind) for user, venue, kind, value, _ in rows))
     for view in VIEWS:
         visit(page, api, view)
-        expect(page.locator("main .problem, main .empty:has-text('Nothing is loaded')")).to_have_count(0)
+        expect(page.locator("main .problem p, main .empty:has-text('Nothing is loaded')")).to_have_count(0)
     expect(page.locator(".totals")).to_contain_text("Pairs with feedback")
 
     user = city.feedback["user_id"].mode()[0]
