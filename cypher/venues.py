@@ -10,7 +10,7 @@ from more_itertools import chunked, map_reduce
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
-from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.locks import lock_everyone, stripe_of
 from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
 from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.rules import read_rules, save_rules
@@ -21,6 +21,8 @@ from venuerec.cypher.venue_state import VenueState
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
+from venuerec.domain.feedback_history import feedback_in
+from venuerec.domain.feedback_tombstones import bury_recent
 from venuerec.domain.records import Origin, VenueFacts
 from venuerec.domain.tombstones import RECENT, fingerprint, venue_subject
 from venuerec.domain.values import now
@@ -41,7 +43,7 @@ def unknown_venue(venue: str) -> NotFoundError:
 
 def create_venues(graph: Graph, ids: Iterable[str]) -> VenueHandles:
     """Bare nodes for a load to attach visits to. A venue with a tombstone is not created."""
-    return graph.write(lambda transaction: open_pairs(transaction, {}, ids).venues)
+    return graph.write(lambda transaction: open_pairs(transaction, {}, ids, loading=True).venues)
 
 
 def describe_venues(
@@ -60,7 +62,7 @@ def describe_venues(
         def may_return(venue: str, stone: Properties) -> bool:
             return venue in listed and "deleted_at" not in stone
 
-        _edit(transaction, {*listed, *named}, load, create=True, may_return=may_return)
+        _edit(transaction, {*listed, *named}, load, create=True, loading=True, may_return=may_return)
         return HeldBack(sum(held.values()), {*listed, *named} - held.keys())
 
     return graph.write(work)
@@ -74,7 +76,9 @@ def restore_venues(graph: Graph, venues: Sequence[VenueState]) -> None:
         state.facts, state.edits, state.origin = merged(state.facts, old.facts), old.edits, old.origin
         state.withheld = state.withheld or old.withheld
 
-    graph.write(lambda transaction: _edit(transaction, saved, restore, create=True, inherit=False))
+    graph.write(
+        lambda transaction: _edit(transaction, saved, restore, create=True, loading=True, inherit=False)
+    )
 
 
 def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
@@ -85,17 +89,14 @@ def edit_venue(graph: Graph, venue: str, edit: Edit, *, create: bool) -> None:
 
     def work(transaction: Transaction) -> None:
         _edit(transaction, [venue], change, create=create)
-        found = _read(transaction, [venue])
-        if not found:
+        if not _read(transaction, [venue]):
             raise unknown_venue(venue)
-        if "visitors" not in found[venue]:
-            recount(transaction, [venue])
 
     graph.write(work)
 
 
 def delete_venue(graph: Graph, venue: str) -> None:
-    """Its visits go with it, and no file that was loaded before brings either back."""
+    """Its visits and feedback go with it, and no file that was loaded before brings any back."""
 
     def work(transaction: Transaction) -> None:
         lock_everyone(transaction)
@@ -106,6 +107,8 @@ def delete_venue(graph: Graph, venue: str) -> None:
         tombstone = venue_tombstone(venue, earlier, back=False)
         recent = transaction.run("venues/recent_visits", id=venue, since=moment - RECENT)
         tombstone.erase_all(moment, ((user, PairHistory.from_properties(pair)) for user, pair in recent))
+        said = transaction.run("feedback/recent_at_venue", id=venue, since=moment - RECENT)
+        bury_recent(tombstone, moment, ((user, one) for user, pair in said for one in feedback_in(pair)))
         private = read_standings(transaction, [venue])[venue].private
         legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
         visitors = _visitors(transaction, [venue])
@@ -117,9 +120,9 @@ def delete_venue(graph: Graph, venue: str) -> None:
 
 
 def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
-    """After an erasure, of venues that only the erased check-ins told us of. The caller holds every lock."""
-    standings = read_standings(transaction, ids)
-    deserted = [venue for venue, standing in standings.items() if not standing.visitors]
+    """After an erasure, of venues that only the erased rows told us of. The caller holds every lock."""
+    deserted = transaction.run("venues/deserted", batch={"ids": list(ids)})[0]["ids"]
+    standings = read_standings(transaction, deserted)
     legacies = {}
     for venue, stored in _read(transaction, deserted).items():
         state, private = VenueState.from_properties(stored), standings[venue].private
@@ -141,10 +144,10 @@ def _remove(transaction: Transaction, tombstones: dict[str, Properties]) -> None
     note_deleted(transaction, tombstones)
 
 
-def recount(transaction: Transaction, ids: Sequence[str]) -> int:
-    """Recomputes their visitors and check-ins from their visits. Returns how many were out of date."""
-    changed: int = transaction.run("venues/recount", batch={"ids": sorted(ids)})[0]["changed"]
-    return changed
+def release(transaction: Transaction, ids: Sequence[str]) -> int:
+    """Lets the venues that a load made be listed, and returns how many. The caller touches the catalogue."""
+    found = transaction.run("venues/release", stripe=stripe_of(ids[0]), batch={"ids": ids})
+    return sum(row["released"] for row in found)
 
 
 def change_rules(graph: Graph, change: Callable[[CategoryRules], CategoryRules]) -> int:
@@ -184,6 +187,7 @@ def _edit(
     change: Callable[[VenueState], None],
     *,
     create: bool,
+    loading: bool = False,
     inherit: bool = True,
     may_return: Callable[[str, Properties], bool] = lambda *_: True,
 ) -> int:
@@ -205,13 +209,15 @@ def _edit(
         wanted: dict[str, Any] = {ATTRIBUTE_PREFIX + key: None for key in before.attributes}
         wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids)) | state.memory()
         differing = {key: value for key, value in wanted.items() if value != old.get(key)}
+        if loading and venue not in stored:
+            differing["loading"] = True
         if differing or facts.location != before.location:
             rows.append({"id": venue, "properties": differing, "location": facts.location})
         if "travel" in differing and venue in stored:
             turned.append(venue)
     if rows:
         transaction.run("venues/save", batch={"venues": rows})
-        note_venues(transaction, [row["id"] for row in rows])
+        note_venues(transaction, [row["id"] for row in rows if "loading" not in row["properties"]])
         if turned:
             _visitors(transaction, turned).save(transaction)
         touch_catalogue(transaction)
@@ -219,7 +225,7 @@ def _edit(
 
 
 def _visitors(transaction: Transaction, venues: list[str]) -> Changes:
-    """The venues' visitors, marked to have their norms recomputed."""
+    """Those with a visit or feedback there, marked to have their norms recomputed."""
     changes = Changes()
     for user in transaction.run("venues/visitors", ids=venues)[0]["users"]:
         changes.touch(user)

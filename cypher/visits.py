@@ -7,7 +7,6 @@ from functools import cache
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
 from venuerec.cypher.privacy import Loss, keep_private
-from venuerec.cypher.venues import recount
 from venuerec.domain.counting import MAX_POSTED, PairHistory, PairUpdate, Source
 from venuerec.domain.errors import ConflictError
 
@@ -23,6 +22,7 @@ class Outcome:
     erased: int = 0
     zero: int = 0  # totals of 0 for pairs that were not stored
     deleted: int = 0  # at venues that were deleted since
+    outdated: int = 0  # feedback older than all that its pair keeps
     held_values: int = 0
     held_venues: int = 0
 
@@ -35,8 +35,7 @@ def record(
 ) -> Outcome:
     """Counts each check-in once, creating users and venues as needed.
 
-    A load passes the `handles` of venues that it has created, and must call `venues.recount` at its end:
-    adjusting their sums here would make its batches queue for the popular ones.
+    A load passes the `handles` of venues that it has created, and must call `venues.release` at its end.
     """
     in_bulk = handles is not None
     visited = _visited_venues(updates)
@@ -45,13 +44,12 @@ def record(
     if handles is None:
         handles = stored.venues
     elif handles.catalogue != stored.venues.catalogue or not visited <= handles.by_id.keys():
-        handles = open_pairs(transaction, locked, visited).venues
+        handles = open_pairs(transaction, locked, visited, loading=True).venues
     outcome, changes, losses = Outcome(), Changes(awaited=not in_bulk), []
     if stored.tombstones or handles.tombstones:
         updates = _survivors(updates, source, stored, handles, outcome)
         if not (visited := _visited_venues(updates)) <= handles.by_id.keys():
-            handles = open_pairs(transaction, locked, visited, kept=True).venues
-    recounted = set()
+            handles = open_pairs(transaction, locked, visited, kept=True, loading=in_bulk).venues
 
     @cache  # most pairs in a file of totals are alike
     def first_visit(update: PairUpdate) -> tuple[int, float, int, int]:
@@ -61,21 +59,21 @@ def record(
         return len(changes.properties) - 1, visit.count, news, update.rows
 
     for user, by_venue in updates.items():
-        steps = []  # the counts before and after, of the pairs that bear on the user's norms
+        steps = []  # the strengths before and after, of the pairs that bear on the user's norms
         for venue, update in by_venue.items():
             handle, properties = stored.pair(user, venue)
-            if handle:
+            if handle or (user, venue) in stored.feedback:
                 visit = PairHistory.from_properties(properties)
-                before = visit.count
+                count = visit.count
                 news, rows = visit.absorb(update, source), update.rows
-                after = visit.count
-                if visit.properties() != properties:
-                    changes.replace(user, handle, visit)
-                    # A venue that loses a visitor may turn private, which cannot wait for a load's end.
-                    if not after or not (in_bulk or after > before):
-                        recounted.add(venue)
-                if after < before:
-                    losses.append(Loss(user, venue, before, after))
+                if not (handle or visit.count):
+                    outcome.zero += rows
+                    continue
+                before, after = changes.renew(
+                    stored, (user, venue), visit, stored.feedback_of(user, venue), handles
+                )
+                if visit.count < count:
+                    losses.append(Loss(user, venue, count, visit.count))
                 if news and source is Source.REQUEST and len(visit.times) > MAX_POSTED:
                     raise _too_busy(user, venue)
             else:
@@ -91,15 +89,9 @@ def record(
             outcome.repeated += rows - news
             if after != before and venue not in handles.travel:
                 steps.append((before, after))
-            if after > before and not in_bulk:
-                changes.adjust_venue(
-                    venue, before, after, max(visit.times if handle else changes.properties[row]["times"])
-                )
         changes.adjust_user(user, steps)
     keep_private(transaction, losses)
     changes.save(transaction)
-    if recounted:
-        recount(transaction, list(recounted))
     return outcome
 
 
@@ -111,7 +103,7 @@ def _survivors(
     for user, by_venue in kept.items():
         of_user = stored.tombstones.get(user)
         for venue in by_venue if of_user else filter(handles.tombstones.__contains__, by_venue):
-            update, pair = by_venue[venue], PairHistory.from_properties(stored.pair(user, venue)[1])
+            update, pair = by_venue[venue], stored.visit_of(user, venue)
             left = of_user.survivors(venue, update, source, pair) if of_user else update
             of_venue = handles.tombstones.get(venue)
             by_venue[venue] = of_venue.survivors(user, left, source, pair) if of_venue else left

@@ -31,7 +31,7 @@ class Tombstone:
 
     subject: str | tuple[str, str]
     erased_at: int | None  # the whole subject, up to this time; it may come back later
-    checkins: set[str]
+    checkins: set[str]  # and feedback: see `feedback_tombstones`
     spares_undated: bool = False
 
     def erase_all(self, moment: int, pairs: Iterable[tuple[str, PairHistory]]) -> None:
@@ -64,14 +64,14 @@ class Tombstone:
         kept = [
             row
             for row, (id_, time) in enumerate(checkins)
-            if (id_, time) not in buried and not self._before_erasure(time)
+            if (id_, time) not in buried and not self.before_erasure(time)
         ]
         update = update._replace(
             times=tuple(update.times[row] for row in kept),
             ids=tuple(update.ids[row] for row in kept) if update.ids else (),
             covered=sum(row < update.covered for row in kept),
         )
-        if self._before_erasure(update.total_time):
+        if self.before_erasure(update.total_time):
             return update._replace(total=None, total_time=NO_TIME, total_rows=0, covered=0, added=0)
         return update
 
@@ -106,7 +106,7 @@ class Tombstone:
         """Those of the first, second, … such check-in erased from this minute."""
         return (fingerprint(self.subject, other, kind, time // MINUTE, number) for number in count())
 
-    def _before_erasure(self, time: int) -> bool:
+    def before_erasure(self, time: int) -> bool:
         spared = self.spares_undated and time == NO_TIME
         return self.erased_at is not None and time <= self.erased_at and not spared
 

@@ -8,6 +8,8 @@ from more_itertools import chunked, constrained_batches, map_reduce
 
 from venuerec.cypher.backup import begin_restore, finish_restore, put_records, scan_records
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
+from venuerec.cypher.feedback import record_feedback
+from venuerec.cypher.feedback_rules import change_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.pairs import VenueHandles
@@ -18,9 +20,10 @@ from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import Source
 from venuerec.domain.edits import Edits
 from venuerec.domain.errors import NotFoundError
+from venuerec.domain.feedback import FeedbackRules
 from venuerec.domain.tombstones import fingerprint
 from venuerec.loaders.backup.archive import Archive, Record
-from venuerec.loaders.backup.records import update, user_facts, venue_of_format_1, venue_state
+from venuerec.loaders.backup.records import update, user_facts, user_feedback, venue_of_format_1, venue_state
 from venuerec.loaders.writing.batches import BATCH_PAIRS, CHECKINS_PER_PAIR, LANES, lane_of
 from venuerec.loaders.writing.load import Advance, finish_venues, resolve_venues, side_by_side
 
@@ -31,6 +34,10 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
         return False
     with running_job(graph):
         (rules,) = archive.records("rules")
+        if feedback_rules := rules.pop("feedback", None):
+            change_feedback_rules(
+                graph, lambda _: FeedbackRules.from_json(orjson.dumps(feedback_rules).decode())
+            )
         change_rules(graph, lambda _: CategoryRules.from_json(orjson.dumps(rules).decode()))
         # Tombstones come before users, and so keep out whatever was erased while the backup was taken.
         for kind in ("tombstones", "files"):
@@ -61,7 +68,7 @@ def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[st
 
 def _work(user: Record) -> int:
     checkins = sum(len(visit.get("times", ())) for visit in user["visits"].values())
-    return 1 + len(user["visits"]) + checkins // CHECKINS_PER_PAIR
+    return 1 + len(user["visits"]) + len(user.get("feedback", ())) + checkins // CHECKINS_PER_PAIR
 
 
 def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> None:
@@ -71,6 +78,13 @@ def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> 
         for user in users
     }
     graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
+    feedback = {
+        user["id"]: {venue: said for venue, said in user_feedback(user).items() if venue in handles.by_id}
+        for user in users
+        if "feedback" in user
+    }
+    if feedback:
+        graph.write(lambda transaction: record_feedback(transaction, feedback, handles))
     described = [user for user in users if "home" in user or not updates[user["id"]]]
     edits = {user["id"]: Edits.from_properties(user) for user in described}
     for returned in (False, True):

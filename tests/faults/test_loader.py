@@ -47,7 +47,7 @@ def break_load(address, arguments, commit, *, kill):
 def test_a_log_killed_halfway_is_added_once(graph, driver, tmp_path):
     arguments, counts = prepare(graph, tmp_path, "bare", users=40)
     before = loaded_counts(driver)
-    break_load(graph.address, arguments, commit=3, kill=True)  # the first of four batches
+    break_load(graph.address, arguments, commit=4, kill=True)  # the first of four batches
     assert before != loaded_counts(driver) != counts
     load_files(graph, arguments[1], choice="add")
     assert loaded_counts(driver) == counts
@@ -80,7 +80,7 @@ def test_an_unfinished_load_lists_no_private_venue(graph, api, tmp_path):
         raise InterruptedError
 
     with pytest.raises(InterruptedError):
-        write_load(graph, dataset, plan_load(graph, dataset.activities, None), die)
+        write_load(graph, dataset, plan_load(graph, dataset, None), die)
     check_in(api, "ada", "attic")
     assert ids(recommended(api, "stranger")) == ["cafe"]
     assert ids(api.get("/v1/venues").json()["items"]) == ["cafe"]

@@ -71,7 +71,7 @@ def write_something(rng, graph, client):
         which = {"venue_id": listed[0]["venue_id"], "id": listed[0]["id"]}
         return client.delete(f"/v1/users/{user}/checkins", params=which)
 
-    def give_feedback():
+    def opine():
         said = ["like", "dislike", "save", "view", "shown", 1, 3, 5]
         say(client, *((user, rng.choice([venue, rng.choice(VENUES)]), rng.choice(said)) for _ in range(3)))
 
@@ -110,7 +110,7 @@ def write_something(rng, graph, client):
         [
             *[check_in] * 6,
             *[edit, load, erase_a_checkin] * 2,
-            *[give_feedback] * 4,
+            *[opine] * 4,
             erase_feedback,
             change_scale,
             change_travel,

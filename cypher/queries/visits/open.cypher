@@ -1,11 +1,10 @@
-// First half of every write of visits: locks the users, then reads what is stored for their pairs.
+// First half of every write of visits or feedback: locks the users, then reads what is stored for their pairs.
 // $batch.venues has venues' ids, each with its tombstone's. Those that are missing are created, unless a
 // tombstone may yet refuse their check-ins: then only once the caller has found that some are $batch.kept.
 CALL () {
   UNWIND $batch.stripes AS stripe
   MATCH (lock:VenuerecLock {id: stripe})
   SET lock:VenuerecLock
-  RETURN head(collect(lock)) AS lock
 }
 CALL () {
   UNWIND $batch.users AS row
@@ -17,15 +16,14 @@ CALL () {
   MATCH (stone:VenuerecTombstone {id: row[1]})
   RETURN collect([row[0], properties(stone)]) AS venue_tombstones
 }
-CALL (lock, tombstones, venue_tombstones) {
-  WITH lock, tombstones = [] AS nobody_erased, [stone IN venue_tombstones | stone[0]] AS removed
+CALL (tombstones, venue_tombstones) {
+  WITH tombstones = [] AS nobody_erased, [stone IN venue_tombstones | stone[0]] AS removed
   UNWIND $batch.venues AS row
-  WITH lock, row[0] AS id, CASE WHEN row[0] IN removed
+  WITH row[0] AS id, CASE WHEN row[0] IN removed
     THEN head([stone IN venue_tombstones WHERE stone[0] = row[0] | stone[1]]) END AS stone, nobody_erased
   WHERE $batch.kept OR (nobody_erased AND stone IS NULL) OR EXISTS { (:Venue {id: id}) }
   MERGE (venue:Venue {id: id})
-  ON CREATE SET lock.writes = lock.writes + 1
-  ON CREATE SET venue.title = id, venue.travel = false, venue.version = lock.writes,
+  ON CREATE SET venue.title = id, venue.travel = false, venue.loading = CASE WHEN $batch.loading THEN true END,
                 venue.withheld = stone.withheld, venue.hidden = stone.hidden,
                 venue.edited = stone.edited, venue.superseded = stone.superseded
   RETURN collect(id) AS ids, collect(elementId(venue)) AS handles,
@@ -37,8 +35,16 @@ CALL () {
   UNWIND row.venues AS id
   MATCH (venue:Venue {id: id})
   WITH user, venue
-  MATCH (user)-[visit:VISITED]->(venue)
-  RETURN collect([user.id, venue.id, elementId(visit), properties(visit)]) AS visits
+  MATCH (user)-[pair:VISITED|FEEDBACK]->(venue)
+  RETURN collect([type(pair), user.id, venue.id, elementId(pair), properties(pair)]) AS pairs
 }
-MATCH (store:Venuerec)
-RETURN store.catalogue AS catalogue, ids, handles, travel, visits, tombstones, venue_tombstones
+CALL () {
+  UNWIND $batch.shown AS ids
+  MATCH (user:User {id: ids[0]}), (venue:Venue {id: ids[1]})
+  WITH user, venue
+  MATCH (user)-[pair:SHOWN]->(venue)
+  RETURN collect([type(pair), user.id, venue.id, elementId(pair), properties(pair)]) AS shown
+}
+MATCH (store:Venuerec), (rules:VenuerecRules)
+RETURN store.catalogue AS catalogue, rules.feedback AS rules, ids, handles, travel, pairs + shown AS pairs,
+       tombstones, venue_tombstones

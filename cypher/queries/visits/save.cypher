@@ -1,13 +1,13 @@
-// Second half of every write of visits, under the locks that `open` took.
+// Second half of every write of visits or feedback, under the locks that `open` took.
 CALL () {
   UNWIND $batch.changed AS row
-  MATCH ()-[visit:VISITED]->() WHERE elementId(visit) = row.handle
-  SET visit = row.properties
+  MATCH ()-[pair]->() WHERE elementId(pair) = row.handle
+  SET pair = row.properties
 }
 CALL () {
   UNWIND $batch.removed AS handle
-  MATCH ()-[visit:VISITED]->() WHERE elementId(visit) = handle
-  DELETE visit
+  MATCH ()-[pair]->() WHERE elementId(pair) = handle
+  DELETE pair
 }
 CALL () {
   UNWIND $batch.users AS row
@@ -22,25 +22,21 @@ CALL () {
     CREATE (user)-[visit:VISITED]->(venue)
     SET visit += $batch.properties[row.visits[i]]
   }
+  CALL (user, row) {
+    UNWIND range(0, coalesce(size(row.feedback[0]), 0) - 1) AS i
+    MATCH (venue) WHERE elementId(venue) = row.feedback[0][i]
+    CREATE (user)-[said:FEEDBACK]->(venue)
+    SET said += $batch.properties[row.feedback[1][i]]
+  }
   // Norms that only grow are adjusted. Others are recomputed, since a difference can lose all its digits.
   CALL (user, row) {
     UNWIND CASE WHEN row.growth IS NULL THEN [1] END AS once
-    MATCH (user)-[visit:VISITED]->(venue) WHERE NOT venue.travel
-    WITH visit, visit.count AS count
-    WITH count, CASE count WHEN 1 THEN 1 ELSE visit.weight END AS weight  // spares most visits a second read
-    RETURN sum(weight ^ 2) AS log, sum(count ^ 2) AS raw, count(*) AS binary
+    MATCH (user)-[pair:VISITED|FEEDBACK]->(venue) WHERE NOT venue.travel
+    WITH pair, pair.weight AS weight WHERE weight > 0
+    RETURN sum(weight ^ 2) AS log, sum(coalesce(pair.strength, pair.count) ^ 2) AS raw, count(*) AS binary
   }
   SET user.norm_log = sqrt(coalesce(coalesce(user.norm_log, 0) ^ 2 + row.growth.log, log)),
       user.norm_raw = sqrt(coalesce(coalesce(user.norm_raw, 0) ^ 2 + row.growth.raw, raw)),
       user.norm_binary = sqrt(coalesce(round(coalesce(user.norm_binary, 0) ^ 2) + row.growth.binary, binary)),
       user.version = version, user.title = row.id
-}
-// A venue's sums are adjusted, since it may have any number of visitors.
-CALL () {
-  UNWIND $batch.venues AS change
-  MATCH (venue:Venue {id: change.id})
-  SET venue.visitors = coalesce(venue.visitors, 0) + change.visitors,
-      venue.checkins = coalesce(venue.checkins, 0) + change.checkins,
-      venue.squares = coalesce(venue.squares, 0) + change.squares,
-      venue.last = CASE WHEN venue.last > change.last THEN venue.last ELSE change.last END
 }

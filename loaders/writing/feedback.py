@@ -1,0 +1,78 @@
+"""A load's feedback: its rows by pair, and the scale and kinds that they need."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from venuerec.cypher.feedback import FeedbackUpdates
+from venuerec.cypher.feedback_rules import kinds_in_use, read_feedback_rules, rules_are_applied
+from venuerec.cypher.graph import Graph
+from venuerec.domain.errors import ConflictError, InputError
+from venuerec.domain.feedback import RATING, Feedback, FeedbackRules, Scale
+from venuerec.domain.feedback_tombstones import FeedbackFilter
+from venuerec.domain.tombstones import Tombstone
+from venuerec.loaders.tables import FeedbackTable
+from venuerec.loaders.writing.batches import RowsByPair, texts_of
+
+
+class FeedbackRows(RowsByPair):
+    """The rows of one or more files."""
+
+    def __init__(self, files: Sequence[FeedbackTable]) -> None:
+        tables = [file.rows for file in files]
+        super().__init__(tables)
+        self._kinds = np.concatenate([table["kind"].to_numpy(object) for table in tables])
+        self._values = np.concatenate([table["value"].to_numpy() for table in tables])
+        self._texts = texts_of(tables, "feedback_id"), texts_of(tables, "source")
+
+    def by_user(self, pairs: slice) -> FeedbackUpdates:
+        bounds = self._row_starts[pairs.start : pairs.stop + 1]
+        rows = self._order[bounds[0] : bounds[-1]]
+        values = [None if value != value else value for value in self._values[rows].tolist()]
+        texts = (
+            [""] * len(rows) if column is None else column.take(rows).to_pylist() for column in self._texts
+        )
+        feedback = tuple(
+            map(Feedback, self._kinds[rows].tolist(), self._times[rows].tolist(), values, *texts)
+        )
+        news = [feedback[start:end] for start, end in pairwise((bounds - bounds[0]).tolist())]
+        return self._nested(self._users[pairs], self._venues[pairs], news)
+
+    def survives(self, stone: Tombstone, venue: str, pair: slice) -> bool:
+        (by_venue,) = self.by_user(pair).values()
+        return bool(FeedbackFilter(stone).survivors(venue, by_venue[venue]))
+
+
+def rules_for(graph: Graph, files: Sequence[FeedbackTable]) -> FeedbackRules | None:
+    """What the graph's rules must become, or None if they can stay. Refuses rows that would not fit them."""
+    rules = stored = graph.write(read_feedback_rules)
+    for file in files:
+        rules = replace(rules, kinds=rules.kinds | file.kinds)
+    scales = [(file.name, file.scale) for file in files if file.scale and (file.rows["kind"] == RATING).any()]
+    if scales and scales[0][1] != rules.scale == Scale() and RATING not in kinds_in_use(graph):
+        rules = replace(rules, scale=scales[0][1])
+    for name, scale in scales:
+        # One day's ratings may lack the worst, so a scale that only starts higher is taken for the same.
+        if not rules.scale.low <= scale.low < scale.high == rules.scale.high:
+            raise ConflictError(
+                f"{name} has ratings from {scale}, and this data set's run from {rules.scale}. "
+                "Nothing was written.",
+                "State the file's scale if it was misjudged, or change the data set's with "
+                "`venuerec feedback scale`.",
+            )
+        if scale.dislike_below is not None:
+            rules = replace(rules, scale=rules.scale._replace(dislike_below=scale.dislike_below))
+    for file in files:
+        _check(file, rules)
+    return None if rules == stored and graph.write(rules_are_applied) else rules
+
+
+def _check(file: FeedbackTable, rules: FeedbackRules) -> None:
+    try:
+        for kind, value in file.rows[["kind", "value"]].drop_duplicates().itertuples(index=False):
+            rules.check(kind, None if pd.isna(value) else value)
+    except InputError as error:
+        raise InputError(f"{file.name}: {error.cause} Nothing was written.", error.remedy) from None
