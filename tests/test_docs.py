@@ -71,12 +71,21 @@ def test_browser_queries(example, api, driver):
 
 
 def test_browser_queries_with_feedback(example, api, driver):
-    say(api, ("007", "v02", 1), ("007", "v02", 5), ("7", "v02", 4), ("7", "v10", "dislike"), ("12", "v10", "save"))
+    say(
+        api,
+        ("007", "v02", 1),
+        ("007", "v02", 5),
+        ("7", "v02", 4),
+        ("7", "v10", "dislike"),
+        ("12", "v10", "save"),
+    )
     _, _, similar, paths, _, said, best, disliked = browser_answers(driver)
     served = api.get("/v1/users/007/similar").json()["items"]
     assert [row.data() for row in similar] == [pytest.approx(user) for user in served]
     assert [row["vote"].start_node["id"] for row in paths] == ["12"]
-    assert [(row["venue"], row["said"], row["disliked"]) for row in said] == [("Café Löwenzahn", ["rating"] * 2, False)]
+    assert [(row["venue"], row["said"], row["disliked"]) for row in said] == [
+        ("Café Löwenzahn", ["rating"] * 2, False)
+    ]
     assert [row.values() for row in best] == [["Café Löwenzahn", 4.5, 2]]
     assert [row.values() for row in disliked] == [["Stadtgarten", 1]]
 

@@ -60,7 +60,9 @@ def test_dataframes_load_as_their_files_do(db, api):
 
 
 def test_feedback_loads_from_dataframes_and_counts_in_a_history(db):
-    ratings = pd.DataFrame({"user_id": "bo", "venue_id": ["a", "b", "c", "d", "e"], "rating": [5, 4, 5, 1, 5]})
+    ratings = pd.DataFrame(
+        {"user_id": "bo", "venue_id": ["a", "b", "c", "d", "e"], "rating": [5, 4, 5, 1, 5]}
+    )
     likes = pd.DataFrame({"user_id": "ann", "venue_id": ["a", "b", "e"], "kind": ["like", "like", "dislike"]})
     assert db.load(feedback=[ratings, likes]).loaded == 8
     for picks in db.recommend("ann"), db.recommend({"a": 1}, feedback={"b": np.int64(5), "e": "dislike"}):

@@ -31,7 +31,12 @@ from venuerec.loaders.tables import Dataset, FeedbackTable
 @host_option
 @port_option
 def demo(
-    write: Path | None, write_venues: Path | None, write_feedback: Path | None, users: int, host: str | None, port: int | None
+    write: Path | None,
+    write_venues: Path | None,
+    write_feedback: Path | None,
+    users: int,
+    host: str | None,
+    port: int | None,
 ) -> None:
     """Load an invented city into a local database of its own, print recommendations, and serve it."""
     if write or write_venues or write_feedback:

@@ -128,7 +128,7 @@ def _without_travel(source: SourceData) -> SourceData:
 
 
 def _load(graph: Graph, source: SourceData) -> None:
-    """Only users and venues with a visit or feedback: that another exists may be news from the test period."""
+    """Only the users and venues in its rows: that another exists may be news from the test period."""
     dataset = source.dataset
     visits = [activity.rows[activity.rows["total"] != 0] for activity in dataset.activities]
     visits += [table.rows for table in dataset.feedback]

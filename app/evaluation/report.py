@@ -25,7 +25,7 @@ class StrategyResult(BaseModel):
     strategy: str
     settings: dict[str, Any]
     metrics: dict[str, Estimate | None] = Field(
-        description="precision, recall, ndcg, map, hit_rate, disliked, coverage, novelty, distance_km and rmse."
+        description="precision, recall, ndcg, map, hit_rate, disliked, coverage, novelty, distance_km, rmse."
     )
     filled: float = Field(description="The share of listed venues that are popular filling.")
     by_history: list[HistoryGroup]

@@ -33,7 +33,10 @@ def copy_graph(graph: Graph, advance: Advance) -> SourceData:
     checkins = _frame(checkins_table(graph, "parquet", advance)).rename(columns={"count": "total"})
     feedback = []
     if read_stats(graph).feedback:
-        rules, rows = graph.write(read_feedback_rules), _frame(feedback_table(graph, "parquet", lambda _: None))
+        rules, rows = (
+            graph.write(read_feedback_rules),
+            _frame(feedback_table(graph, "parquet", lambda _: None)),
+        )
         feedback = [FeedbackTable("the graph", rows.astype({"kind": "category"}), rules.scale, rules.kinds)]
     dataset = Dataset(
         [Activity("the graph", checkins)],

@@ -69,12 +69,14 @@ def split_data(source: SourceData, design: EvaluationDesign) -> Split:
 
 
 def _rows_of(source: SourceData) -> pd.DataFrame:
-    """Of all files, with repeats taken once. Only feedback has a `kind`; what was merely shown is left out."""
+    """Of all files, with repeats taken once. Only feedback has a `kind`; `shown` is left out."""
     tables = [activity.rows.assign(kind=None, value=np.nan) for activity in source.dataset.activities]
     tables += [one.rows[one.rows["kind"] != SHOWN].assign(total=np.nan) for one in source.dataset.feedback]
     files = [rows.assign(file=n) for n, rows in enumerate(tables)]
     if not any(map(len, files)):
-        raise InputError("There are no check-ins or ratings to evaluate on.", "Load some, or name a file that has them.")
+        raise InputError(
+            "There are no check-ins or ratings to evaluate on.", "Load some, or name a file that has them."
+        )
     rows = pd.concat(files, ignore_index=True)
     return rows[rows["total"].notna() | ~rows.duplicated(rows.columns.drop("file"))]
 

@@ -29,7 +29,7 @@ class UserDetails(NamedTuple):
 
 
 class VenueTotals(NamedTuple):
-    """By venue. With check-ins alone, `popularity` and `voters` are `visitors`, and `strength` is `checkins`."""
+    """By venue. With check-ins alone, `popularity` = `voters` = `visitors`, and `strength` = `checkins`."""
 
     visitors: Positions
     checkins: Floats

@@ -16,7 +16,7 @@ NOWHERE = (np.nan, np.nan)
 
 
 class SnapshotVisit(NamedTuple):
-    """All of one user's check-ins at one venue, or with feedback their strength. Times are seconds since 1970."""
+    """A user's check-ins at one venue, or with feedback their strength. Times are seconds since 1970."""
 
     user_id: str
     venue_id: str

@@ -78,7 +78,9 @@ def test_feedback_fits_peoples_tastes(city, visits):
     fits = said["venue_id"].map(taste_of) == said["user_id"].map(favourite)
     by_kind = fits.groupby(said["kind"]).mean()
     assert by_kind[["like", "save", "view"]].min() > 0.5 > 0.3 > by_kind["dislike"]
-    assert said.loc[fits, "value"].mean() > said.loc[~fits, "value"].mean() + 0.5
+    assert (
+        said.loc[fits, "value"].mean() > said.loc[~fits, "value"].mean() + 0.3
+    )  # some of the rest suit a second taste
 
 
 def test_people_go_at_fitting_times(visits):

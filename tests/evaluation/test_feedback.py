@@ -24,7 +24,9 @@ LATER = {"loved": 9, "liked": "like", "so-so": 5, "hated": 2, "saved": "save", "
 def rated(graph, api):
     """On a scale of 1 to 10. `me` viewed `loved` before going there, and went to `plain` and `hated`."""
     change_feedback_rules(graph, lambda rules: replace(rules, scale=Scale(1, 10)))
-    load_text(graph, totals({"other0": ["usual"]}), f"user_id,venue_id,time\nme,plain,{FUTURE}\nme,hated,{FUTURE}")
+    load_text(
+        graph, totals({"other0": ["usual"]}), f"user_id,venue_id,time\nme,plain,{FUTURE}\nme,hated,{FUTURE}"
+    )
     say(api, *((f"other{n}", venue, 8, PAST) for n in range(5) for venue in ["usual", "plain", *LATER]))
     say(api, ("me", "usual", 7, PAST), ("me", "loved", "view", PAST))
     say(api, *(("me", venue, said, FUTURE) for venue, said in LATER.items()))
@@ -32,8 +34,10 @@ def rated(graph, api):
 
 
 def test_only_liked_venues_are_hits_and_dislikes_are_reported(graph, rated):
-    with holdout_of(graph, split_data(rated, EvaluationDesign())) as holdout:
-        assert {user: set(venues) for user, venues in holdout.truth.items()} == {"me": {"loved", "liked", "plain"}}
+    with holdout_of(graph, split_data(rated, EvaluationDesign(split="time"))) as holdout:
+        assert {user: set(venues) for user, venues in holdout.truth.items()} == {
+            "me": {"loved", "liked", "plain"}
+        }
         assert (holdout.visited("me"), holdout.profile("me").disliked.any()) == ({"usual"}, False)
         (result,) = summarise(holdout, [measure(holdout, Configuration("cosine", {}))]).results
     found = [result.metrics[name].value for name in ("recall", "precision", "disliked")]

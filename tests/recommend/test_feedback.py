@@ -38,7 +38,8 @@ def planted():
 
 class TestPlanted:
     @pytest.fixture(scope="class", autouse=True)
-    def loaded(self, store, client):
+    @classmethod
+    def loaded(cls, store, client):
         reset_store(store)
         load_text(store, totals({"regular": {"gem": 9}} | {f"sipper{n}": {"trap": 5} for n in range(30)}))
         say(client, *((*one, DAY) for one in planted()))
@@ -65,7 +66,9 @@ class TestPlanted:
         items = recommended(client, "regular", **asked)
         assert set(ids(items)) == {*CAFES, *BARS[4:], "trap", "lure"}
         assert not {own["venue_id"] for item in items for own in item["because"]} & {"gem", *BARS}
-        assert client.get("/v1/users/regular/recommendations/gem", params=asked).json()["status"] == "disliked"
+        assert (
+            client.get("/v1/users/regular/recommendations/gem", params=asked).json()["status"] == "disliked"
+        )
 
     @every
     def test_rated_venues_are_visited_and_saved_or_viewed_ones_are_not(self, client, strategy):
@@ -87,7 +90,9 @@ class TestPlanted:
     @pytest.mark.parametrize("strategy", ["cosine", "item", "als"])
     def test_a_posted_history_is_weighed_like_a_stored_one(self, client, strategy):
         feedback = [
-            {"venue_id": venue, "kind": "rating", "value": said} for user, venue, said in planted() if user == "ale"
+            {"venue_id": venue, "kind": "rating", "value": said}
+            for user, venue, said in planted()
+            if user == "ale"
         ]
         body = {"feedback": feedback, "strategy": strategy, "n": 100, "include_visited": True}
         posted = client.post("/v1/recommendations", json=body).json()["items"]
@@ -120,13 +125,25 @@ class TestPlanted:
 
 @pytest.mark.parametrize("crowd", [{}, {"exact_crowd": 1}])
 @pytest.mark.parametrize(
-    ("weighting", "weigh"), [("raw", float), ("binary", bool), ("log", lambda n: min(n, 1) + math.log(max(n, 1)))]
+    ("weighting", "weigh"),
+    [("raw", float), ("binary", lambda _: 1), ("log", lambda n: min(n, 1) + math.log(max(n, 1)))],
 )
 def test_cosine_by_hand(graph, api, monkeypatch, weighting, weigh, crowd):
-    counts = {"me": {"a": 2, "b": 1, "x": 9}, "you": {"a": 1, "x": 3, "y": 4}, "foe": {"a": 1, "b": 7, "new": 1}}
+    counts = {
+        "me": {"a": 2, "b": 1, "x": 9},
+        "you": {"a": 1, "x": 3, "y": 4},
+        "foe": {"a": 1, "b": 7, "new": 1},
+    }
     load_text(graph, totals(counts | {"pal": {"a": 1, "b": 1, "new": 2}}))
     say(api, ("me", "a", "like"), ("me", "x", 1), ("me", "c", "save"), ("foe", "b", "dislike"))
-    say(api, ("you", "a", 4), ("you", "b", 3), ("you", "y", 2), ("you", "new", "dislike"), ("you", "c", "shown"))
+    say(
+        api,
+        ("you", "a", 4),
+        ("you", "b", 3),
+        ("you", "y", 2),
+        ("you", "new", "dislike"),
+        ("you", "c", "shown"),
+    )
     mine, yours, pals = ([weigh(n) for n in own] for own in ([3, 1, 0.8], [1.5, 0.5, 3], [1, 1, 2]))
 
     def cosine(theirs):
