@@ -41,7 +41,7 @@ from venuerec.loaders.writing.plan import Choice
 
 
 class Database:
-    """Use it in a `with` block, or call `close`. Options are those of the command or route of the same name."""
+    """Use it in a `with` block, or call `close`. Options are as for the command or route of that name."""
 
     def __init__(self, dataset: str | None, show_progress: bool, settings: Mapping[str, Any]) -> None:
         self.settings = load_settings(**settings).for_dataset(dataset)
@@ -122,7 +122,7 @@ class Database:
     def evaluate(
         self, *strategies: str, settings: Mapping[str, Any] | None = None, **options: Any
     ) -> pd.DataFrame:
-        """Each strategy's metrics on hidden visits. The whole report, with intervals, is `attrs["report"]`."""
+        """Each strategy's metrics on hidden visits. The report, with intervals, is `attrs["report"]`."""
         design, names = options_of(EvaluationDesign, options), ["popular", *_among(strategies, STRATEGIES)]
         configurations = choose_configurations(self.settings, names, design.seed, _assignments(settings or {}))
         with self._working():

@@ -42,12 +42,12 @@ def _verdicts(
             "time": pd.DatetimeIndex(pairs["max"]) + pd.Timedelta(1, "h"),
         }
     )
-    return rows[np.isfinite(stars) & (rated | (chance < RATED + THUMBED) & (stars != 3))]
+    return pd.DataFrame(rows[np.isfinite(stars) & (rated | (chance < RATED + THUMBED) & (stars != 3))])
 
 
 def _interest(venues: pd.DataFrame, tastes: Codes, rng: np.random.Generator) -> pd.DataFrame:
     """People look at places to their taste all over the city, and save some a minute later."""
-    kinds = venues["category"].cat.codes.to_numpy(np.int64)
+    kinds = venues["category"].cat.codes.to_numpy()
     user = np.repeat(np.arange(len(tastes)), rng.poisson(VIEWS, len(tastes)))
     venue = draw(attraction()[:, kinds] * venues["appeal"].to_numpy(), tastes[user, 0], rng)
     times = pd.DatetimeIndex(visiting_times(kinds[venue], rng), tz="UTC")

@@ -41,7 +41,7 @@ class VisitColumns(NamedTuple):
         return cls._make(map(np.concatenate, zip(cls(), *parts, strict=True)))
 
     def at(self, entries: Positions | slice) -> "VisitColumns":
-        return self._make(column[entries] for column in self)
+        return VisitColumns._make(column[entries] for column in self)
 
     def with_feedback(self, feedback: "VisitColumns") -> "VisitColumns":
         """Where a pair is in both, its check-ins give the count and the times, and its feedback the rest."""

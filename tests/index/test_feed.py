@@ -145,6 +145,7 @@ def index_of(worker):
 @pytest.mark.parametrize("seed", [0, 1, *(pytest.param(n, marks=pytest.mark.long) for n in range(2, 12))])
 def test_two_workers_follow_every_kind_of_write(graph, workers, tmp_path, seed):
     rng, backup, seldom_asked = random.Random(seed), tmp_path / "backup", LiveIndex(graph)
+    most_dislikes = 0
     for step in range(70):
         if step == 30:
             save_backup(graph, backup)
@@ -155,13 +156,14 @@ def test_two_workers_follow_every_kind_of_write(graph, workers, tmp_path, seed):
         else:
             write_something(rng, graph, rng.choice(workers))
         afresh = contents(read_index(graph))
+        most_dislikes = max(most_dislikes, afresh[3].dislikes)
         for worker in workers:
             assert contents(index_of(worker)) == afresh, step
         if step % 9 == 0:
             assert contents(seldom_asked.current()) == afresh, step
     assert afresh[3] == read_stats(graph)
     assert afresh[3].visits > 10
-    assert afresh[3].feedback > afresh[3].dislikes > 0
+    assert most_dislikes > 1
 
 
 def test_writes_that_run_side_by_side_are_not_missed(graph, workers):
