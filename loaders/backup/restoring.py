@@ -38,7 +38,8 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
             change_feedback_rules(
                 graph, lambda _: FeedbackRules.from_json(orjson.dumps(feedback_rules).decode())
             )
-        change_rules(graph, lambda _: CategoryRules.from_json(orjson.dumps(rules).decode()))
+        saved = CategoryRules.from_json(orjson.dumps(rules).decode())
+        change_rules(graph, lambda _: saved.with_built_in())
         # Tombstones come before users, and so keep out whatever was erased while the backup was taken.
         for kind in ("tombstones", "files"):
             for records in chunked(archive.records(kind), BATCH):
