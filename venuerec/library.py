@@ -1,6 +1,5 @@
 """What `venuerec.open` gives: the commands as methods, with DataFrames in and out."""
 
-from venuerec.app.fields import Count
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -19,6 +18,7 @@ from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.source import copy_graph
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
+from venuerec.app.fields import Count
 from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
 from venuerec.app.recommend.answers import Recommendation
 from venuerec.app.recommend.history import posted_history
@@ -128,7 +128,9 @@ class Database:
     ) -> pd.DataFrame:
         """Each strategy's metrics on hidden visits. The report, with intervals, is `attrs["report"]`."""
         design, names = options_of(EvaluationDesign, options), ["popular", *_among(strategies, STRATEGIES)]
-        configurations = choose_configurations(self.settings, names, design.seed, _assignments(settings or {}))
+        configurations = choose_configurations(
+            self.settings, names, design.seed, _assignments(settings or {})
+        )
         with self._working():
             split = split_data(copy_graph(self._recommender.graph, lambda _: None), design)
             with scratch_holdout(self.settings, split, design) as holdout:
@@ -145,7 +147,9 @@ class Database:
     def _connect(self) -> None:
         if not self.settings.neo4j_uri:
             self._address = local_server(self.settings).address
-        self._recommender = Recommender(self._connection.enter_context(open_store(self._address)), self.settings)
+        self._recommender = Recommender(
+            self._connection.enter_context(open_store(self._address)), self.settings
+        )
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -164,7 +168,9 @@ def _who(graph: Graph, user: str | int | Mapping[Any, float], feedback: Mapping[
             raise InputError("`feedback` goes with a history, not with a user's id.", "Store it with `load`.")
         return id_of(user)
     counts = {id_of(venue): validated(Count, count) for venue, count in user.items()}
-    return posted_history(graph, counts, [(id_of(venue), _feedback(said)) for venue, said in feedback.items()])
+    return posted_history(
+        graph, counts, [(id_of(venue), _feedback(said)) for venue, said in feedback.items()]
+    )
 
 
 def _feedback(said: str | float) -> Feedback:
