@@ -139,6 +139,8 @@ def _load(graph: Graph, source: SourceData) -> None:
         dataset,
         users=[user for user in dataset.users if user.id in users],
         venues=[venue for venue in dataset.venues if venue.id in venues],
+        mentioned=[],  # these two would be loaded in place of `venues`
+        catalogued=[],
     )
     change_rules(graph, lambda _: source.rules)
     plan = plan_load(graph, dataset, "add" if len(dataset.activities) > 1 else None)
