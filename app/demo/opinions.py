@@ -47,7 +47,7 @@ def _verdicts(
 
 def _interest(venues: pd.DataFrame, tastes: Codes, rng: np.random.Generator) -> pd.DataFrame:
     """People look at places to their taste all over the city, and save some a minute later."""
-    kinds = venues["category"].cat.codes.to_numpy()
+    kinds = np.asarray(venues["category"].cat.codes, np.int64)
     user = np.repeat(np.arange(len(tastes)), rng.poisson(VIEWS, len(tastes)))
     venue = draw(attraction()[:, kinds] * venues["appeal"].to_numpy(), tastes[user, 0], rng)
     times = pd.DatetimeIndex(visiting_times(kinds[venue], rng), tz="UTC")

@@ -135,11 +135,12 @@ def _load(graph: Graph, source: SourceData) -> None:
     users, venues = (
         {id_ for rows in visits for id_ in rows[ids].unique()} for ids in ("user_id", "venue_id")
     )
+    described = [venue for venue in dataset.venues if venue.id in venues]
     dataset = replace(
         dataset,
         users=[user for user in dataset.users if user.id in users],
-        venues=[venue for venue in dataset.venues if venue.id in venues],
-        mentioned=[],  # these two would be loaded in place of `venues`
+        venues=described,
+        mentioned=described,  # these two are loaded in place of `venues`
         catalogued=[],
     )
     change_rules(graph, lambda _: source.rules)

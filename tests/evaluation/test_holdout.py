@@ -88,15 +88,10 @@ def test_a_copy_of_the_graph_keeps_its_check_ins_homes_and_travel_list(graph, dr
     checkins = "\n".join([HEADER, *PAST[:30], row("me", "rink", 1, "Rink")])
     load_text(graph, checkins, f"{COUNTS}\nme,jazz1,2.5", users="user_id,latitude,longitude\nme,1,2")
     change_rules(graph, lambda rules: rules.with_travel(add=("Rink",)))
-
-    def stored():
-        """But for where each venue came from, which only a sync reads."""
-        return {key: properties | {"origin": None} for key, properties in dump(driver).items()}
-
-    before = stored()
+    before = dump(driver)
     split = given_split(copy_graph(graph, lambda _: None), source([row("me", PAST[20].split(",")[1], 9)]))
     with holdout_of(graph, split):
-        assert stored() == before
+        assert dump(driver) == before
 
 
 def test_a_saved_split_gives_the_same_scores_and_takes_predictions(graph, tmp_path):
