@@ -34,7 +34,8 @@ def rules_are_applied(transaction: Transaction) -> bool:
 
 def save_feedback_rules(transaction: Transaction, rules: FeedbackRules, *, applied: bool) -> None:
     """The caller holds every lock."""
-    transaction.run("feedback/save_rules", text=rules.to_json(), applied=applied)
+    text = None if rules == FeedbackRules() else rules.to_json()  # as in a store that never had any
+    transaction.run("feedback/save_rules", text=text, applied=applied)
 
 
 def kinds_in_use(graph: Graph) -> dict[str, KindInUse]:
