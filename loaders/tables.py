@@ -1,6 +1,7 @@
 """What reading yields and writing takes: checked tables, with no trace of the files' formats."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 import pandas as pd
 
@@ -56,8 +57,9 @@ class FeedbackTable:
     rows: pd.DataFrame
     # What the file was found or said to have; None leaves it to the graph. A graph with no ratings adopts it.
     scale: Scale | None = None
-    kinds: dict[str, Kind] = field(default_factory=dict)  # further kinds, which the load adds to the graph's
+    kinds: dict[str, Kind] = field(default_factory=dict)  # further kinds, for a graph that lacks them
     skipped: dict[str, int] = field(default_factory=dict)
+    scale_is: Literal["stated", "likely", "unclear"] = "stated"  # the last two yield to the graph's scale
 
     @property
     def rows_read(self) -> int:

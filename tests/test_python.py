@@ -68,6 +68,8 @@ def test_dataframes_load_as_their_files_do(db, api):
         (lambda db: db.recommend("007", strategy="blend"), venuerec.ConflictError, "not been trained"),
         (lambda db: db.similar("nowhere"), venuerec.NotFoundError, "no venue"),
         (lambda db: db.train("cosine"), venuerec.InputError, "Choose from als"),
+        (lambda db: db.load(EXAMPLE, timezone="Mars"), venuerec.InputError, "not a time zone"),
+        (lambda db: db.load(EXAMPLE, columns={"colour": "x"}), venuerec.InputError, "not a role"),
         (lambda db: db.load("missing.csv"), venuerec.InputError, "missing.csv"),
         (lambda db: db.load(pd.DataFrame({"user": [1, "a"], "venue": "b"})), venuerec.InputError, "one type"),
         (lambda db: (db.close(), db.recommend("007")), venuerec.ConflictError, "closed"),

@@ -1,27 +1,28 @@
 """The options that say how to read files, for every command that reads check-ins."""
 
-import codecs
 import csv
-import math
+import re
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, get_args
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import click
 
 from venuerec.app.settings import Settings
+from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.options import LayoutName, ReadOptions
-from venuerec.loaders.reading.roles import Role, role_named
 
 
-def _checked(convert: Callable[[Any], Any]) -> Callable[[click.Context, click.Parameter, Any], Any]:
-    def callback(_context: click.Context, _parameter: click.Parameter, value: Any) -> Any:
+def _checked(parse: Callable[[Any], Any] = lambda value: value) -> Callable[..., Any]:
+    """Has `ReadOptions` check one option by itself, so that the message can name it."""
+
+    def callback(_context: click.Context, parameter: click.Parameter, value: Any) -> Any:
+        name = str(parameter.name)
         try:
-            return None if value is None else convert(value)
-        except (ValueError, csv.Error) as error:
+            return None if value is None else getattr(ReadOptions(**{name: parse(value)}), name)
+        except (InputError, ValueError, csv.Error) as error:
             raise click.BadParameter(str(error)) from None
 
     return callback
@@ -38,81 +39,52 @@ def _columns(values: tuple[str, ...]) -> dict[str, str]:
         name, equals, heading = map(str.strip, item.partition("="))
         if name in ("", "-", "_") and not equals:
             continue
-        role = _role(name)
-        if role in columns or (equals and not heading):
-            raise ValueError(f"give {role} one column, as in {role}=HEADING.")
-        columns[role] = heading or str(position)
+        if name in columns:
+            raise ValueError(f"give {name} one column.")
+        columns[name] = heading if equals else str(position)
     return columns
 
 
-def _role(name: str) -> str:
-    if role := role_named(name):
-        return role.value
-    raise ValueError(f"{name!r} is not a role. Write ROLE=HEADING, with one of {', '.join(Role)}.")
+def _events(values: tuple[str, ...]) -> dict[str, str]:
+    parts = (item.rpartition("=") for item in _items(values))
+    return {event.strip(): meaning.strip() for event, _, meaning in parts}
 
 
 def _event_weights(values: tuple[str, ...]) -> dict[str, float]:
-    weights = {}
-    for item in _items(values):
-        event, _, number = map(str.strip, item.rpartition("="))
-        if not event or not number.replace(".", "", 1).isdecimal() or float(number) > 1e6:
-            raise ValueError(f"{item!r} is not EVENT=WEIGHT with a weight from 0 to 1000000, as in like=3.")
-        weights[event] = float(number)
-    return weights
-
-
-def _timezone(name: str) -> str:
     try:
-        return ZoneInfo(name).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        raise ValueError(f"{name!r} is not a time zone. Give one such as Europe/Berlin.") from None
+        return {event: float(weight) for event, weight in _events(values).items()}
+    except ValueError:
+        raise ValueError("write EVENT=WEIGHT, as in like=3.") from None
 
 
-def _encoding(name: str) -> str:
-    try:
-        "a".encode(name)
-    except LookupError:
-        raise ValueError(f"{name!r} is not a text encoding. Give one such as utf-8 or cp1250.") from None
-    return codecs.lookup(name).name
-
-
-def _separator(text: str) -> str:
-    separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(text.lower(), text)
-    if separator != "::" and (len(separator) != 1 or not separator.isascii() or separator in '"\r\n\0'):
-        raise ValueError("give one ASCII character, or `::`, `tab` or `space`.")
-    return separator
-
-
-def _id(text: str) -> str:
-    if not text.strip():
-        raise ValueError("give an id.")
-    return text.encode().decode().strip()  # the shell can pass bytes that are no text
-
-
-def _finite(number: float) -> float:
-    if not math.isfinite(number):
-        raise ValueError("give an ordinary number.")
-    return number
+def _scale(text: str) -> tuple[float, float]:
+    if not (ends := re.fullmatch(r"(-?\d*\.?\d+) *(?:-|\.\.|to|[:,]) *(-?\d*\.?\d+)", text.strip())):
+        raise ValueError("give the worst rating and the best, as in 1-10.")
+    return float(ends[1]), float(ends[2])
 
 
 _OPTIONS = [
     click.option("--columns", metavar="ROLE=COLUMN,...", multiple=True, callback=_checked(_columns),
                  help="Name columns by heading or position, as in user=Kunde,venue=3,count=none."),
-    click.option("--user", metavar="ID", callback=_checked(_id),
+    click.option("--user", metavar="ID", callback=_checked(),
                  help="Whose check-ins these are, for a file that names nobody, such as a Swarm export."),
     click.option("--layout", type=click.Choice(get_args(LayoutName), case_sensitive=False),
                  help="The layout of a file with no header; lightgcn is `user venue venue ...` lines."),
     click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
     click.option("--sheet", metavar="NAME", help="The sheet to read in a workbook that has several."),
-    click.option("--encoding", metavar="NAME", callback=_checked(_encoding), help="Such as utf-8 or cp1250."),
-    click.option("--separator", metavar="CHAR", callback=_checked(_separator), help="Such as ; or tab."),
+    click.option("--encoding", metavar="NAME", callback=_checked(), help="Such as utf-8 or cp1250."),
+    click.option("--separator", metavar="CHAR", callback=_checked(), help="Such as ; or tab."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, if 1.234 is unclear."),
-    click.option("--timezone", metavar="ZONE", default="UTC", show_default=True, callback=_checked(_timezone),
+    click.option("--timezone", metavar="ZONE", default="UTC", show_default=True, callback=_checked(),
                  help="The zone of times that name none, such as Europe/Berlin."),
     click.option("--day-first/--month-first", default=None, help="How to read a date such as 03/04/2012."),
+    click.option("--events", metavar="EVENT=KIND,...", multiple=True, callback=_checked(_events),
+                 help="What events mean, as in tap=view,dine=checkin,share=skip."),
     click.option("--event-weights", metavar="EVENT=N,...", multiple=True, callback=_checked(_event_weights),
-                 help="What each kind of event counts for, as in view=1,like=3. Others are skipped."),
-    click.option("--min-rating", type=float, callback=_checked(_finite), help="Skip rows rated lower."),
+                 help="Take events as counts of these weights, as in view=1,like=3. Others are skipped."),
+    click.option("--rating-scale", metavar="WORST-BEST", callback=_checked(_scale),
+                 help="The scale of the files' ratings, such as 1-10. A 0 below it means not rated."),
+    click.option("--min-rating", type=float, callback=_checked(), help="Take lower ratings as dislikes."),
     click.option("--skip-bad-rows", is_flag=True, help="Take the good rows of a file that has bad ones."),
     click.option("--geoip", type=click.Path(exists=True, dir_okay=False, path_type=Path),
                  help="An .mmdb database, to locate users by IP address."),

@@ -1,7 +1,8 @@
-"""A file of check-ins, counts or ratings, turned into an `Activity`."""
+"""A file of check-ins, counts, ratings or events, turned into an `Activity` and a `FeedbackTable`."""
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -12,21 +13,21 @@ import pyarrow.compute as pc
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.values import NO_ID, NO_TIME, latest_allowed
 from venuerec.loaders.reading.checking import FileCheck, Rows
-from venuerec.loaders.reading.feedback import Feedback
-from venuerec.loaders.reading.numbers import Numbers, missing
+from venuerec.loaders.reading.feedback import FeedbackCollector, some_rows
+from venuerec.loaders.reading.numbers import Numbers
 from venuerec.loaders.reading.roles import Role
 from venuerec.loaders.reading.storage import NumberStore, TextStore
-from venuerec.loaders.reading.stream import Block, filled
+from venuerec.loaders.reading.stream import Block, Mask
 from venuerec.loaders.reading.time_forms import Instants
 from venuerec.loaders.reading.times import TimeColumn
 from venuerec.loaders.reading.venues import VenueCollector
-from venuerec.loaders.tables import Activity
+from venuerec.loaders.tables import Activity, FeedbackTable
 
 _NO_ID = pa.array(NO_ID)
 _SAYS_UTC = re.compile(r"utc(?!\s*[-+−]\s*0*[1-9])", re.IGNORECASE)  # as `time (UTC+2)` does not
 
 
-def read_activity(check: FileCheck) -> tuple[Activity, list[VenueFacts]]:
+def read_activity(check: FileCheck) -> tuple[list[Activity | FeedbackTable], list[VenueFacts]]:
     reader = _Reader(check)
     for rows in check.rows():
         reader.take(rows)
@@ -39,7 +40,7 @@ class _Reader:
         self._roles = check.columns.roles
         self._time_roles = [role for role in (Role.DATE, Role.TIME) if role in self._roles]
         self._time_column = self._open_time_column() if self._time_roles else None
-        self._feedback = Feedback(check)
+        self._feedback = FeedbackCollector(check)
         self._facts = VenueCollector(check)
         self._users, self._venues = TextStore(), TextStore()
         self._times, self._totals = NumberStore(np.int64), NumberStore(np.float64)
@@ -47,14 +48,15 @@ class _Reader:
         self._tallied = self._feedback.weighs_events
 
     def take(self, rows: Rows) -> None:
-        times, totals = self._parse_times(rows), self._feedback.totals(rows)
-        bare = np.isnan(totals) & (times == NO_TIME)
+        times, (totals, visits) = self._parse_times(rows), self._feedback.read(rows)
+        bare = np.isnan(totals) & (times == NO_TIME) & visits
         if (ids := rows.cells.get(Role.CHECKIN_ID)) is not None:
             ids = pc.if_else(pc.is_in(ids, _NO_ID), None, ids)
             bare &= ~np.asarray(ids.is_valid())
         if (bare & rows.good).any():
             totals = self._tally(rows, bare, totals)
         self._facts.take(rows)
+        self._feedback.take(rows)
         good = rows.good
         self._users.add(rows.cells[Role.USER].filter(good))
         self._venues.add(rows.cells[Role.VENUE].filter(good))
@@ -63,7 +65,7 @@ class _Reader:
         if ids is not None:
             self._ids.append(ids.filter(good).cast(pa.large_string()))
 
-    def finish(self) -> tuple[Activity, list[VenueFacts]]:
+    def finish(self) -> tuple[list[Activity | FeedbackTable], list[VenueFacts]]:
         venues = self._venues.finish()
         facts = self._facts.finish(*venues)
         columns = {"user_id": _categorical(*self._users.finish()), "venue_id": _categorical(*venues)}
@@ -77,14 +79,18 @@ class _Reader:
             },
             copy=False,
         )
-        kept = self._without_replaced(rows)
         dates_only = False
         if self._time_column:
             self._check.notes += self._time_column.describe()
             dates_only = self._time_column.dates_only
-        skipped = dict(self._check.skipped)
-        name = self._check.table.name
-        return Activity(name, kept, self._tallied, dates_only, len(rows) - len(kept), skipped), facts
+        current = self._current(rows)
+        visits, feedback = self._feedback.finish(rows, current)
+        skipped, replaced = dict(self._check.skipped), len(rows) - int(current.sum())
+        if feedback and not (visits.any() or replaced):
+            return [replace(feedback, skipped=skipped)], facts
+        name, kept = self._check.table.name, some_rows(rows, visits)
+        activity = Activity(name, kept, self._tallied, dates_only, replaced, skipped)
+        return [activity, feedback] if feedback else [activity], facts
 
     def _open_time_column(self) -> TimeColumn:
         index, options = self._roles[self._time_roles[-1]], self._check.options
@@ -127,22 +133,21 @@ class _Reader:
     @cached_property
     def _telling_role(self) -> Role | None:
         """A column that states a total, a time or an id in some row."""
-        for role in (Role.COUNT, Role.RATING, *self._time_roles, Role.CHECKIN_ID):
-            if role in self._roles and any(
-                (filled(cells) & ~missing(cells)).any() for cells in self._check.table.scan(self._roles[role])
-            ):
-                return role
-        return None
+        rating = [] if Role.EVENT in self._roles else [Role.RATING]
+        roles = Role.COUNT, *self._time_roles, Role.CHECKIN_ID, *rating
+        return next(filter(self._check.has_values, roles), None)
 
-    def _without_replaced(self, rows: pd.DataFrame) -> pd.DataFrame:
+    def _current(self, rows: pd.DataFrame) -> Mask:
+        """The rows that no later row replaces."""
+        current = np.ones(len(rows), bool)
         if self._check.columns.publisher.last_row_holds:
             key, replaceable = ["user_id", "venue_id"], rows["total"].notna()
         elif self._feedback.weighs_events and "checkin_id" in rows:  # as totals, repeats would add up
             key, replaceable = ["user_id", "venue_id", "checkin_id", "total"], rows["checkin_id"].notna()
         else:
-            return rows
-        replaced = rows.loc[replaceable, key].duplicated(keep="last")
-        return rows.drop(index=replaced.index[replaced]).reset_index(drop=True) if replaced.any() else rows
+            return current
+        current[replaceable.to_numpy()] = ~rows.loc[replaceable, key].duplicated(keep="last")
+        return current
 
 
 def _categorical(codes: np.ndarray, texts: pa.Array) -> pd.Categorical:

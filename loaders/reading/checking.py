@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from venuerec.domain.errors import InputError
 from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ROUNDED_ID
 from venuerec.loaders.reading.columns import GIVEN_USER, Columns
-from venuerec.loaders.reading.numbers import NumberColumn
+from venuerec.loaders.reading.numbers import NumberColumn, missing
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.rejects import Rejects, reject_table
 from venuerec.loaders.reading.roles import REQUIRED, Role
@@ -19,7 +19,7 @@ from venuerec.loaders.reading.stream import Block, Mask, filled, mask, matching,
 from venuerec.loaders.spreadsheet import enclose
 
 _LISTED = 10
-_IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
+_IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID, Role.SOURCE}
 
 
 class Rows:
@@ -71,6 +71,10 @@ class FileCheck:
 
     def number_column(self, index: int) -> NumberColumn:
         return NumberColumn.of(self.table, index, partial(self.table.scan, index), self.options.decimal)
+
+    def has_values(self, role: Role) -> bool:
+        roles = self.columns.roles
+        return role in roles and any((~missing(cells)).any() for cells in self.table.scan(roles[role]))
 
     def rows(self) -> Iterator[Rows]:
         """Blocks whose ids and lengths are checked. The caller checks the rest, then takes what is good."""

@@ -15,13 +15,13 @@ from venuerec.loaders.reading.columns import GIVEN_USER, UnusableFileError, find
 from venuerec.loaders.reading.headerless import find_header
 from venuerec.loaders.reading.options import DEFAULTS, ReadOptions
 from venuerec.loaders.reading.rejects import Rejects
-from venuerec.loaders.reading.roles import Kind
+from venuerec.loaders.reading.roles import Kind, Role
 from venuerec.loaders.reading.sources import File, Source, files_in
 from venuerec.loaders.reading.table import open_table
 from venuerec.loaders.reading.taxonomy import read_taxonomy
 from venuerec.loaders.reading.users import better_located, read_users
 from venuerec.loaders.reading.venues import read_catalogue
-from venuerec.loaders.tables import Activity, Dataset
+from venuerec.loaders.tables import Activity, Dataset, FeedbackTable
 
 Facts = TypeVar("Facts", VenueFacts, UserFacts)
 
@@ -60,10 +60,10 @@ class _Reader:
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._unmatched_columns = dict(options.columns)
-        self._user_needed = False
+        self._user_needed = self._may_rate = False
         self._notes: list[str] = []
         self._rejects = Rejects()
-        self._activities: list[Activity] = []
+        self._tables: list[Activity | FeedbackTable] = []
         self._visited: list[VenueFacts] = []
         self._catalogued: list[VenueFacts] = []
         self._users: list[UserFacts] = []
@@ -80,10 +80,11 @@ class _Reader:
             self._notes.append(f"Passed over: {error.cause}")
             return
         self._user_needed |= GIVEN_USER in columns.table.header
+        self._may_rate |= bool(columns.roles.keys() & {Role.RATING, Role.VALUE})
         for role in columns.chosen:
             self._unmatched_columns.pop(role, None)
         check = FileCheck(columns, options, self._rejects)
-        self._collect(check)
+        holds = self._collect(check)
         layout = columns.publisher.name
         shape = [f"{layout} layout"] if layout else [] if table.has_header else ["no header"]
         details = [
@@ -91,21 +92,26 @@ class _Reader:
             *check.notes,
             *(f"skipped, {reason}: {count:,}" for reason, count in check.skipped.items()),
         ]
-        self._notes.append(f"{table.name}: {columns.kind}; {', '.join([table.description, *shape])}")
+        self._notes.append(f"{table.name}: {holds}; {', '.join([table.description, *shape])}")
         self._notes += [f"  {detail}" for detail in details]
 
-    def _collect(self, check: FileCheck) -> None:
+    def _collect(self, check: FileCheck) -> str:
+        """Returns what the file held."""
         match check.columns.kind:
             case Kind.ACTIVITY:
-                activity, venues = read_activity(check)
-                self._activities.append(activity)
+                tables, venues = read_activity(check)
+                self._tables += tables
                 self._visited += venues
+                return " and ".join(
+                    "check-ins" if isinstance(one, Activity) else "feedback" for one in tables
+                )
             case Kind.VENUES:
                 self._catalogued += read_catalogue(check)
             case Kind.USERS:
                 self._users += read_users(check)
             case Kind.TAXONOMY:
                 self._taxonomy += read_taxonomy(check)
+        return check.columns.kind
 
     def finish(self) -> Reading:
         for role, heading in self._unmatched_columns.items():
@@ -116,12 +122,19 @@ class _Reader:
             raise InputError(
                 "--user fits none of the files: it is for check-ins with no user column.", "Leave it out."
             )
-        if self._notes and not (self._activities or self._catalogued or self._users or self._taxonomy):
+        activities = [table for table in self._tables if isinstance(table, Activity)]
+        feedback = [table for table in self._tables if isinstance(table, FeedbackTable)]
+        if self._options.rating_scale and activities and not self._may_rate:
+            raise InputError(
+                "--rating-scale fits none of the files, as none has a rating column.",
+                "Name it, as in --columns rating=3.",
+            )
+        if self._notes and not (self._tables or self._catalogued or self._users or self._taxonomy):
             raise InputError(" ".join(["There is nothing to load.", *self._notes]), "Check the files.")
         venues = _one_by_id(self._visited + self._catalogued, merged)
         users = _one_by_id(self._users, better_located)
         taxonomy = list(dict.fromkeys(self._taxonomy))
-        dataset = Dataset(self._activities, venues, users, taxonomy, self._visited, self._catalogued)
+        dataset = Dataset(activities, venues, users, taxonomy, self._visited, self._catalogued, feedback)
         return Reading(dataset, self._notes, self._rejects)
 
 

@@ -29,7 +29,8 @@ def recognise_layout(table: TableStream, kind: Kind | None) -> Publisher:
     for layout in PUBLISHERS:
         # Only a separator of its own tells a list from check-ins.
         expected = layout.kind is (kind or Kind.ACTIVITY) or (layout.separator and not kind)
-        if expected and layout.separator in (None, table.separator) and any(map(fits, layout.shapes)):
+        marked = layout.separator in (None, table.separator) and re.search(layout.file_name, table.name)
+        if expected and marked and any(map(fits, layout.shapes)):
             return layout
     return UNKNOWN
 

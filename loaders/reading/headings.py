@@ -6,13 +6,16 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from venuerec.domain.errors import InputError
+from venuerec.domain.feedback import RATING
 from venuerec.loaders.reading.coordinates import holds_points
 from venuerec.loaders.reading.numbers import LABELS, not_flags
+from venuerec.loaders.reading.publishers import EVENTS, UNKNOWN
 from venuerec.loaders.reading.roles import (
     HEADINGS,
     USER_ID,
     VENUE_ATTRIBUTE,
     WEAK_COUNT,
+    WEAK_EVENT,
     WEAK_TIMES,
     Kind,
     Role,
@@ -55,6 +58,13 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
     match role:
         case Role.POINT:
             return Role.LATITUDE not in roles and holds_points(table.first_cells[index])
+        case Role.EVENT if re.fullmatch(WEAK_EVENT, heading):
+            kinds = _kinds_in(table.first_cells[index]) - {""}
+            return 0 < len(kinds) <= 3 * len(kinds & EVENTS.keys())  # not kinds of place, such as "View"
+        case Role.VALUE | Role.SOURCE if heading != "eventvalue":
+            return Role.EVENT in roles
+        case Role.COUNT if heading == "value" and Role.EVENT in roles:
+            return not any(RATING in _kinds_in(cells) for cells in table.scan(roles[Role.EVENT]))
         case Role.COUNT if WEAK_COUNT.fullmatch(heading):
             others = (roles[each] for each in (Role.TIME, Role.DATE, Role.CHECKIN_ID) if each in roles)
             return all(heading != "total" and _is_weak_time(plain(table.header[i])) for i in others)
@@ -75,6 +85,10 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
         case Role.NAME if heading == "name":
             return not _is_about_user(table, index, roles)
     return True
+
+
+def _kinds_in(events: pa.Array) -> set[str]:
+    return set(map(UNKNOWN.kind_of, events.unique()[:1000].to_pylist()))
 
 
 def _is_weak_time(heading: str) -> bool:

@@ -1,10 +1,28 @@
 """What is known of each well-known source of files, as one table."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from venuerec.domain import feedback
+from venuerec.domain.feedback import DISLIKE, LIKE, RATING, SAVE, SHOWN, VIEW, Scale
 from venuerec.loaders.reading.derived import SAME, First, Join, Pick, Recipe
-from venuerec.loaders.reading.roles import Kind, Role
+from venuerec.loaders.reading.roles import Kind, Role, plain
+
+CHECKIN, SKIP = "checkin", "skip"  # what an event may be, besides a kind of feedback
+EVENTS = {  # patterns of their usual names, without case or punctuation
+    CHECKIN: "check(ed)?ins?|visit(s|ed)?|purchased?|order(ed)?|buy|bought|transaction|attend(ed)?",
+    RATING: "rated?|ratings?|review(s|ed)?",
+    LIKE: "like[ds]?|loved?|thumbs?up|upvoted?|fav(ou?rited?)?",
+    DISLIKE: "dislike[ds]?|hated?|thumbs?down|downvoted?",
+    SAVE: "save[ds]?|bookmark(ed)?|(addto)?(wishlist|cart)|wanttogo",
+    VIEW: "(page|detail|item|venue)?view(s|ed)?|pv",
+    SHOWN: "shown?|impressions?|displayed",
+    "click": "click(s|ed)?",
+    "booking": "book(ed|ings?)?|reserved?|reservation",
+}
+# Unless the data set weighs them itself, a click is worth a view, and a booking a check-in.
+FURTHER_KINDS = {"click": feedback.Kind(feedback.Strengths().view), "booking": feedback.Kind(1, been=True)}
 
 
 @dataclass(frozen=True)
@@ -25,9 +43,17 @@ class Publisher:
     positions: Sequence[Role | None] = ()
     shapes: Sequence[Sequence[str]] = ()  # patterns of a row's cells
     separator: str | None = None
+    file_name: str = ""  # a pattern, where the content alone would pass for another layout
 
+    scale: Scale | None = None  # of its ratings
+    events: Mapping[str, str] = field(default_factory=EVENTS.copy)
+    counts_may_rate: bool = False  # so one below `--min-rating` is a dislike
     last_row_holds: bool = False  # of those that give a pair a total
     venue_optional: bool = False  # a row with none is passed over
+
+    def kind_of(self, event: str) -> str:
+        """An event that is not known keeps its name, as the data set may have such a kind."""
+        return next((kind for kind, names in self.events.items() if re.fullmatch(names, plain(event))), event)
 
 
 NUMBER = r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?"
@@ -71,6 +97,10 @@ PUBLISHERS = [
     # Its attributes may bear any of the headings below.
     Publisher("venuerec", Kind.VENUES, marks="venue_id name category category_id latitude travel hidden"),
     Publisher(
+        "venuerec", Kind.ACTIVITY, marks="user_id venue_id kind value feedback_id", events={},
+        roles={Role.EVENT: Pick("kind"), Role.VALUE: Pick("value")},
+    ),
+    Publisher(
         "RecBole", marks=r"\w+:token", trim=r":(token|float)(_seq)?$",
         roles={
             Role.COUNT: Pick("click_times|num_repeat|interactions"),
@@ -81,6 +111,7 @@ PUBLISHERS = [
         ignored="class|genre",
     ),
     Publisher("Yelp", marks="business_id is_open|open", roles={Role.CLOSED: _YELP_CLOSED}),
+    Publisher("Yelp", Kind.ACTIVITY, marks="review_id business_id stars useful|votes.*", scale=Scale(1, 5)),
     Publisher("Yelp", marks="business_id date !(?!(business_id|date)$).*", refusal="names no users"),
     Publisher(
         "Foursquare Places", Kind.VENUES, marks="fsq_(place_)?id date_closed",
@@ -90,7 +121,7 @@ PUBLISHERS = [
     Publisher(
         "Swarm", Kind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id", trim=r"(?<=venue\.)location\.",
         roles={Role.HIDDEN: Pick(r"venue\.private")},
-        ignored=r"event(\..*)?|venue\.(?!(id|name|categories|lat|lng|closed|city|country|neighborhood)$).*",
+        ignored=r"type|event(\..*)?|venue\.(?!(id|name|categories|lat|lng|closed|city|country|neighborhood)$).*",
         venue_optional=True,
     ),
     Publisher(
@@ -117,7 +148,9 @@ PUBLISHERS = [
         "OpenStreetMap", Kind.VENUES, trim=r"^tags\.", roles=_OSM_ROLES, ignored=_OSM_EDITS,
         marks=r"(tags\.)?(amenity|tourism|leisure|railway|aeroway)|osm_?id !.*categor(y|ies).*",
     ),
-    Publisher("Google Local", Kind.ACTIVITY, marks="gmap_id user_id", ignored="name"),  # the reviewer's
+    Publisher("UCI", Kind.ACTIVITY, marks="placeID food_rating service_rating", scale=Scale(0, 2)),
+    # The name is the reviewer's.
+    Publisher("Google Local", Kind.ACTIVITY, marks="gmap_id user_id", ignored="name", scale=Scale(1, 5)),
     Publisher(
         "Google Local", Kind.VENUES, marks="gmap_id state",
         roles={Role.CLOSED: Pick("state", {"permanently closed": "true", ".*(open|close).*": "false"})},
@@ -132,6 +165,7 @@ PUBLISHERS = [
     ),
     Publisher(
         "Gorse", Kind.ACTIVITY, marks="feedback_?type user_?id item_?id", ignored="value|time_?stamp",
+        events=EVENTS | {LIKE: f"{EVENTS[LIKE]}|star", VIEW: f"{EVENTS[VIEW]}|read"},
         roles={  # Go writes a zero for what was never set
             Role.VALUE: Pick("value", {r"0([.,]0*)?": "", ".+": SAME}),
             Role.TIME: Pick("time_?stamp", {"0001-01-01.*": "", ".+": SAME}),
@@ -139,7 +173,8 @@ PUBLISHERS = [
     ),
     Publisher("Gorse", Kind.VENUES, marks="item_?id is_?hidden labels"),
     Publisher(
-        "Personalize", Kind.ACTIVITY, marks="user_id item_id event_value",
+        "Personalize", Kind.ACTIVITY, marks="user_id item_id event_value|(?-i:EVENT_TYPE)",
+        events=EVENTS | {VIEW: f"{EVENTS[VIEW]}|watch"},
         roles={Role.VALUE: Pick("event_value")},
     ),
     Publisher(
@@ -159,6 +194,15 @@ PUBLISHERS = [
     Publisher(
         "MovieLens", Kind.ACTIVITY, separator="::", positions=[*_PAIR, Role.RATING, Role.TIME],
         shapes=[[_ID, _ID, r"\d\d?(\.\d)?"], [_ID, _ID, r"\d\d?(\.\d)?", TIME]],
+    ),
+    Publisher(
+        "MovieLens", Kind.ACTIVITY, separator="\t", positions=[*_PAIR, Role.RATING, Role.TIME],
+        shapes=[[_ID, _ID, "[1-5]", TIME]], scale=Scale(1, 5),
+        file_name=r"\bu(\.data|[1-5ab]\.(base|test))\b",
+    ),
+    Publisher(
+        "MovieLens", Kind.VENUES, separator="|", positions=[Role.VENUE, Role.NAME],
+        shapes=[[_ID, r".*\(\d{4}\)", ".*", ".*", ".*", *["[01]"] * 19]],
     ),
     Publisher(
         "MovieLens", Kind.VENUES, separator="::", positions=[Role.VENUE, Role.NAME, Role.CATEGORY],
@@ -183,6 +227,7 @@ PUBLISHERS = [
     ),
     Publisher(
         "Mahout", Kind.ACTIVITY, positions=[*_PAIR, Role.COUNT, Role.TIME], last_row_holds=True,
+        counts_may_rate=True,
         shapes=[[_ID, _ID], [_ID, _ID, f"{NUMBER}|"], [_ID, _ID, f"{NUMBER}|", rf"{TIME}|\d*"]],
     ),
     Publisher("LightGCN", Kind.ACTIVITY, positions=_PAIR),

@@ -22,6 +22,7 @@ class Role(StrEnum):
     EVENT = "event"
     VALUE = "event_value"
     LABEL = "label"
+    SOURCE = "source"
     NAME = "name"
     CATEGORY = "category"
     CATEGORY_ID = "category_id"
@@ -50,6 +51,7 @@ WEAK_TIMES = [
     f"{_START}({_WHEN}|date|at)?|({_WHEN}|date)(of)?({_START}|visit|visited|checkin)",
     f"{_DEED}({_WHEN}|date|at|on)|({_WHEN}|date)(of)?({_DEED}|created)",
 ]
+WEAK_EVENT = "kind|type|feedback|interaction|behaviou?r|activity|reaction"  # if the cells name events
 USER_ID = re.compile(f"{_PERSON}(id|key|no|uuid)|user|uid")
 
 # For each role, patterns from the surest to the weakest. Two headings that fit the same one are a doubt.
@@ -77,7 +79,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
     Kind.ACTIVITY: {
         Role.USER: [USER_ID.pattern, f"{_PERSON}|accountid", "username|screenname"],
         Role.VENUE: [f"{_PLACE}(id|key|no|uuid)|vid|iid|lid", "venue|poi|place|business|item|spot", _PLACE],
-        Role.CHECKIN_ID: ["checkin(id|uuid)", "(visit|review|interaction)id", "id|uuid"],
+        Role.CHECKIN_ID: ["checkin(id|uuid)", "(visit|review|interaction|feedback|rating)id", "id|uuid"],
         Role.TIME: [
             f"utc({_WHEN}|date)?|({_WHEN}|date)utc",
             f"{_VISIT}?{_WHEN}(ms|s)?|(unix|epoch){_WHEN}?(ms|s)?|(checkedin|checkin|visited)(at|on)|when",
@@ -86,15 +88,16 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
             *WEAK_TIMES,
         ],
         Role.DATE: [f"{_VISIT}?date", "localdate|day"],
+        Role.EVENT: ["event|action|(event|action|feedback|interaction|behaviou?r)type|eventname", WEAK_EVENT],
         Role.COUNT: [
             "count|(visit|checkin)count|(n|num|numberof)(visits|checkins)|freq|frequency",
             "visits|cnt|value|pref|preference|weight",
             "checkins|total|times|n",
         ],
-        Role.RATING: ["(user|review)?(rating|stars)", "score"],
-        Role.EVENT: ["event|action|(event|action|feedback|interaction|behaviou?r)type|eventname"],
-        Role.VALUE: ["eventvalue"],
+        Role.RATING: ["(user|review)?(rating|stars)", "starrating|ratingvalue|overall(rating)?", "score"],
+        Role.VALUE: ["eventvalue", "value"],
         Role.LABEL: ["label"],
+        Role.SOURCE: ["source"],
         Role.NAME: [f"{_PLACE}(name|title)", "name", _PLACE],
         **_PLACE_FACTS,
         Role.HIDDEN: [f"{_PLACE}(is)?hidden"],  # a plain "hidden" is about the check-in

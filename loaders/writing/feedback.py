@@ -10,10 +10,11 @@ import pandas as pd
 from venuerec.cypher.feedback import FeedbackUpdates
 from venuerec.cypher.feedback_rules import kinds_in_use, read_feedback_rules, rules_are_applied
 from venuerec.cypher.graph import Graph
-from venuerec.domain.errors import ConflictError, InputError
-from venuerec.domain.feedback import RATING, Feedback, FeedbackRules, Scale
+from venuerec.domain.errors import InputError
+from venuerec.domain.feedback import BUILT_IN, RATING, Feedback, FeedbackRules, Scale
 from venuerec.domain.feedback_tombstones import FeedbackFilter
 from venuerec.domain.tombstones import Tombstone
+from venuerec.loaders.scales import common_scale
 from venuerec.loaders.tables import FeedbackTable
 from venuerec.loaders.writing.batches import RowsByPair, texts_of
 
@@ -48,23 +49,12 @@ class FeedbackRows(RowsByPair):
 
 def rules_for(graph: Graph, files: Sequence[FeedbackTable]) -> FeedbackRules | None:
     """What the graph's rules must become, or None if they can stay. Refuses rows that would not fit them."""
-    rules = stored = graph.write(read_feedback_rules)
-    for file in files:
-        rules = replace(rules, kinds=rules.kinds | file.kinds)
-    scales = [(file.name, file.scale) for file in files if file.scale and (file.rows["kind"] == RATING).any()]
-    if scales and scales[0][1] != rules.scale == Scale() and RATING not in kinds_in_use(graph):
-        rules = replace(rules, scale=scales[0][1])
-    for name, scale in scales:
-        # One day's ratings may lack the worst, so a scale that only starts higher is taken for the same.
-        if not rules.scale.low <= scale.low < scale.high == rules.scale.high:
-            raise ConflictError(
-                f"{name} has ratings from {scale}, and this data set's run from {rules.scale}. "
-                "Nothing was written.",
-                "State the file's scale if it was misjudged, or change the data set's with "
-                "`venuerec feedback scale`.",
-            )
-        if scale.dislike_below is not None:
-            rules = replace(rules, scale=rules.scale._replace(dislike_below=scale.dislike_below))
+    stored = graph.write(read_feedback_rules)
+    usual = all(not file.scale or (file.scale == Scale() and file.scale_is != "unclear") for file in files)
+    settled = usual or stored.scale != Scale() or RATING in kinds_in_use(graph)  # the last reads all feedback
+    scale = common_scale(files, stored.scale if settled else None)
+    kinds = {name: kind for file in files for name, kind in file.kinds.items()}
+    rules = replace(stored, scale=scale, kinds=kinds | stored.kinds)
     for file in files:
         _check(file, rules)
     return None if rules == stored and graph.write(rules_are_applied) else rules
@@ -75,4 +65,6 @@ def _check(file: FeedbackTable, rules: FeedbackRules) -> None:
         for kind, value in file.rows[["kind", "value"]].drop_duplicates().itertuples(index=False):
             rules.check(kind, None if pd.isna(value) else value)
     except InputError as error:
-        raise InputError(f"{file.name}: {error.cause} Nothing was written.", error.remedy) from None
+        place = f' Or say what the event is, as in --events "{kind}=view", "{kind}=checkin" or "{kind}=skip".'
+        remedy = error.remedy + place * (kind not in (*BUILT_IN, *rules.kinds))
+        raise InputError(f"{file.name}: {error.cause} Nothing was written.", remedy) from None

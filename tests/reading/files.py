@@ -44,6 +44,15 @@ def rows(content, **options):
     ]
 
 
+def said(content, **options):
+    """Each row of feedback as (venue, kind), or as (venue, value) if it is a rating."""
+    return [
+        (venue, value if kind == "rating" else kind)
+        for table in read(content, **options).dataset.feedback
+        for venue, kind, value in table.rows[["venue_id", "kind", "value"]].itertuples(index=False)
+    ]
+
+
 def venues(*contents, **options):
     return {venue.id: venue for venue in read(*contents, **options).dataset.venues}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.files import activity, read, rows, venues
+from tests.reading.files import activity, read, rows, said, venues
 from venuerec.domain.errors import InputError
 
 NOON = "2012-04-03T12:00:00"
@@ -58,7 +58,7 @@ def test_a_chosen_column_must_exist():
 
 def test_a_column_can_be_left_out():
     content = f"user,venue,time,rating\nu,v,{NOON},4\n"
-    assert rows(content) == [("u", "v", NOON, 4)]
+    assert said(content) == [("v", 4)]
     assert rows(content, columns={"rating": "none"}) == [("u", "v", NOON, None)]
 
 

@@ -27,6 +27,11 @@ def test_options_arrive_as_one_value():
     )
 
 
+@pytest.mark.parametrize(("text", "ends"), [("1-10", (1, 10)), ("0.5..5", (0.5, 5)), ("-2 to 2", (-2, 2))])
+def test_a_scale(text, ends):
+    assert parsed("--rating-scale", text).rating_scale == ends
+
+
 def test_columns_by_heading_or_in_order():
     assert parsed("--columns", 'user_id=Kunde, "lng=Länge, Grad"').columns == {
         "user": "Kunde",
@@ -47,6 +52,9 @@ def test_columns_by_heading_or_in_order():
         "--encoding=hex",
         "--separator=ab",
         "--min-rating=nan",
+        "--rating-scale=10",
+        "--rating-scale=5-1",
+        "--events=tap",
     ],
 )
 def test_a_wrong_value_is_a_usage_error(argument):

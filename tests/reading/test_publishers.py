@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 import shapely
 
-from tests.reading.files import activity, parquet, read, rows, venues, zipped
+from tests.reading.files import activity, parquet, read, rows, said, venues, zipped
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.errors import InputError
 from venuerec.domain.records import UserFacts, VenueFacts
@@ -228,7 +228,7 @@ def test_a_broken_geometry_costs_only_the_location(content):
 
 def test_a_google_reviewers_name_is_not_the_venues():
     review = lines({"user_id": "1", "name": "Ann Example", "time": EPOCH * 1000, "rating": 4, "gmap_id": "v"})
-    assert (rows(review), venues(review)) == ([("1", "v", NOON, 4)], {})
+    assert (said(review), venues(review)) == ([("v", 4)], {})
 
 
 SWARM_VENUE = {
@@ -292,9 +292,10 @@ def test_gorse():
     def feedback(kind, value, time=f"{NOON}Z"):
         return {"FeedbackType": kind, "UserId": "u", "ItemId": "v", "Value": value, "Timestamp": time}
 
-    assert rows(lines(feedback("star", 0), feedback("star", 3))) == [("u", "v", NOON, None)] * 2
-    assert [row[3] for row in rows(lines(feedback("rating", 0), feedback("rating", 3)))] == [None, 3]
-    page = json.dumps({"Cursor": "", "Feedback": [feedback("star", 0, "0001-01-01T00:00:00Z")]})
+    events = [("star", 0), ("star", 3), ("read", 1), ("rating", 0), ("rating", 3)]
+    expected = ["like", "like", "view", 3]
+    assert said(lines(*(feedback(*event) for event in events))) == [("v", one) for one in expected]
+    page = json.dumps({"Cursor": "", "Feedback": [feedback("visit", 0, "0001-01-01T00:00:00Z")]})
     assert rows(page) == [("u", "v", None, 1)]
     item = {"ItemId": "v", "IsHidden": True, "Categories": ["Bar"], "Timestamp": NOON, "Labels": None}
     venue = venues(lines(item))["v"]
@@ -304,9 +305,7 @@ def test_gorse():
 def test_personalize():
     header = "ITEM_ID,USER_ID,TIMESTAMP,EVENT_VALUE,EVENT_TYPE\n"
     ratings = f"{header}a,u,{EPOCH},1.0,RATING\nb,u,{EPOCH},10.0,RATING\n"
-    assert [row[3] for row in rows(ratings)] == [1, 10]
-    assert rows(ratings, min_rating=5) == [("u", "b", NOON, 10)]
-    assert rows(f"{header}a,u,{EPOCH},0.4,watch\n", min_rating=5) == [("u", "a", NOON, None)]
+    assert said(f"{ratings}c,u,{EPOCH},0.4,Watch\n") == [("a", 1), ("b", 10), ("c", "view")]
     items = f"ITEM_ID,CATEGORY_L1,CATEGORY_L2,CREATION_TIMESTAMP\nv,Food,Cafe|Bakery,{EPOCH}\n"
     assert venues(items)["v"].categories == ("Cafe", "Bakery", "Food")
 
@@ -331,7 +330,7 @@ def test_personalize():
 )
 def test_movielens(members):
     archive = zipped(members)
-    assert rows(archive) == [("1", "10", NOON, 4.5)]
+    assert said(archive) == [("10", 4.5)]
     assert venues(archive)["10"] == VenueFacts("10", "Day, The: Part 2 (1995)", ("Comedy", "Drama"))
     assert sum(note.startswith("Passed over") for note in read(archive).notes) == 2
     with pytest.raises(InputError, match="holds tags"):

@@ -171,8 +171,8 @@ def test_an_id_alone_makes_a_check_in():
     assert table["checkin_id"].isna().tolist() == [False, True]
 
 
-def test_min_rating():
-    content = "user,venue,stars\nu,a,5\nu,b,3.5\nu,c,-1\nu,d,4\n"
+def test_min_rating_applies_to_counts_where_there_are_no_ratings():
+    content = "user,venue,visits\nu,a,5\nu,b,3.5\nu,c,-1\nu,d,4\n"
     assert [row[1] for row in rows(content, min_rating=4)] == ["a", "d"]
     assert activity(content, min_rating=4).skipped == {"rated below 4": 2}
     with pytest.raises(InputError, match=r"Every row .* skipped \(rated below 6: 4\)"):
@@ -181,8 +181,6 @@ def test_min_rating():
 
 def test_event_weights():
     content = "id,user,venue,event\n1,u,v,view\n2,u,v,LIKE\n2,u,v,like\n3,u,v,dislike\n"
-    with pytest.raises(InputError, match=r"several kinds of event.*--event-weights"):
-        read(content)
     weighed = activity(content, event_weights={"view": 1, "like": 3})
     assert weighed.rows["total"].tolist() == [1, 3]
     assert (weighed.tallied, weighed.replaced, weighed.rows_read) == (True, 1, 4)
