@@ -94,7 +94,7 @@ def test_min_rating_keeps_the_low_ones_as_dislikes():
 def test_mahouts_third_column_is_a_count_unless_told_otherwise():
     content = "1,10,1\n1,11,2\n1,10,5\n"
     assert (len(rows(content)), said(content)) == (2, [])
-    assert said(content, columns={"rating": "3"}) == [("11", 2), ("10", 5)]
+    assert said(content, columns={"rating": "3"}) == [("10", 1), ("11", 2), ("10", 5)]
     assert rows(content, min_rating=4) == [("1", "10", None, 5)]
     assert said(content, min_rating=4) == [("11", "dislike")]
     with pytest.raises(InputError, match="--columns rating=3"):
