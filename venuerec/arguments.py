@@ -70,7 +70,8 @@ def _upload(frame: pd.DataFrame, name: str) -> Upload:
         return Upload(name, table.to_parquet(index=False, compression=None))
     except (pa.ArrowException, ValueError) as error:
         raise InputError(
-            f"Cannot read {name}: {error.args[-1]}.", "Give each column one name and one type, as with astype(str)."
+            f"Cannot read {name}: {error.args[-1]}.",
+            "Give each column one name and one type, as with astype(str).",
         ) from None
 
 
