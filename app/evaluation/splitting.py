@@ -10,9 +10,10 @@ import pandas as pd
 from venuerec.app.evaluation.design import EvaluationDesign
 from venuerec.app.evaluation.source import SourceData
 from venuerec.domain.errors import InputError
-from venuerec.domain.feedback import NEUTRAL, SHOWN, VERDICTS, Feedback, FeedbackRules, Scale
+from venuerec.domain.feedback import NEUTRAL, SHOWN, VERDICTS, Feedback, FeedbackRules
 from venuerec.domain.present import present
 from venuerec.domain.values import DAY, NO_TIME, latest_allowed, to_moment
+from venuerec.loaders.scales import common_scale
 from venuerec.loaders.tables import Activity, FeedbackTable
 
 PAIR = ["user_id", "venue_id"]
@@ -113,7 +114,7 @@ def _outcomes(rows: pd.DataFrame, *sources: SourceData) -> tuple["pd.Series[floa
         histories[user, venue].append(Feedback(kind, time, None if np.isnan(value) else value))
     tables = [table for source in sources for table in source.dataset.feedback]
     rules = FeedbackRules(
-        next((table.scale for table in tables if table.scale), Scale()),
+        common_scale(tables),
         {name: kind for table in tables for name, kind in table.kinds.items()},
     )
     liked: dict[Pair, float] = dict(zip(counts.index, counts.tolist(), strict=True))

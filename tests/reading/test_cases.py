@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support import ROOT, dump
-from venuerec.cypher.store import reset_store
+from venuerec.cypher.reset import reset_store
 
 CASES = ROOT / "tests" / "data" / "cases"
 
