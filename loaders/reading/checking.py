@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -44,20 +45,11 @@ class Rows:
         index = self._check.columns.roles[column] if isinstance(column, Role) else column
         heading = self._check.table.header[index]
         rows = self.skip(rows, f"{column if isinstance(column, Role) else heading} {reason}")
-        if count := int(rows.sum()):
-            cells = [each.filter(rows) for each in self.block.columns]
-            self.rejected.append(
-                reject_table(
-                    file=pa.repeat(self._check.table.name, count),
-                    line=self.block.lines[rows],
-                    column=pa.repeat(heading, count),
-                    value=cells[index],
-                    reason=pa.repeat(reason, count),
-                    row=pc.binary_join_element_wise(
-                        *map(enclose, cells[: len(cells) - self._check.table.derived]), ","
-                    ),
-                )
-            )
+        if rows.any():
+            table, cells = self._check.table, [each.filter(rows) for each in self.block.columns]
+            texts = pc.binary_join_element_wise(*map(enclose, cells[: len(cells) - table.derived]), ",")
+            lines = self.block.lines[rows]
+            self.rejected.append(reject_table(table.name, lines, heading, cells[index], reason, texts))
 
 
 class FileCheck:
@@ -126,16 +118,8 @@ class FileCheck:
     def _record(self, rows: Rows) -> None:
         if broken := rows.block.broken:
             self.skipped["row is malformed"] += len(broken)
-            rows.rejected.append(
-                reject_table(
-                    file=[self.table.name] * len(broken),
-                    line=[row.line for row in broken],
-                    column=[""] * len(broken),
-                    value=[""] * len(broken),
-                    reason=[row.reason for row in broken],
-                    row=[row.text for row in broken],
-                )
-            )
+            lines, reasons, texts = zip(*map(astuple, broken), strict=True)
+            rows.rejected.append(reject_table(self.table.name, lines, "", "", reasons, texts))
         if rows.rejected:
             self._rejects.add(pa.concat_tables(rows.rejected).sort_by("line"))
 

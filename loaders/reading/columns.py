@@ -1,6 +1,7 @@
 """What a table is about, and which column plays which part in it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow as pa
@@ -8,17 +9,10 @@ import pyarrow as pa
 from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.derived import derive, fitting, with_column
 from venuerec.loaders.reading.header import distinct_headings
-from venuerec.loaders.reading.headerless import recognise_layout
 from venuerec.loaders.reading.headings import Chosen, candidates, is_attribute, kind_of, roles_by_heading
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.publishers import LAYOUTS, PUBLISHERS, UNKNOWN, Publisher
-from venuerec.loaders.reading.roles import (
-    HEADINGS,
-    REQUIRED,
-    Kind,
-    Role,
-    plain,
-)
+from venuerec.loaders.reading.roles import HEADINGS, REQUIRED, Kind, Role, plain
 from venuerec.loaders.reading.stream import TableStream
 
 NO_COLUMN = "none"
@@ -102,9 +96,31 @@ def _layout(
         return LAYOUTS[options.layout], chosen
     if kind is None and Role.VENUE in chosen and (Role.USER in chosen or options.user):
         return UNKNOWN, chosen
-    layout = recognise_layout(table, kind)
+    layout = _recognise_layout(table, kind)
     for_another = chosen.get(Role.VENUE) == 0 if kind is None else {Role.USER, Role.VENUE} <= chosen.keys()
     return layout, {} if for_another and layout is not UNKNOWN else chosen
+
+
+def _recognise_layout(table: TableStream, kind: Kind | None) -> Publisher:
+    """The first layout that half of the rows fit, since some may be bad."""
+    width = len(table.header)
+    rows = [row for row in table.sample if len(row) == width]
+
+    def fits(shape: Sequence[str]) -> bool:
+        if len(shape) > width or any(any(row[len(shape) :]) for row in rows):
+            return False
+        return len(rows) * 2 >= len(table.sample) and all(
+            sum(bool(re.fullmatch(pattern, row[index][:100])) for row in rows) * 2 >= len(rows)
+            for index, pattern in enumerate(shape)
+        )
+
+    for layout in PUBLISHERS:
+        # Only a separator of its own tells a list from check-ins.
+        expected = layout.kind is (kind or Kind.ACTIVITY) or (layout.separator and not kind)
+        marked = layout.separator in (None, table.separator) and re.search(layout.file_name, table.name)
+        if expected and marked and any(map(fits, layout.shapes)):
+            return layout
+    return UNKNOWN
 
 
 def _apply(publisher: Publisher, table: TableStream, chosen: Chosen) -> tuple[TableStream, Chosen]:

@@ -12,7 +12,7 @@ from venuerec.domain.records import Category, UserFacts, VenueFacts
 from venuerec.loaders.reading.activity import read_activity
 from venuerec.loaders.reading.checking import FileCheck
 from venuerec.loaders.reading.columns import GIVEN_USER, UnusableFileError, find_columns
-from venuerec.loaders.reading.headerless import find_header
+from venuerec.loaders.reading.header import find_header
 from venuerec.loaders.reading.options import DEFAULTS, ReadOptions
 from venuerec.loaders.reading.rejects import Rejects
 from venuerec.loaders.reading.roles import Kind, Role

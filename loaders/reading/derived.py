@@ -18,9 +18,7 @@ class Pick:
     """The first value among the columns whose headings fit."""
 
     headings: str
-    cases: Mapping[str, str] = field(
-        default_factory=dict
-    )  # the first pattern that fits a cell gives its value
+    cases: Mapping[str, str] = field(default_factory=dict)  # a cell's value, by the first pattern that fits
     split: str = ""  # what stands between the items of a list
 
 

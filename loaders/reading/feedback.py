@@ -42,10 +42,10 @@ class FeedbackCollector:
         self._scale = Scale(*options.rating_scale) if options.rating_scale else check.columns.publisher.scale
         self._codes = {RATING: 0, DISLIKE: 1, CHECKIN: 2, SKIP: 3}
         self._events: dict[str, str] = {}  # those seen, and what each means
-        self._kinds, self._values, self._sources = NumberStore(np.int32), NumberStore(np.float64), TextStore()
-        self._visits = NumberStore(bool)
+        self._kinds, self._values, self._visits = map(NumberStore, (np.int32, np.float64, bool))
+        self._sources = TextStore()
         self._dislikes_low_counts = options.min_rating is not None and check.columns.publisher.counts_may_rate
-        self.expected = self._rates or Role.EVENT in roles or self._dislikes_low_counts
+        self._expected = self._rates or Role.EVENT in roles or self._dislikes_low_counts
         self.weighs_events = bool(options.event_weights) and Role.EVENT in roles
         if (options.event_weights or options.events) and Role.EVENT not in roles:
             option = "--events" if options.events else "--event-weights"
@@ -67,7 +67,7 @@ class FeedbackCollector:
                 rows.skip(low, f"rated below {minimum:g}")
             rows.reject((totals < 0) & ~low, Role.COUNT, "is negative")
             rows.reject(totals > MAX_TOTAL, Role.COUNT, f"is more than {MAX_TOTAL:g}")
-        if not self.expected:
+        if not self._expected:
             return totals, visits
         if self._has_events:
             kinds = by_distinct(self._kinds_of, rows.cells[Role.EVENT])
@@ -93,7 +93,7 @@ class FeedbackCollector:
 
     def take(self, rows: Rows) -> None:
         """Keeps what `read` found in the rows that have passed all checks."""
-        if self.expected:
+        if self._expected:
             for store, column in zip((self._kinds, self._values, self._visits), self._pending, strict=True):
                 store.add(column[rows.good])
             if Role.SOURCE in rows.cells:
@@ -101,7 +101,7 @@ class FeedbackCollector:
 
     def finish(self, rows: pd.DataFrame, current: Mask) -> tuple[Mask, FeedbackTable | None]:
         """Which of the good rows are visits, and the feedback among those that are `current`."""
-        if not self.expected:
+        if not self._expected:
             return current, None
         kinds, values, visits = self._kinds.finish(), self._values.finish(), self._visits.finish()
         if not (Role.COUNT in self._roles or self._has_events) and visits.mean() > 0.5:

@@ -5,10 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from venuerec.domain.errors import InputError
+from venuerec.loaders.reading.options import ReadOptions
+from venuerec.loaders.reading.publishers import NUMBER, TIME
+from venuerec.loaders.reading.roles import is_known_heading, plain
 from venuerec.loaders.reading.stream import Row, check_width
 from venuerec.loaders.reading.text import count_line_ends
 
 HEAD_ROWS = 100
+_MOST_METADATA_ROWS = 8  # below more than this, "guest,shop" is data
 
 # Given the first rows of a table, says which is the header, or None if there is none.
 HeaderFinder = Callable[[Sequence[list[str]]], int | None]
@@ -39,6 +44,46 @@ def find_start(name: str, head: Sequence[Row], find_header: HeaderFinder) -> Sta
     header = [str(position + 1) for position in range(usual([len(cells) for cells in sample]))]
     check_width(name, len(header))
     return Start(header, False, _line_after(head, index - 1) if index else 1, sample, index)
+
+
+def find_header(name: str, options: ReadOptions, rows: Sequence[list[str]]) -> int | None:
+    """Which of a file's first rows is its header, if any."""
+    if options.header is False:
+        return None
+    chosen = {plain(heading) for heading in options.columns.values() if not heading.isdecimal()}
+    known = [
+        sum(is_known_heading(cell) or bool(chosen and plain(cell) in chosen) for cell in row) for row in rows
+    ]
+    best = known.index(max(known))
+    full_rows_above = sum(len(row) == len(rows[best]) and all(row) for row in rows[:best])
+    if known[best] >= 2 and full_rows_above <= _MOST_METADATA_ROWS:
+        return best
+    index = first_full_row(rows)
+    first = rows[index]
+    if options.header:
+        return index
+    if any(re.fullmatch(rf"[\d ]+|{NUMBER}|{TIME}", cell[:100]) for cell in first):
+        return None
+    if known[index]:
+        return index
+    below = [row for row in rows[index + 1 :] if len(row) == len(first) and not is_title(row)]
+    columns = list(zip(first, zip(*below, strict=True), strict=False))
+    if any(cell in cells for cell, cells in columns):
+        return None
+    if any(all(re.fullmatch(NUMBER, cell[:100]) for cell in cells) for _, cells in columns):
+        return index
+    if any(map(_has_digit, first)) or options.layout:
+        return None
+    if any(all(map(_has_digit, cells)) for _, cells in columns):
+        return index
+    raise InputError(
+        f"{name}: the first row ({', '.join(first)[:100]}) could be a header or data.",
+        "Give --no-header, or name the columns, as in --columns user=HEADING,venue=HEADING.",
+    )
+
+
+def _has_digit(cell: str) -> bool:
+    return any(map(str.isdigit, cell))
 
 
 def _is_remark(cells: list[str]) -> bool:

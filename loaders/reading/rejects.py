@@ -1,5 +1,6 @@
 """Bad rows, kept so that they can be listed, or saved and corrected."""
 
+from collections.abc import Sized
 from pathlib import Path
 
 import pyarrow as pa
@@ -15,8 +16,14 @@ _SCHEMA = pa.schema(
 )
 
 
-def reject_table(**columns: object) -> pa.Table:
-    return pa.table(columns, _SCHEMA)
+def reject_table(
+    file: str, lines: Sized, column: str, values: object, reasons: object, rows: object
+) -> pa.Table:
+    """One text stands for the same in every row."""
+    parts = file, lines, column, values, reasons, rows
+    return pa.table(
+        [[part] * len(lines) if isinstance(part, str) else part for part in parts], schema=_SCHEMA
+    )
 
 
 class Rejects:
