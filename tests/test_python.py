@@ -80,6 +80,8 @@ def test_feedback_loads_from_dataframes_and_counts_in_a_history(db):
         (lambda db: db.recommend("007", feedback={"v02": 5}), venuerec.InputError, "goes with a history"),
         (lambda db: db.similar("nowhere"), venuerec.NotFoundError, "no venue"),
         (lambda db: db.train("cosine"), venuerec.InputError, "Choose from als"),
+        (lambda db: db.load(EXAMPLE, timezone="Mars"), venuerec.InputError, "not a time zone"),
+        (lambda db: db.load(EXAMPLE, columns={"colour": "x"}), venuerec.InputError, "not a role"),
         (lambda db: db.load("missing.csv"), venuerec.InputError, "missing.csv"),
         (lambda db: db.load(pd.DataFrame({"user": [1, "a"], "venue": "b"})), venuerec.InputError, "one type"),
         (lambda db: (db.close(), db.recommend("007")), venuerec.ConflictError, "closed"),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import astuple
 from functools import partial
 
 import numpy as np
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 from venuerec.domain.errors import InputError
 from venuerec.domain.values import MAX_ID_LENGTH, MAX_TEXT_LENGTH, ROUNDED_ID
 from venuerec.loaders.reading.columns import GIVEN_USER, Columns
-from venuerec.loaders.reading.numbers import NumberColumn
+from venuerec.loaders.reading.numbers import NumberColumn, missing
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.rejects import Rejects, reject_table
 from venuerec.loaders.reading.roles import REQUIRED, Role
@@ -19,7 +20,7 @@ from venuerec.loaders.reading.stream import Block, Mask, filled, mask, matching,
 from venuerec.loaders.spreadsheet import enclose
 
 _LISTED = 10
-_IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID}
+_IDS = {Role.USER, Role.VENUE, Role.CHECKIN_ID, Role.SOURCE}
 
 
 class Rows:
@@ -44,20 +45,11 @@ class Rows:
         index = self._check.columns.roles[column] if isinstance(column, Role) else column
         heading = self._check.table.header[index]
         rows = self.skip(rows, f"{column if isinstance(column, Role) else heading} {reason}")
-        if count := int(rows.sum()):
-            cells = [each.filter(rows) for each in self.block.columns]
-            self.rejected.append(
-                reject_table(
-                    file=pa.repeat(self._check.table.name, count),
-                    line=self.block.lines[rows],
-                    column=pa.repeat(heading, count),
-                    value=cells[index],
-                    reason=pa.repeat(reason, count),
-                    row=pc.binary_join_element_wise(
-                        *map(enclose, cells[: len(cells) - self._check.table.derived]), ","
-                    ),
-                )
-            )
+        if rows.any():
+            table, cells = self._check.table, [each.filter(rows) for each in self.block.columns]
+            texts = pc.binary_join_element_wise(*map(enclose, cells[: len(cells) - table.derived]), ",")
+            lines = self.block.lines[rows]
+            self.rejected.append(reject_table(table.name, lines, heading, cells[index], reason, texts))
 
 
 class FileCheck:
@@ -71,6 +63,10 @@ class FileCheck:
 
     def number_column(self, index: int) -> NumberColumn:
         return NumberColumn.of(self.table, index, partial(self.table.scan, index), self.options.decimal)
+
+    def has_values(self, role: Role) -> bool:
+        roles = self.columns.roles
+        return role in roles and any((~missing(cells)).any() for cells in self.table.scan(roles[role]))
 
     def rows(self) -> Iterator[Rows]:
         """Blocks whose ids and lengths are checked. The caller checks the rest, then takes what is good."""
@@ -122,16 +118,8 @@ class FileCheck:
     def _record(self, rows: Rows) -> None:
         if broken := rows.block.broken:
             self.skipped["row is malformed"] += len(broken)
-            rows.rejected.append(
-                reject_table(
-                    file=[self.table.name] * len(broken),
-                    line=[row.line for row in broken],
-                    column=[""] * len(broken),
-                    value=[""] * len(broken),
-                    reason=[row.reason for row in broken],
-                    row=[row.text for row in broken],
-                )
-            )
+            lines, reasons, texts = zip(*map(astuple, broken), strict=True)
+            rows.rejected.append(reject_table(self.table.name, lines, "", "", reasons, texts))
         if rows.rejected:
             self._rejects.add(pa.concat_tables(rows.rejected).sort_by("line"))
 
