@@ -146,7 +146,10 @@ class Graph:
         self.run_on_leader("store/ping")
 
     def read(self, query: str, /, **parameters: Any) -> list[Row]:
-        limited = neo4j.Query(query_text(query), timeout=self._query_seconds)
+        return self.read_text(query_text(query), parameters)
+
+    def read_text(self, text: str, parameters: dict[str, Any]) -> list[Row]:
+        limited = neo4j.Query(text, timeout=self._query_seconds)
         return _again_if_lost(self._run, neo4j.READ_ACCESS, limited, parameters)
 
     def stream(self, query: str, /, **parameters: Any) -> Iterator[Row]:

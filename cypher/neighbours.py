@@ -1,24 +1,20 @@
 """User-user cosine, which Cypher computes on the live graph."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
-from venuerec.cypher.graph import Graph
+from venuerec.cypher.graph import Graph, query_text
 from venuerec.domain.weights import Weighting
 
 EVERYONE = 2**31 - 1  # as a limit
-_WEIGHT_PROPERTIES = {"log": "weight", "raw": "strength", "binary": "weight"}  # if missing, the count
+_WEIGHTS = {"log": "pair.weight", "raw": "coalesce(pair.strength, pair.count)", "binary": "sign(pair.weight)"}
 
 
 class NeighbourRule(NamedTuple):
     weighting: Weighting
     neighbours: int
     min_common: int
-
-    def parameters(self) -> dict[str, Any]:
-        properties = {"weight": _WEIGHT_PROPERTIES[self.weighting], "norm": f"norm_{self.weighting}"}
-        limits = {"neighbours": self.neighbours, "min_common": self.min_common}
-        return properties | limits | {"binary": self.weighting == "binary"}
 
 
 class FoundNeighbours(NamedTuple):
@@ -32,15 +28,26 @@ class FoundNeighbours(NamedTuple):
 def find_neighbours(
     graph: Graph, rule: NeighbourRule, user: str | None, posted: Mapping[str, float]
 ) -> FoundNeighbours:
-    """Of a stored user, or else of a posted history, given as weights by venue."""
-    visits = [{"venue": venue, "weight": weight} for venue, weight in posted.items()]
-    rows = graph.read("neighbours/of_anyone", user=user or "", posted={"visits": visits}, **rule.parameters())
-    return FoundNeighbours._make(rows[0])
+    """Of a stored user, or else of a posted history: its weights by venue, scaled to length 1."""
+    return _find(graph, "neighbours/of_anyone", rule, user=user or "", posted=posted)
 
 
 def find_neighbours_among(
     graph: Graph, rule: NeighbourRule, history: Mapping[str, float], users: Sequence[str]
 ) -> FoundNeighbours:
-    """`history` has the weights by venue, scaled to length 1."""
-    rows = graph.read("neighbours/among", search={"history": history, "users": users}, **rule.parameters())
-    return FoundNeighbours._make(rows[0])
+    return _find(graph, "neighbours/among", rule, search={"history": history, "users": users})
+
+
+def _find(graph: Graph, query: str, rule: NeighbourRule, **parameters: Any) -> FoundNeighbours:
+    parameters |= {"neighbours": rule.neighbours, "min_common": rule.min_common}
+    return FoundNeighbours._make(graph.read_text(_weighted(query, rule.weighting), parameters)[0])
+
+
+@cache
+def _weighted(query: str, weighting: Weighting) -> str:
+    """The files are written for `log`. A parameter would have Neo4j choose again for every visit.
+
+    Their test `similarity < 2` drops the quotient of a norm too small to hold in a number.
+    """
+    text = query_text(query).replace(_WEIGHTS["log"], _WEIGHTS[weighting])
+    return text.replace("norm_log", f"norm_{weighting}")

@@ -221,7 +221,7 @@ class Changes:
         transaction.run("visits/save", batch=batch | {"changed": self.changed, "removed": self.removed})
 
 
-def rehearse_write(transaction: Transaction) -> None:
+def plan_write_queries(transaction: Transaction) -> None:
     """Writes nothing, but has both queries planned."""
     open_pairs(transaction, {})
     Changes()._send(transaction)

@@ -90,6 +90,15 @@ def test_browser_queries_with_feedback(example, api, driver):
     assert [row.values() for row in disliked] == [["Stadtgarten", 1]]
 
 
+def test_the_query_for_neighbours_pastes_into_browser(example, api, driver):
+    text = (ROOT / "cypher/queries/neighbours/of_anyone.cypher").read_text(encoding="utf-8")
+    parameters = driver.execute_query("RETURN " + re.search(r":param (.*)", text)[1]).records[0][0]
+    users, similarities, _ = driver.execute_query(text, parameters).records[0]
+    served = api.get("/v1/users/007/similar").json()["items"]
+    assert users == [user["user_id"] for user in served] == ["7", "12"]
+    assert similarities == pytest.approx([user["similarity"] for user in served])
+
+
 def test_every_setting_and_command_is_documented():
     page = text_of("settings.md").lower()
     assert not [name for name in Settings.model_fields if f"`{name}`" not in page]

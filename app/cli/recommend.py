@@ -43,7 +43,7 @@ def recommend(
         raise click.UsageError("--output goes with --all; --why and --json go with a user.")
     if map_file and (everyone or why):
         raise click.UsageError("--map shows one user's list, so it goes with neither --all nor --why.")
-    settings = current_settings()
+    settings = current_settings(answer_cache_mb=0)  # no user is asked for twice
     with open_graph(settings) as graph:
         recommender = Recommender(graph, settings)
         if user is None:

@@ -1,5 +1,6 @@
 """A user's neighbours under `cosine`: Cypher finds them, and the index adds up their votes."""
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -87,9 +88,16 @@ class Neighbourhood(NamedTuple):
 
 
 def search_everyone(request: ListRequest, rule: NeighbourRule) -> FoundNeighbours:
-    profile = request.profile
-    posted = zip(profile.posted, weigh([*profile.posted.values()], rule.weighting).tolist(), strict=True)
-    return find_neighbours(request.connected(), rule, profile.user_id, dict(posted))
+    profile, posted = request.profile, {}
+    if profile.posted:
+        # Venues that the graph lacks count toward the norm, as they would once they were stored.
+        unknown = [n for id_, n in profile.posted.items() if id_ not in request.index.venues.ids.positions]
+        weights = request.weights()
+        if norm := math.sqrt(weights.dot(weights) + (weigh(unknown, rule.weighting) ** 2).sum()):
+            posted = dict(
+                zip(request.index.venues.ids.at(profile.venues), (weights / norm).tolist(), strict=True)
+            )
+    return find_neighbours(request.connected(), rule, profile.user_id, posted)
 
 
 def _votes(request: ListRequest, users: Positions) -> _Votes:

@@ -2,8 +2,8 @@
 UNWIND $search.users AS id
 MATCH (other:User {id: id})-[pair:VISITED|FEEDBACK]->(venue)
 WITH other, pair, $search.history[venue.id] AS mine WHERE mine > 0
-WITH other, mine, coalesce(pair[$weight], pair.count) AS theirs WHERE theirs > 0
-WITH other, count(*) AS common, sum(mine * CASE WHEN $binary THEN 1 ELSE theirs END) AS dot WHERE common >= $min_common
-WITH other.id AS id, common, dot / other[$norm] AS similarity WHERE similarity < 2
+WITH other, mine * pair.weight AS product WHERE product > 0
+WITH other, count(*) AS common, sum(product) AS dot WHERE common >= $min_common
+WITH other.id AS id, common, dot / other.norm_log AS similarity WHERE similarity < 2
 WITH * ORDER BY round(similarity * 1e9) DESC, id LIMIT $neighbours
 RETURN collect(id) AS users, collect(similarity) AS similarities, collect(common) AS common

@@ -1,17 +1,14 @@
-// The users most like one user, by the cosine of their weights. Travel venues do not count. Where a pair has FEEDBACK, its VISITED weighs 0.
-// :param {user: '007', posted: {}, weight: 'weight', binary: false, norm: 'norm_log', min_common: 2, neighbours: 100}
+// The users most like one user, by the cosine of their weights at the venues that are not travel.
+// :param {user: '007', posted: {}, min_common: 2, neighbours: 100}
 CALL () {
-  MATCH (:User {id: $user})-[own:VISITED|FEEDBACK]->(venue) RETURN venue, coalesce(own[$weight], own.count) AS weight
+  MATCH (user:User {id: $user})-[pair:VISITED|FEEDBACK]->(venue) RETURN venue, pair.weight / user.norm_log AS mine
   UNION ALL  // or a history that was posted
-  UNWIND $posted.visits AS own OPTIONAL MATCH (venue:Venue {id: own.venue}) RETURN venue, own.weight AS weight
+  UNWIND keys($posted) AS id MATCH (venue:Venue {id: id}) RETURN venue, $posted[id] AS mine
 }
-WITH venue, CASE WHEN $binary THEN 1 ELSE weight END AS mine WHERE weight > 0 AND (venue IS NULL OR NOT venue.travel)
-WITH collect([venue, mine]) AS history, sqrt(sum(mine ^ 2)) AS norm
-UNWIND history AS own
-WITH own[0] AS venue, own[1] / norm AS mine WHERE norm > 0
+WITH * WHERE mine > 0 AND NOT venue.travel
 MATCH (venue)<-[pair:VISITED|FEEDBACK]-(other)
-WITH other, mine, coalesce(pair[$weight], pair.count) AS theirs WHERE theirs > 0
-WITH other, count(*) AS common, sum(mine * CASE WHEN $binary THEN 1 ELSE theirs END) AS dot WHERE common >= $min_common
-WITH other.id AS id, common, dot / other[$norm] AS similarity WHERE id <> $user AND similarity < 2
+WITH other, mine * pair.weight AS product WHERE product > 0
+WITH other, count(*) AS common, sum(product) AS dot WHERE common >= $min_common
+WITH other.id AS id, common, dot / other.norm_log AS similarity WHERE id <> $user AND similarity < 2
 WITH * ORDER BY round(similarity * 1e9) DESC, id LIMIT $neighbours
 RETURN collect(id) AS users, collect(similarity) AS similarities, collect(common) AS common
