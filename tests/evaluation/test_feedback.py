@@ -9,12 +9,14 @@ from tests.evaluation.histories import holdout_of, row, source
 from tests.support import load_text, say, totals
 from venuerec.app.evaluation.configurations import Configuration
 from venuerec.app.evaluation.design import EvaluationDesign
+from venuerec.app.evaluation.exchange import save_split
 from venuerec.app.evaluation.measuring import measure
-from venuerec.app.evaluation.source import copy_graph
+from venuerec.app.evaluation.source import SourceData, copy_graph
 from venuerec.app.evaluation.splitting import given_split, split_data
 from venuerec.app.evaluation.summary import summarise
 from venuerec.cypher.feedback_rules import change_feedback_rules
 from venuerec.domain.feedback import Scale
+from venuerec.loaders.reading.dataset import read_dataset
 
 PAST, FUTURE = "2024-01-01T00:00:00Z", "2024-06-01T00:00:00Z"
 LATER = {"loved": 9, "liked": "like", "so-so": 5, "hated": 2, "saved": "save", "seen": "shown"}
@@ -42,6 +44,17 @@ def test_only_liked_venues_are_hits_and_dislikes_are_reported(graph, rated):
         (result,) = summarise(holdout, [measure(holdout, Configuration("cosine", {}))]).results
     found = [result.metrics[name].value for name in ("recall", "precision", "disliked")]
     assert found == pytest.approx([1, 3 / 20, 1 / 7])
+
+
+def test_a_saved_split_keeps_its_feedback(graph, rated, tmp_path):
+    with holdout_of(graph, split_data(rated, EvaluationDesign(split="time"))) as holdout:
+        save_split(holdout, tmp_path)
+        scores = measure(holdout, Configuration("cosine", {})).by_user
+    train, test = (
+        SourceData(read_dataset(sorted(tmp_path.glob(part))).dataset) for part in ("train*", "test*")
+    )
+    with holdout_of(graph, given_split(train, test)) as again:
+        assert measure(again, Configuration("cosine", {})).by_user.equals(scores)
 
 
 def test_a_random_split_keeps_a_pairs_checkins_and_feedback_together(rated):
