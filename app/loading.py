@@ -78,6 +78,9 @@ def run_load(
     with open_store(address) as graph:
         before = count_nodes(graph)
         plan = plan_load(graph, dataset, choice)
+        if any(table.scale for table in dataset.feedback):
+            rules = plan.feedback_rules or graph.write(read_feedback_rules)
+            progress.note(f"Ratings are read on the data set's scale, which is {rules.scale}.")
         closures = plan_sync(graph, {venue.id for venue in dataset.catalogued}) if sync else SyncPlan()
         if not yes:
             closures.require_plausible()

@@ -43,7 +43,7 @@ def test_a_later_file_is_on_the_scale_of_the_first(api, cli, driver):
     assert "from 1 to 10" in cli("load", CASES / "personalize-event-value/interactions.csv").stderr
     assert feedback(api, "u1") == [("i1", "rating", 1), ("i2", "rating", 10)]
     assert listed(api, "u2") == ["i2"]
-    cli("load", "-", input="user,venue,rating\nu3,i1,4\n")
+    assert "which is 1 to 10" in cli("load", "-", input="user,venue,rating\nu3,i1,4\n").stderr
     assert disliked(driver) == {("u1", "i1"), ("u2", "i1"), ("u3", "i1")}
     assert "from 1 to 10" in cli("load", CASES / "one-star-is-liking/review.json", ok=False).stderr
 
