@@ -77,7 +77,9 @@ services:
     command:
       - sh
       - -c
-      - venuerec demo --write checkins.csv --write-venues venues.csv && venuerec load checkins.csv --venues venues.csv
+      - >-
+        venuerec demo --write checkins.csv --write-feedback feedback.csv --write-venues venues.csv &&
+        venuerec load checkins.csv feedback.csv --venues venues.csv
 
 volumes:
   graph:

@@ -1,8 +1,8 @@
 """Venue recommendations from check-ins, answered live from Neo4j.
 
-    with venuerec.open(dataset="trial") as db:
-        db.load(checkins, venues=venues)
-        db.recommend("007", n=5, category="Food")
+with venuerec.open(dataset="trial") as db:
+    db.load(checkins, venues=venues)
+    db.recommend("007", n=5, category="Food")
 """
 
 from typing import TYPE_CHECKING, Any

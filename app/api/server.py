@@ -82,16 +82,28 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
         timeout_keep_alive=IDLE_SECONDS,
     )
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
-    progress.note(
-        f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs). Ctrl-C stops."
-    )
+    serving = f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs)"
     if settings.workers == 1:
         with suppress(KeyboardInterrupt):
-            uvicorn.Server(config).run([listener])
+            _Server(config, f"{serving}. Ctrl-C stops.").run([listener])
         return
+    progress.note(f"{serving}, once the workers have read the graph. Ctrl-C stops.")
     with TemporaryDirectory(prefix="venuerec-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         _supervisor(config, listener).run()
+
+
+class _Server(uvicorn.Server):
+    """Says that it serves only once it does: reading a large graph takes a while."""
+
+    def __init__(self, config: uvicorn.Config, greeting: str) -> None:
+        super().__init__(config)
+        self._greeting = greeting
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        if self.started:
+            progress.note(self._greeting)
 
 
 def _supervisor(config: uvicorn.Config, listener: socket.socket) -> Multiprocess:

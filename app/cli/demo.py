@@ -1,6 +1,5 @@
 """`venuerec demo`."""
 
-from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +17,7 @@ from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.cypher.store import holds_anything, open_store
 from venuerec.loaders.reading.dataset import read_dataset
-from venuerec.loaders.tables import Dataset, FeedbackTable
+from venuerec.loaders.tables import Dataset
 
 
 @click.command()
@@ -72,12 +71,13 @@ def demo(
 
 def _as_files_would_load(city: City) -> Dataset:
     with TemporaryDirectory() as folder:
-        checkins, venues = Path(folder, "checkins.csv"), Path(folder, "venues.csv")
+        checkins, venues, feedback = (
+            Path(folder, f"{name}.csv") for name in ("checkins", "venues", "feedback")
+        )
         city.write(checkins)
         city.write_venues(venues)
-        dataset = read_dataset([checkins], venues=[venues]).dataset
-    rows = city.feedback.assign(time=city.feedback["time"].dt.as_unit("us").astype("int64"))
-    return replace(dataset, feedback=[FeedbackTable("the city's feedback", rows)])
+        city.write_feedback(feedback)
+        return read_dataset([checkins, feedback], venues=[venues]).dataset
 
 
 def _typical_user(city: City) -> str:

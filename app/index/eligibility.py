@@ -38,6 +38,7 @@ class Filters(NamedTuple):
     exclude: Sequence[str] = ()
     search: str | None = None  # part of the name, or the whole id
     named_only: bool = False
+    not_only_disliked: bool = False
     min_users: int | None = None
     min_checkins: float | None = None
     visited: Positions = _NONE
@@ -124,6 +125,8 @@ def _conditions(index: Index, filters: Filters, venues: Positions) -> Iterator[M
         yield _among(index, venues, [lookups.named_like(filters.search), ids.find([filters.search])])
     if filters.named_only:
         yield columns.named[venues]
+    if filters.not_only_disliked:
+        yield (index.totals.popularity[venues] > 0) | (index.totals.dislikes[venues] == 0)
     if filters.min_users:
         yield index.totals.voters[venues] >= filters.min_users
     if filters.min_checkins:

@@ -35,6 +35,7 @@ class VenueTotals(NamedTuple):
     checkins: Floats
     most: Floats  # check-ins of any one visitor
     popularity: Positions  # users who liked it, or went and did not dislike it
+    dislikes: Positions
     voters: Positions  # users with any strength there
     strength: Floats
     squares: Floats  # of strengths
@@ -54,6 +55,7 @@ class VenueTotals(NamedTuple):
             checkins=total(pairs.counts).round(TIE_DECIMALS),
             most=most,
             popularity=users(pairs.approving()),
+            dislikes=users(pairs.disliked),
             voters=users(pairs.strengths > 0),
             strength=total(pairs.strengths).round(TIE_DECIMALS),
             squares=total(pairs.strengths**2),

@@ -188,5 +188,5 @@ def _totals(before: Index, table: VisitTable, users: Positions, size: int) -> Ve
 def _pairs(table: VisitTable, users: Positions) -> set[tuple[Any, ...]]:
     """With all that totals are made of."""
     own = table.columns.at(table.of_users(users))
-    columns = own.users, own.venues, own.counts, own.strengths, own.approving()
+    columns = own.users, own.venues, own.counts, own.strengths, own.approving(), own.disliked
     return set(zip(*(column.tolist() for column in columns), strict=True))

@@ -89,7 +89,8 @@ def _filling(strategy: Strategy, request: ListRequest, taken: list[Pick], wanted
     if len(taken) == wanted:
         return []
     index, listed = request.index, {pick.venue for pick in taken}
-    venues = [venue for venue in most_visited(index, request.filters, wanted).tolist() if venue not in listed]
+    filters = request.filters._replace(not_only_disliked=True)
+    venues = [venue for venue in most_visited(index, filters, wanted).tolist() if venue not in listed]
     # Under another strategy, a count of visitors would sort above the scores that it follows.
     return [
         Pick(venue, index.totals.popularity.item(venue) if strategy.only_fills else 0, FILLING)
