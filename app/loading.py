@@ -78,7 +78,8 @@ def run_load(
     with open_store(address) as graph:
         before = count_nodes(graph)
         plan = plan_load(graph, dataset, choice)
-        closures = plan_sync(graph, {venue.id for venue in dataset.catalogued}) if sync else SyncPlan()
+        listed = (plan.aliases.venue(venue.id) for venue in dataset.catalogued)
+        closures = plan_sync(graph, set(listed)) if sync else SyncPlan()
         if not yes:
             closures.require_plausible()
         large = plan.parts and len(plan.parts[0].pairs) >= settings.import_from_pairs

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from venuerec.cypher.aliases import aliases_among
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.users import require_user
 from venuerec.cypher.visits import Outcome, record
@@ -42,6 +43,7 @@ def _update(checkins: list[Checkin], moment: int) -> PairUpdate:
 
 def list_checkins(graph: Graph, user: str) -> list[Checkin]:
     """The latest first."""
+    user = aliases_among(graph.read, [user]).user(user)
     visits = graph.read("visits/of_user", user=user)
     if not visits:
         require_user(graph, user)

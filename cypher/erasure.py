@@ -2,9 +2,9 @@
 
 from itertools import filterfalse
 
+from venuerec.cypher.aliases import locked_aliases
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
-from venuerec.cypher.locks import lock_everyone
 from venuerec.cypher.pairs import Changes, OpenedPairs, open_pairs
 from venuerec.cypher.privacy import Loss, keep_private
 from venuerec.cypher.store import touch_catalogue
@@ -19,15 +19,24 @@ from venuerec.domain.tombstones import Tombstone, fingerprint
 from venuerec.domain.values import now
 
 
-def erase_user(graph: Graph, user: str) -> None:
+def erase_user(graph: Graph, user_id: str) -> None:
+    """With every id that was merged into them. Those are then aliases no longer, as an alias can be read."""
+
     def work(transaction: Transaction) -> None:
-        lock_everyone(transaction)
+        user = locked_aliases(transaction, [user_id]).user(user_id)
         tombstone = _tombstone(open_pairs(transaction, {user: []}), user)
         found = transaction.run("visits/of_user", user=user)
         pairs = {venue: PairHistory.from_properties(properties) for venue, properties, _ in found}
         said, moment = _feedback_of(transaction, user, Selection()) or [], now()
-        tombstone.erase_all(moment, pairs.items())
-        bury_recent(tombstone, moment, said)
+        buried = []
+        for id_ in (*tombstone.aliases, user):
+            stone = tombstone if id_ == user else Tombstone(id_, None, tombstone.checkins.copy())
+            stone.erase_all(moment, pairs.items())
+            bury_recent(stone, moment, said)
+            buried.append({"id": fingerprint(id_), "erased_at": moment, "checkins": sorted(stone.checkins)})
+        if tombstone.aliases:
+            unlinked = dict.fromkeys(("of", "alias", "aliases", "merged_into"))
+            transaction.run("merges/save_tombstones", batch={"stones": [one | unlinked for one in buried]})
         keep_private(transaction, [Loss(user, venue, pair.count, 0) for venue, pair in pairs.items()])
         exposed = transaction.run("experiments/erase_user", user=user)[0]["deleted"]
         if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
@@ -38,11 +47,14 @@ def erase_user(graph: Graph, user: str) -> None:
     graph.write(work)
 
 
-def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, time: int | None) -> None:
+def erase_checkin(
+    graph: Graph, user_id: str, venue_id: str, checkin_id: str | None, time: int | None
+) -> None:
     """Erases the check-in with this id or, given no id, the first at this time."""
 
     def work(transaction: Transaction) -> None:
-        lock_everyone(transaction)
+        aliases = locked_aliases(transaction, [user_id, venue_id])
+        user, venue = aliases.user(user_id), aliases.venue(venue_id)
         stored = open_pairs(transaction, {user: [venue]})
         handle, properties = stored.pair(user, venue)
         visit = PairHistory.from_properties(properties)
@@ -63,11 +75,12 @@ def erase_checkin(graph: Graph, user: str, venue: str, checkin_id: str | None, t
     graph.write(work)
 
 
-def erase_feedback(graph: Graph, user: str, selection: Selection) -> None:
+def erase_feedback(graph: Graph, user_id: str, which: Selection) -> None:
     """It is no error if nothing is selected."""
 
     def work(transaction: Transaction) -> None:
-        lock_everyone(transaction)
+        aliases = locked_aliases(transaction, [user_id, which.venue])
+        user, selection = aliases.user(user_id), which.without(aliases)
         erased = _feedback_of(transaction, user, selection)
         if erased is None:
             raise unknown_user(user)

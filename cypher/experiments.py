@@ -1,11 +1,12 @@
 """A/B experiments and the lists shown under them. Times are microseconds since 1970."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from more_itertools import chunked
 
-from venuerec.cypher.graph import Graph, Row
+from venuerec.cypher.graph import Graph, Row, Transaction
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.tombstones import fingerprint
 from venuerec.domain.values import now
@@ -67,13 +68,7 @@ def delete_experiment(graph: Graph, name: str) -> None:
 def save_exposures(graph: Graph, exposures: Iterable[Exposure]) -> None:
     """Keeps those whose experiment and user are stored already. Saving one twice stores it once."""
     for some in chunked(exposures, BATCH):
-        _save_batch(
-            graph,
-            [
-                {"id": fingerprint(*exposure[:-1], *exposure.venues), **exposure._asdict()}
-                for exposure in some
-            ],
-        )
+        graph.write(partial(put_exposures, exposures=some))
 
 
 def stream_exposures(graph: Graph) -> Iterator[Exposure]:
@@ -85,8 +80,9 @@ def read_outcomes(graph: Graph, name: str, window: int) -> list[UserOutcome]:
     return list(map(UserOutcome._make, graph.stream("experiments/outcomes", name=name, window=window)))
 
 
-def _save_batch(graph: Graph, rows: list[dict[str, Any]]) -> None:
-    graph.write(lambda tx: tx.run("experiments/expose", batch={"exposures": rows}))
+def put_exposures(transaction: Transaction, exposures: Iterable[Exposure]) -> None:
+    rows = [{"id": fingerprint(*one[:-1], *one.venues), **one._asdict()} for one in exposures]
+    transaction.run("experiments/expose", batch={"exposures": rows})
 
 
 def _only(name: str, rows: list[Row]) -> Experiment:

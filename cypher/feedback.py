@@ -7,9 +7,10 @@ from functools import cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from venuerec.cypher.aliases import aliases_among
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import stripe_of
-from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
+from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, aliases_met, open_pairs
 from venuerec.cypher.users import unknown_user
 from venuerec.cypher.visits import Outcome
 from venuerec.domain.errors import InputError
@@ -66,6 +67,9 @@ def record_feedback(
         handles = open_pairs(transaction, locked, venues, loading=True).venues
     outcome, changes = Outcome(), Changes(awaited=not in_bulk)
     if stored.tombstones or handles.tombstones:
+        if aliases := aliases_met(stored, handles, venues):
+            renamed = aliases.renamed(updates, lambda one, other: one + other)
+            return record_feedback(transaction, renamed, handles if in_bulk else None, stamped)
         updates = _survivors(updates, stored, handles, outcome)
         said, shown = _split(updates)
         if not (venues := _venues(updates)) <= handles.by_id.keys():
@@ -108,11 +112,11 @@ def record_feedback(
             if (wanted := feedback_properties(absorbed(feedback_in(properties), news))) != properties:
                 showings[user, venue] = wanted
     if showings:
-        _save_shown(transaction, showings, stored, handles, awaited=not in_bulk)
+        save_shown(transaction, showings, stored, handles, awaited=not in_bulk)
     return outcome
 
 
-def _save_shown(
+def save_shown(
     transaction: Transaction,
     showings: dict[tuple[str, str], dict[str, Any]],
     stored: OpenedPairs,
@@ -171,8 +175,10 @@ def _survivors(
     kept: dict[str, dict[str, tuple[Feedback, ...]]] = defaultdict(dict)
     for user, by_venue in updates.items():
         for venue, news in by_venue.items():
-            unerased = of_users[user].survivors(venue, news) if user in of_users else news
-            left = of_venues[venue].survivors(user, unerased) if venue in of_venues else unerased
+            stones = stored.tombstones.get(user), handles.tombstones.get(venue)
+            users, venues = (stone.aliases if stone else () for stone in stones)
+            unerased = of_users[user].survivors(venue, news, venues) if user in of_users else news
+            left = of_venues[venue].survivors(user, unerased, users) if venue in of_venues else unerased
             outcome.erased += len(news) - len(unerased)
             outcome.deleted += len(unerased) - len(left)
             if left:
@@ -182,6 +188,8 @@ def _survivors(
 
 def list_feedback(graph: Graph, user: str, selection: Selection) -> list[PairFeedback]:
     """The latest first, without that on hidden venues."""
+    aliases = aliases_among(graph.read, [user, selection.venue])
+    user, selection = aliases.user(user), selection.without(aliases)
     found = graph.read("feedback/of_user", ask=selection._asdict() | {"user": user})
     if not found:
         raise unknown_user(user)

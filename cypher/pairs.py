@@ -10,6 +10,7 @@ from typing import Any, Self
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.store import only_row
+from venuerec.domain.aliases import Aliases
 from venuerec.domain.counting import PairHistory, log_weight
 from venuerec.domain.feedback import Feedback, FeedbackRules
 from venuerec.domain.feedback_history import NO_STRENGTH, feedback_in, with_opinion
@@ -96,14 +97,31 @@ def open_pairs(
         stored["VISITED"],
         stored["FEEDBACK"],
         stored["SHOWN"],
-        {user: Tombstone(user, at, set(keys)) for user, at, keys in found["tombstones"]},
+        {user: _tombstone(user, stone, "erased_at") for user, stone in found["tombstones"]},
         _parsed_rules(found["rules"]),
     )
 
 
 def venue_tombstone(venue: str, stone: Mapping[str, Any], *, back: bool) -> Tombstone:
     """Once the venue is back, undated rows count again: a file of totals has no other way to be heard."""
-    return Tombstone(venue_subject(venue), stone.get("deleted_at"), set(stone.get("checkins", ())), back)
+    return _tombstone(venue_subject(venue), stone, "deleted_at", back)
+
+
+def _tombstone(
+    subject: str | tuple[str, str], stone: Mapping[str, Any], when: str, back: bool = False
+) -> Tombstone:
+    merges = stone.get("aliases", ()), stone.get("merged_into")
+    return Tombstone(subject, stone.get(when), set(stone.get("checkins", ())), back, *merges)
+
+
+def aliases_met(stored: OpenedPairs, handles: VenueHandles, venues: Iterable[str]) -> Aliases:
+    """Among the users that were opened, and these venues."""
+    removed = {id_: handles.tombstones[id_] for id_ in handles.tombstones.keys() & venues}
+    users, merged = (
+        {id_: stone.merged_into for id_, stone in stones.items() if stone.merged_into}
+        for stones in (stored.tombstones, removed)
+    )
+    return Aliases(users, merged)
 
 
 def read_venue_tombstones(transaction: Transaction, venues: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -112,9 +130,7 @@ def read_venue_tombstones(transaction: Transaction, venues: Iterable[str]) -> di
 
 def read_user_tombstones(transaction: Transaction, users: Iterable[str]) -> dict[str, Tombstone]:
     found = _read_tombstones(transaction, ([user, fingerprint(user)] for user in users))
-    return {
-        user: Tombstone(user, stone.get("erased_at"), set(stone["checkins"])) for user, stone in found.items()
-    }
+    return {user: _tombstone(user, stone, "erased_at") for user, stone in found.items()}
 
 
 def _read_tombstones(transaction: Transaction, subjects: Iterable[list[str]]) -> dict[str, dict[str, Any]]:

@@ -58,9 +58,13 @@ def scan_users(graph: Graph) -> Iterator[StoredUser]:
     """Each as they were at one moment, with no write half seen. Visits are in order of venue."""
     for page in pages(graph, "scan/user_sizes"):
         for batch in constrained_batches(page, PAIRS_AT_ONCE, get_len=itemgetter(1), strict=False):
-            for user in _read_settled(graph, [user for user, _ in batch]):
-                user.visits.sort(key=itemgetter(0))
-                yield user
+            yield from read_users(graph, [user for user, _ in batch])
+
+
+def read_users(graph: Graph, ids: list[str]) -> Iterator[StoredUser]:
+    for user in _read_settled(graph, ids):
+        user.visits.sort(key=itemgetter(0))
+        yield user
 
 
 def attribute_types(graph: Graph) -> dict[str, set[str]]:

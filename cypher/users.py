@@ -1,10 +1,12 @@
 """Users: their homes and dismissals."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
+from venuerec.cypher.aliases import aliases_among
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.locks import stripe_of
-from venuerec.cypher.pairs import open_pairs
+from venuerec.cypher.pairs import aliases_met, open_pairs
 from venuerec.domain.counting import Source
 from venuerec.domain.edits import Edits
 from venuerec.domain.errors import InputError, NotFoundError
@@ -38,36 +40,59 @@ def save_users(
     """Creates them if need be. Returns how many homes were held back, as they were edited since."""
 
     def work(transaction: Transaction) -> int:
-        tombstones = open_pairs(transaction, {user.id: () for user in users}).tombstones
-        found = transaction.run("users/homes", batch={"ids": [user.id for user in users]})[0]["users"]
-        stored = {row["id"]: {key: value for key, value in row.items() if value is not None} for row in found}
-        rows, held = [], 0
-        for user in users:
-            if unless_erased and user.id in tombstones and tombstones[user.id].erased_at is not None:
+        stored = open_pairs(transaction, {user.id: () for user in users})
+        tombstones, aliases = stored.tombstones, aliases_met(stored, stored.venues, ())
+        if aliases:
+            tombstones = open_pairs(transaction, {aliases.user(user.id): () for user in users}).tombstones
+        before = _read_homes(transaction, [aliases.user(user.id) for user in users])
+        after, held = dict[str, tuple[UserFacts, Edits]](), 0
+        for stated in users:
+            id_ = aliases.user(stated.id)
+            if unless_erased and id_ in tombstones and tombstones[id_].erased_at is not None:
                 continue
-            old = stored.get(user.id, {"id": user.id})
-            home = old.get("home")
-            before = UserFacts(
-                user.id, home and (home.latitude, home.longitude), old.get("located_by_ip", False)
-            )
-            edits = (restored or {}).get(user.id) or Edits.from_properties(old)
-            after = _take_home(before, user, edits, source)
-            held += after is None
-            after = after or before
-            properties = edits.properties() | {"located_by_ip": after.located_by_ip if after.home else None}
-            if user.id not in stored or after != before or edits != Edits.from_properties(old):
-                rows.append(
-                    {
-                        "id": user.id,
-                        "stripe": stripe_of(user.id),
-                        "home": after.home,
-                        "properties": properties,
-                    }
-                )
-        transaction.run("users/save", batch={"users": rows})
+            facts, edits = after.get(id_) or before.get(id_) or (UserFacts(id_), Edits(id_))
+            if id_ != stated.id and source is not Source.REQUEST and (facts.home or edits.edited):
+                continue  # under an alias, a file only fills in
+            edits = (restored or {}).get(id_) or Edits(id_, {*edits.edited}, [*edits.superseded])
+            taken = _take_home(facts, replace(stated, id=id_), edits, source)
+            held += taken is None
+            after[id_] = taken or facts, edits
+        _save_homes(transaction, [home for id_, home in after.items() if home != before.get(id_)])
         return held
 
     return graph.write(work)
+
+
+def inherit_home(transaction: Transaction, old: str, new: str) -> None:
+    """For a merge, under every lock. Creates the new user if need be."""
+    homes = _read_homes(transaction, [old, new])
+    (theirs, their_edits), (ours, edits) = homes[old], homes.get(new, (UserFacts(new), Edits(new)))
+    if theirs.home and (not ours.home or ours.located_by_ip > theirs.located_by_ip):
+        ours = replace(theirs, id=new)
+        edits.edited |= their_edits.edited
+    _save_homes(transaction, [(ours, edits)])
+
+
+def _read_homes(transaction: Transaction, ids: list[str]) -> dict[str, tuple[UserFacts, Edits]]:
+    homes = {}
+    for row in transaction.run("users/homes", batch={"ids": ids})[0]["users"]:
+        home = row["home"] and (row["home"].latitude, row["home"].longitude)
+        edits = Edits.from_properties({key: value for key, value in row.items() if value is not None})
+        homes[row["id"]] = UserFacts(row["id"], home, bool(row["located_by_ip"])), edits
+    return homes
+
+
+def _save_homes(transaction: Transaction, homes: list[tuple[UserFacts, Edits]]) -> None:
+    rows = [
+        {
+            "id": user.id,
+            "stripe": stripe_of(user.id),
+            "home": user.home,
+            "properties": edits.properties() | {"located_by_ip": user.located_by_ip if user.home else None},
+        }
+        for user, edits in homes
+    ]
+    transaction.run("users/save", batch={"users": rows})
 
 
 def _take_home(stored: UserFacts, news: UserFacts, edits: Edits, source: Source) -> UserFacts | None:
@@ -86,11 +111,23 @@ def _take_home(stored: UserFacts, news: UserFacts, edits: Edits, source: Source)
 
 def change_dismissals(graph: Graph, user: str, add: Sequence[str] = (), remove: Sequence[str] = ()) -> None:
     def work(transaction: Transaction) -> None:
-        change = {"add": list(add), "remove": list(remove)}
-        found = transaction.run("users/dismiss", user=user, stripe=stripe_of(user), change=change)
-        if not found:
-            raise unknown_user(user)
-        if found[0]["dismissed"] > MAX_DISMISSALS:
+        open_pairs(transaction, {user: ()})  # any one lock holds off merges
+        aliases = aliases_among(transaction.run, [user, *add, *remove])
+        added, removed = (list(dict.fromkeys(map(aliases.venue, venues))) for venues in (add, remove))
+        dismissed = save_dismissals(transaction, aliases.user(user), added, removed)
+        # Merges can take a user past the limit, and a restore brings all of theirs at once.
+        if dismissed > MAX_DISMISSALS and len(add) == 1:
             raise InputError(f"A user can dismiss at most {MAX_DISMISSALS:,} venues.", "Restore some first.")
 
     graph.write(work)
+
+
+def save_dismissals(
+    transaction: Transaction, user: str, add: Sequence[str], remove: Sequence[str] = ()
+) -> int:
+    """Returns how many the user then has."""
+    change = {"add": list(add), "remove": list(remove)}
+    found = transaction.run("users/dismiss", user=user, stripe=stripe_of(user), change=change)
+    if not found:
+        raise unknown_user(user)
+    return int(found[0]["dismissed"])

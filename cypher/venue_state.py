@@ -6,7 +6,7 @@ from functools import reduce
 from typing import Any, Self
 
 from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, from_properties, merged
-from venuerec.domain.edits import CATEGORY, Edits
+from venuerec.domain.edits import CATEGORY, Edits, tied
 from venuerec.domain.privacy import Withheld
 from venuerec.domain.records import Origin, VenueFacts
 
@@ -16,6 +16,7 @@ _UNSTATED: dict[str, Any] = {
     if name not in ("id", "attributes")
 }
 _OFF = {"hidden": False, "closed": False}  # stored as absent, so a file may well have said so
+_FIRMEST_LAST = (Origin.CHECKINS, Origin.UNKNOWN, Origin.PUT, Origin.CATALOGUE, Origin.DROPPED)
 
 
 @dataclass(slots=True)
@@ -84,6 +85,29 @@ class VenueState:
         taken = {name: value for name, value in stated.items() if name not in held}
         self.edits.note_load(before, _OFF | _values(self.facts), taken, map(_values, said))
         return len(held - {"category_ids"})
+
+    def load_alias(self, mentioned: Sequence[VenueFacts], catalogued: Sequence[VenueFacts]) -> None:
+        """What files say of a duplicate only fills in."""
+        for facts in (*catalogued, *(() if self.withheld else mentioned)):
+            self._fill_in(facts)
+        if catalogued and self.origin is not Origin.DROPPED:
+            self.origin = Origin.CATALOGUE
+
+    def inherit(self, old: "VenueState", *, facts: bool) -> None:
+        """From a duplicate. What it was rid of, or must not give away, no file fills in later either."""
+        barred = old.edits.edited if facts else {*old.edits.edited, *_values(old.facts)}
+        barred = barred - _values(self.facts).keys() - _OFF.keys()
+        if facts:
+            self._fill_in(old.facts)
+        self.edits.edited |= barred
+        self.withheld = min(self.withheld or old.withheld, old.withheld or self.withheld)  # the stricter
+        theirs = Origin.PUT if old.origin is Origin.DROPPED else old.origin
+        self.origin = max(self.origin, theirs, key=_FIRMEST_LAST.index)
+
+    def _fill_in(self, news: VenueFacts) -> None:
+        """A duplicate is often hidden or closed for being one, so those two are never taken."""
+        settled = tied({*_values(self.facts), *self.edits.edited, *_OFF})
+        self.facts = merged(self.facts, _without(news, settled))
 
     def legacy(self, *, private: bool, erased: bool) -> dict[str, Any]:
         """What its tombstone hands on if the venue comes back. An erasure undoes no edit; a deletion does."""

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from more_itertools import chunked, map_reduce
 
+from venuerec.cypher.aliases import locked_aliases
 from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
@@ -61,20 +62,27 @@ def describe_venues(
 ) -> Described:
     """Takes what catalogues and files of check-ins say, creating venues unless they were removed."""
     listed, named = (map_reduce(said, attrgetter("id")) for said in (catalogued, mentioned))
+    ids = {*listed, *named}
 
     def work(transaction: Transaction) -> Described:
         held: dict[str, int] = {}
+        aliases = locked_aliases(transaction, ids)
+        former = map_reduce(sorted(ids & aliases.venues.keys()), aliases.venue)
+        in_catalogue = set(map(aliases.venue, listed))
 
         def load(state: VenueState) -> None:
             venue = state.facts.id
-            held[venue] = state.load(named.get(venue, ()), listed.get(venue, ()))
+            held[venue] = state.load(named.get(venue, ()), listed.get(venue, ())) if venue in ids else 0
+            for alias in former.get(venue, ()):
+                state.load_alias(named.get(alias, ()), listed.get(alias, ()))
 
         def may_return(venue: str, stone: Properties) -> bool:
-            return venue in listed and "deleted_at" not in stone
+            return venue in in_catalogue and "deleted_at" not in stone
 
-        ids = {*listed, *named}
-        effects = change_venues(transaction, ids, load, create=True, loading=True, may_return=may_return)
-        return Described(sum(held.values()), ids - held.keys(), effects.among(listed))
+        venues = set(map(aliases.venue, ids))
+        effects = change_venues(transaction, venues, load, create=True, loading=True, may_return=may_return)
+        removed = {venue for venue in ids if aliases.venue(venue) not in held}
+        return Described(sum(held.values()), removed, effects.among(in_catalogue))
 
     return graph.write(work)
 
@@ -98,7 +106,8 @@ def edit_venues(graph: Graph, edits: Sequence[tuple[str, Edit]], *, create: bool
     """All or none, in their order. Returns how many venues were added, changed, closed and reopened."""
 
     def work(transaction: Transaction) -> Counter[str]:
-        by_venue = map_reduce(edits, itemgetter(0), itemgetter(1))
+        aliases = locked_aliases(transaction, map(itemgetter(0), edits))
+        by_venue = map_reduce(edits, lambda edit: aliases.venue(edit[0]), itemgetter(1))
         waiting = dict(by_venue)
 
         def change(state: VenueState) -> None:
@@ -113,12 +122,12 @@ def edit_venues(graph: Graph, edits: Sequence[tuple[str, Edit]], *, create: bool
     return graph.write(work)
 
 
-def delete_venue(graph: Graph, venue: str) -> None:
+def delete_venue(graph: Graph, venue_id: str) -> None:
     """Its visits and feedback go with it, and no file that was loaded before brings any back."""
 
     def work(transaction: Transaction) -> None:
-        lock_everyone(transaction)
-        stored = _read(transaction, [venue])
+        venue = locked_aliases(transaction, [venue_id]).venue(venue_id)
+        stored = read_venues(transaction, [venue])
         if not stored:
             raise unknown_venue(venue)
         moment, earlier = now(), read_venue_tombstones(transaction, [venue]).get(venue, {})
@@ -130,7 +139,9 @@ def delete_venue(graph: Graph, venue: str) -> None:
         private = read_standings(transaction, [venue])[venue].private
         legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
         visitors = _visitors(transaction, [venue])
-        _remove(transaction, {venue: legacy | {"deleted_at": moment, "checkins": sorted(tombstone.checkins)}})
+        remove_venues(
+            transaction, {venue: legacy | {"deleted_at": moment, "checkins": sorted(tombstone.checkins)}}
+        )
         visitors.save(transaction)
         touch_catalogue(transaction)
 
@@ -142,7 +153,7 @@ def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
     deserted = transaction.run("venues/deserted", batch={"ids": list(ids)})[0]["ids"]
     standings = read_standings(transaction, deserted)
     legacies = {}
-    for venue, stored in _read(transaction, deserted).items():
+    for venue, stored in read_venues(transaction, deserted).items():
         state, private = VenueState.from_properties(stored), standings[venue].private
         # Where we cannot tell, a public place is kept, since a catalogue may have told us of it.
         if state.origin is Origin.CHECKINS or (
@@ -150,10 +161,10 @@ def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
         ):
             legacies[venue] = state.legacy(private=private, erased=True)
     if legacies:
-        _remove(transaction, legacies)
+        remove_venues(transaction, legacies)
 
 
-def _remove(transaction: Transaction, tombstones: dict[str, Properties]) -> None:
+def remove_venues(transaction: Transaction, tombstones: dict[str, Properties]) -> None:
     rows = [
         {"id": venue, "tombstone": fingerprint(venue_subject(venue)), "properties": properties}
         for venue, properties in tombstones.items()
@@ -201,7 +212,7 @@ def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
     return sorted(((*key, venues) for key, venues in counts.items()), key=lambda row: (-row[2], row[0] or ""))
 
 
-def _read(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]:
+def read_venues(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]:
     found = transaction.run("venues/read", batch={"ids": list(ids)})[0]["venues"]
     return {properties["id"]: properties for properties in found}
 
@@ -219,7 +230,7 @@ def change_venues(
     """One with a tombstone is created if it `may_return`, and inherits from it."""
     lock_everyone(transaction)
     meaning = cache(read_rules(transaction).meaning)
-    stored = _read(transaction, ids)
+    stored = read_venues(transaction, ids)
     stones = read_venue_tombstones(transaction, set(ids) - stored.keys()) if create and inherit else {}
     rows: list[dict[str, Any]] = []
     turned, effects = [], {}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from venuerec.cypher.graph import Transaction
-from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, open_pairs
+from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, aliases_met, open_pairs
 from venuerec.cypher.privacy import Loss, keep_private
 from venuerec.domain.counting import MAX_POSTED, PairHistory, PairUpdate, Source
 from venuerec.domain.errors import ConflictError
@@ -49,6 +49,9 @@ def record(
         handles = open_pairs(transaction, locked, visited, loading=True).venues
     outcome, changes, losses = Outcome(), Changes(awaited=not in_bulk), []
     if stored.tombstones or handles.tombstones:
+        if aliases := aliases_met(stored, handles, visited):
+            renamed = aliases.renamed(updates, PairUpdate.joined)
+            return record(transaction, renamed, source, handles if in_bulk else None)
         updates = _survivors(updates, source, stored, handles, outcome)
         if not (visited := _visited_venues(updates)) <= handles.by_id.keys():
             handles = open_pairs(transaction, locked, visited, kept=True, loading=in_bulk).venues
@@ -106,9 +109,10 @@ def _survivors(
         of_user = stored.tombstones.get(user)
         for venue in by_venue if of_user else filter(handles.tombstones.__contains__, by_venue):
             update, pair = by_venue[venue], stored.visit_of(user, venue)
-            left = of_user.survivors(venue, update, source, pair) if of_user else update
             of_venue = handles.tombstones.get(venue)
-            by_venue[venue] = of_venue.survivors(user, left, source, pair) if of_venue else left
+            users, venues = (stone.aliases if stone else () for stone in (of_user, of_venue))
+            left = of_user.survivors(venue, update, source, pair, venues) if of_user else update
+            by_venue[venue] = of_venue.survivors(user, left, source, pair, users) if of_venue else left
             outcome.erased += update.rows - left.rows
             outcome.deleted += left.rows - by_venue[venue].rows
     return kept

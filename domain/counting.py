@@ -4,13 +4,17 @@ import math
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, NamedTuple, Self
 
-from venuerec.domain.matching import Matcher, differ_in_precision
+from venuerec.domain.matching import Matcher, coarser, differ_in_precision
 from venuerec.domain.values import NO_TIME
 
 # A pair is stored as one piece, so a check-in rewrites it all. A load does that only once, and has no limit.
 MAX_POSTED = 10_000  # check-ins of one pair
+
+
+MOST_PARTS = 12  # of a merged total, whose every sum is looked at
 
 
 class Source(Enum):
@@ -32,10 +36,34 @@ class PairUpdate(NamedTuple):
     total_rows: int = 0  # how many rows added up to the total
     covered: int = 0  # how many of the check-ins came before the total
     added: float = 0  # tallied from logs after the total; only a backup states it
+    parts: tuple[float, ...] = ()  # the totals that merges added up to this one; only a backup states them
 
     @property
     def rows(self) -> int:
         return len(self.times) + self.total_rows
+
+    def joined(self, other: "PairUpdate") -> "PairUpdate":
+        """As if one file had held both."""
+        rows = [
+            (row >= one.covered, time, one.ids[row] if one.ids else "")
+            for one in (self, other)
+            for row, time in enumerate(one.times)
+        ]
+        rows.sort(key=itemgetter(0))
+        return PairUpdate(
+            tuple(map(itemgetter(1), rows)),
+            tuple(map(itemgetter(2), rows)),
+            self.stamped + other.stamped,
+            _sum_of_totals(self.total, other.total),
+            max(self.total_time, other.total_time),
+            self.total_rows + other.total_rows,
+            self.covered + other.covered,
+            self.added + other.added,
+        )
+
+
+def _sum_of_totals(one: float | None, other: float | None) -> float | None:
+    return other if one is None else one if other is None else round(one + other, 9)
 
 
 def log_weight(count: float) -> float:
@@ -58,6 +86,7 @@ class PairHistory:
     total_time: int = NO_TIME
     covered: int = 0
     added: float = 0
+    parts: list[float] = field(default_factory=list)
 
     @property
     def count(self) -> float:
@@ -71,7 +100,8 @@ class PairHistory:
         """What a pair with nothing stored must absorb to become this one."""
         checkins = tuple(self.times), tuple(self.ids), tuple(self.stamped)
         rows = int(self.total is not None)
-        return PairUpdate(*checkins, self.total, self.total_time, rows, self.covered, self.added)
+        total = self.total, self.total_time, rows, self.covered, self.added, tuple(self.parts)
+        return PairUpdate(*checkins, *total)
 
     @classmethod
     def from_properties(cls, stored: dict[str, Any]) -> Self:
@@ -84,6 +114,7 @@ class PairHistory:
             stored.get("total_time", NO_TIME),
             stored.get("covered", 0),
             stored.get("added", 0),
+            list(stored.get("parts", ())),
         )
 
     def properties(self) -> dict[str, Any]:
@@ -108,6 +139,8 @@ class PairHistory:
             stored["covered"] = self.covered
         if self.added:
             stored["added"] = self.added
+        if self.parts:
+            stored["parts"] = self.parts
         return stored
 
     def absorb(self, update: PairUpdate, source: Source) -> int:
@@ -121,11 +154,46 @@ class PairHistory:
             self.added += update.total
             self.total_time = max(self.total_time, update.total_time)
             news += update.total_rows
-        elif update.total != self.total or (source is Source.EXPORT and self.added):
+        elif not self._is_part(update.total) and (
+            update.total != self.total or (source is Source.EXPORT and self.added)
+        ):
             self.total, self.total_time = update.total, update.total_time
-            self.covered, self.added = len(self.times), update.added
+            self.covered, self.added, self.parts = len(self.times), update.added, list(update.parts)
             news += update.total_rows
         return news + self._add(update, slice(update.covered, None), source)
+
+    def joined(self, other: "PairHistory") -> "PairHistory":
+        """For a merge: the same check-in counts once, and totals add up."""
+        # A stamp is matched by a row that comes after it.
+        first, second = (other, self) if other.stamped and not self.stamped else (self, other)
+        both = PairHistory(first.times.copy(), first.ids.copy(), first.stamped.copy())
+        for stamped, source in ((False, Source.FILE), (True, Source.REQUEST)):
+            rows = [(time, id_) for id_, time in second.checkins() if (time in second.stamped) == stamped]
+            if rows:
+                times, ids = zip(*rows, strict=True)
+                both._add(PairUpdate(times, ids, times if stamped else ()), slice(None), source)
+        covered = {mark for one in (self, other) for row in one.checkins()[: one.covered] for mark in row} - {
+            ""
+        }
+        marked = [
+            (covered.isdisjoint((id_, *([] if time == NO_TIME else [time]), *coarser(time))), id_, time)
+            for id_, time in both.checkins()
+        ]
+        marked.sort(key=itemgetter(0))
+        both.ids, both.times = [row[1] for row in marked], [row[2] for row in marked]
+        both.covered = sum(not row[0] for row in marked)
+        both.total, both.added = _sum_of_totals(self.total, other.total), self.added + other.added
+        both.total_time = max(self.total_time, other.total_time)
+        parts = [float(part) for one in (self, other) if one.total for part in one.parts or [one.total]]
+        both.parts = parts[:MOST_PARTS] if len(parts) > 1 else []
+        return both
+
+    def _is_part(self, total: float) -> bool:
+        """Whether a file from before a merge, with only some of the merged ids, would state it."""
+        sums: set[float] = set()
+        for part in self.parts:
+            sums |= {round(part + other, 9) for other in (0, *sums)}
+        return total != self.total and round(total, 9) in sums
 
     def remove(self, position: int) -> None:
         time = self.times.pop(position)

@@ -31,7 +31,7 @@ class Edits:
         return {"edited": sorted(self.edited) or None, "superseded": self.superseded or None}
 
     def note_edit(self, before: Values, after: Values) -> None:
-        changed = _tied(name for name in {*before, *after} if before.get(name) != after.get(name))
+        changed = tied(name for name in {*before, *after} if before.get(name) != after.get(name))
         self.supersede({name: value for name, value in before.items() if name in changed})
         self.edited |= changed
 
@@ -43,7 +43,7 @@ class Edits:
 
     def held_back(self, stored: Values, stated: Values, guarded: Collection[str] = ()) -> set[str]:
         """The edited or `guarded` fields for which a file only repeats a value that no longer stands."""
-        return _tied(
+        return tied(
             name
             for name, value in stated.items()
             if (name in self.edited or name in guarded)
@@ -54,7 +54,7 @@ class Edits:
     def note_load(self, before: Values, after: Values, taken: Values, said: Iterable[Values]) -> None:
         """`said` has what each file stated, and `taken` what was neither overruled nor held back."""
         self.supersede({name: value for name, value in before.items() if after.get(name) != value})
-        self.edited -= _tied(
+        self.edited -= tied(
             name for name in self.edited & taken.keys() if self._key(name, taken[name]) not in self.superseded
         )
         for values in said:
@@ -75,6 +75,6 @@ class Edits:
         return f"{fingerprint(self.owner, name, *plain)[:12]} {name}"
 
 
-def _tied(names: Iterable[str]) -> set[str]:
+def tied(names: Iterable[str]) -> set[str]:
     found = set(names)
     return found | CATEGORY if found & CATEGORY else found

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from venuerec.domain.aliases import Aliases
 from venuerec.domain.feedback import Feedback
 from venuerec.domain.tombstones import RECENT, Tombstone, fingerprint
 
@@ -16,6 +17,9 @@ class Selection(NamedTuple):
     venue: str | None = None
     kind: str | None = None
     id: str | None = None
+
+    def without(self, aliases: Aliases) -> "Selection":
+        return self._replace(venue=self.venue and aliases.venue(self.venue))
 
     def holds(self, one: Feedback) -> bool:
         return self.kind in (None, one.kind) and self.id in (None, one.id)
@@ -49,11 +53,13 @@ class FeedbackFilter:
         marks = (key.split(_UNTIL) for key in stone.checkins if _UNTIL in key)
         self._until = dict(sorted((selection, int(moment)) for selection, moment in marks))
 
-    def survivors(self, other: str, news: Sequence[Feedback]) -> tuple[Feedback, ...]:
-        return tuple(one for one in news if not self._covers(other, one))
+    def survivors(
+        self, other: str, news: Sequence[Feedback], aliases: Sequence[str] = ()
+    ) -> tuple[Feedback, ...]:
+        pairs = list(self._stone.under_every_id(other, aliases))
+        return tuple(one for one in news if not any(self._covers(*pair, one) for pair in pairs))
 
-    def _covers(self, other: str, one: Feedback) -> bool:
-        stone = self._stone
+    def _covers(self, stone: Tombstone, other: str, one: Feedback) -> bool:
         if stone.before_erasure(one.time):
             return True
         if not stone.checkins:

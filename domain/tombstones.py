@@ -1,7 +1,7 @@
 """What was erased, kept as hashes so that an old export cannot bring it back."""
 
-from collections.abc import Container, Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from hashlib import sha256
 from itertools import chain, count, repeat, takewhile
 
@@ -33,6 +33,17 @@ class Tombstone:
     erased_at: int | None  # the whole subject, up to this time; it may come back later
     checkins: set[str]  # and feedback: see `feedback_tombstones`
     spares_undated: bool = False
+    aliases: Sequence[str] = ()  # what was merged into the subject
+    merged_into: str | None = None
+
+    def under_every_id(self, other: str, aliases: Sequence[str]) -> Iterator[tuple["Tombstone", str]]:
+        """A hash holds the ids that its pair had then. `aliases` are those of the other end."""
+        if not (self.checkins and (self.aliases or aliases)):
+            yield self, other
+            return
+        former = self.aliases if isinstance(self.subject, str) else map(venue_subject, self.aliases)
+        for subject in (self.subject, *former):
+            yield from zip(repeat(replace(self, subject=subject)), (other, *aliases), strict=False)
 
     def erase_all(self, moment: int, pairs: Iterable[tuple[str, PairHistory]]) -> None:
         self.erased_at = moment
@@ -53,7 +64,14 @@ class Tombstone:
             keys += [(f"{kind} within", cut) for cut in coarser(time)]
         self.checkins.update(fingerprint(self.subject, other, *key) for key in keys)
 
-    def survivors(self, other: str, update: PairUpdate, source: Source, stored: PairHistory) -> PairUpdate:
+    def survivors(
+        self, other: str, update: PairUpdate, source: Source, stored: PairHistory, aliases: Sequence[str] = ()
+    ) -> PairUpdate:
+        for stone, id_ in self.under_every_id(other, aliases):
+            update = stone._survivors(id_, update, source, stored)
+        return update
+
+    def _survivors(self, other: str, update: PairUpdate, source: Source, stored: PairHistory) -> PairUpdate:
         checkins = list(zip(update.ids or repeat(""), update.times, strict=False))
         buried = set()
         if self.checkins:

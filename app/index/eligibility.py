@@ -102,7 +102,7 @@ def with_value(index: Index, key: str, value: str) -> list[Positions]:
 
 def _conditions(index: Index, filters: Filters, venues: Positions) -> Iterator[Mask]:
     """What the request and the service ask of a venue, each as the venues that pass."""
-    columns, ids, lookups = index.venues.columns, index.venues.ids, index.venues.lookups
+    columns, lookups = index.venues.columns, index.venues.lookups
     for circle in filters.circles:
         yield circle.holds(columns.points.take(venues, axis=0))
     if filters.box:
@@ -117,11 +117,11 @@ def _conditions(index: Index, filters: Filters, venues: Positions) -> Iterator[M
         stored, holds = lookups.by_attribute(key).items(), COMPARISONS[sign]
         yield _among(index, venues, (some for n, some in stored if isinstance(n, float) and holds(n, number)))
     if filters.candidates is not None:
-        yield _among(index, venues, [ids.find(filters.candidates)])
+        yield _among(index, venues, [index.find_venues(filters.candidates)])
     if filters.exclude:
-        yield ~_among(index, venues, [ids.find(filters.exclude)])
+        yield ~_among(index, venues, [index.find_venues(filters.exclude)])
     if filters.search:
-        yield _among(index, venues, [lookups.named_like(filters.search), ids.find([filters.search])])
+        yield _among(index, venues, [lookups.named_like(filters.search), index.find_venues([filters.search])])
     if filters.named_only:
         yield columns.named[venues]
     if filters.min_users:

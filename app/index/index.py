@@ -1,5 +1,6 @@
 """The index at one point of the change feed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.feed import Cursor
 from venuerec.cypher.store import Stats
 from venuerec.cypher.venues import unknown_venue
+from venuerec.domain.aliases import Aliases
 from venuerec.domain.arrays import TIE_DECIMALS, Floats, Mask, Positions
 from venuerec.domain.counting import plain_number
 from venuerec.domain.geography import Place
@@ -75,6 +77,7 @@ class Index:
     visits: VisitTable = field(default_factory=VisitTable)
     venues: VenueTable = field(default_factory=VenueTable)
     totals: VenueTotals = _NO_TOTALS
+    aliases: Aliases = field(default_factory=Aliases)
     whole: bool = True  # False for an excerpt
 
     @cached_property
@@ -85,7 +88,12 @@ class Index:
             columns.residence, columns.categorised, columns.withheld, totals.visitors, totals.most
         )
 
+    def find_venues(self, ids: Iterable[str]) -> Positions:
+        """Those that a request names."""
+        return self.venues.ids.find(map(self.aliases.venue, ids))
+
     def venue(self, id_: str) -> int:
+        id_ = self.aliases.venue(id_)
         if id_ not in self.venues.ids.positions:
             raise unknown_venue(id_)
         return self.venues.ids.positions[id_]

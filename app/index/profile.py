@@ -45,6 +45,7 @@ class Profile(NamedTuple):
 
 def profile_of(index: Index, user: str) -> Profile:
     """An unknown user has been nowhere."""
+    user = index.aliases.user(user)
     position, columns = index.users.positions.get(user), index.visits.columns
     run = slice(0) if position is None else index.visits.of_user(position)
     history = columns.venues[run].astype(np.intp), columns.counts[run], columns.last_times[run]
@@ -62,13 +63,20 @@ def known_profile(index: Index, user: str) -> Profile:
 def posted_profile(index: Index, history: PostedHistory) -> Profile:
     """Private venues are left out, or anyone could ask where the owner of a home goes."""
     positions = index.venues.ids.positions
-    posted = {
-        id_: said if isinstance(said, Opinion) else Opinion(said, been=True, disliked=False)
-        for id_, said in history.items()
-        if id_ not in positions or not index.private[positions[id_]]
-    }
+    posted: dict[str, Opinion] = {}
+    for stated, said in history.items():
+        id_ = index.aliases.venue(stated)
+        if id_ not in positions or not index.private[positions[id_]]:
+            opinion = said if isinstance(said, Opinion) else Opinion(said, been=True, disliked=False)
+            posted[id_] = _both(posted[id_], opinion) if id_ in posted else opinion
     known = {id_: opinion for id_, opinion in posted.items() if id_ in positions}
     strengths, been, disliked = np.array([*known.values()], float).reshape(-1, 3).T
     pairs = index.venues.ids.locate(known), strengths * been, np.full(len(known), NO_TIME)
     by_id = {id_: opinion.strength for id_, opinion in posted.items()}
     return Profile(None, None, *pairs, strengths, been > 0, disliked > 0, posted=by_id)
+
+
+def _both(one: Opinion, other: Opinion) -> Opinion:
+    """Of a venue and its duplicate."""
+    disliked = one.disliked or other.disliked
+    return Opinion(0 if disliked else one.strength + other.strength, one.been or other.been, disliked)

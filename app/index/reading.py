@@ -17,6 +17,7 @@ from venuerec.app.index.capacity import check_capacity
 from venuerec.app.index.ids import Ids
 from venuerec.app.index.index import Index, UserDetails, VenueTotals
 from venuerec.app.index.visits import VisitColumns, VisitTable
+from venuerec.cypher.aliases import aliases_of, all_aliases
 from venuerec.cypher.feed import FeedPage, checksum, read_changes, read_cursor, read_head
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.index import (
@@ -29,6 +30,7 @@ from venuerec.cypher.index import (
     venue_ids,
 )
 from venuerec.cypher.scan import user_ids
+from venuerec.domain.aliases import Aliases
 from venuerec.domain.arrays import Positions, patched
 from venuerec.domain.errors import UnavailableError
 from venuerec.domain.privacy import DECISIVE_VISITORS
@@ -68,7 +70,7 @@ def read_index(graph: Graph) -> Index:
     check_capacity(read_size(graph))
     cursor = read_cursor(graph)
     page = FeedPage(cursor, list(user_ids(graph)), list(venue_ids(graph)), set())
-    return _updated(graph, Index(cursor), page)
+    return _updated(graph, Index(cursor, aliases=all_aliases(graph.run_on_leader)), page)
 
 
 def read_excerpt(graph: Graph, users: list[str]) -> Index:
@@ -112,9 +114,19 @@ def _updated(graph: Graph, index: Index, page: FeedPage) -> Index:
         users=users.excluding(set(changed_users).difference(versions)),
         versions=patched(index.versions, len(users), users.locate(versions), list(versions.values())),
         details=_merged(index, details),
+        aliases=_aliases(graph, index, {*changed_users}, changed_venues) if page.deleted else index.aliases,
         visits=table,
         venues=venue_table,
         totals=_totals(index, table, replaced, len(venues)),
+    )
+
+
+def _aliases(graph: Graph, index: Index, users: set[str], venues: set[str]) -> Aliases:
+    """They change only with a merge or an erasure, and either deletes someone."""
+    old, new = index.aliases, aliases_of(graph.run_on_leader, users | venues)
+    return Aliases(
+        {alias: user for alias, user in old.users.items() if user not in users} | new.users,
+        old.venues | new.venues,  # a venue's outlast it
     )
 
 

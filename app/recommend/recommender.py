@@ -22,6 +22,7 @@ from venuerec.app.strategies.base import ListRequest, SimilarUser, Strategy
 from venuerec.app.strategies.table import all_strategies
 from venuerec.app.training import TRAINED
 from venuerec.app.training.loaded import LoadedModels
+from venuerec.cypher.aliases import aliases_among
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.neighbours import find_neighbours
 from venuerec.domain.errors import ConflictError, InputError
@@ -92,7 +93,8 @@ class Recommender:
 
     def recommend_once(self, user: str, options: RecommendationOptions) -> Recommendations:
         """For a process that asks once. A `cosine` list seldom needs more than the neighbours' visits."""
-        if self.strategy(options.strategy)[0] == "cosine" and not options.experiment:
+        merged = aliases_among(self.graph.read, [user, *options.candidate, *options.exclude])
+        if self.strategy(options.strategy)[0] == "cosine" and not (options.experiment or merged):
             neighbours = find_neighbours(self.graph, options.neighbour_rule(self.settings), user, {})
             with suppress(ExcerptError):
                 return self.recommend(user, options, read_excerpt(self.graph, [user, *neighbours.users]))

@@ -1,11 +1,13 @@
 """Writing a backup into a database. Every step can be repeated, so running it again finishes it."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import partial
 
 import orjson
 from more_itertools import chunked, constrained_batches, map_reduce
 
+from venuerec.cypher.aliases import all_aliases
 from venuerec.cypher.backup import begin_restore, finish_restore, put_records, scan_records
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
 from venuerec.cypher.feedback import record_feedback
@@ -16,6 +18,7 @@ from venuerec.cypher.pairs import VenueHandles
 from venuerec.cypher.users import change_dismissals, save_users
 from venuerec.cypher.venues import BATCH, change_rules, restore_venues
 from venuerec.cypher.visits import record
+from venuerec.domain.aliases import Aliases
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import Source
 from venuerec.domain.edits import Edits
@@ -41,23 +44,35 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
         saved = CategoryRules.from_json(orjson.dumps(rules).decode())
         change_rules(graph, lambda _: saved.with_built_in())
         # Tombstones come before users, and so keep out whatever was erased while the backup was taken.
-        for kind in ("tombstones", "files"):
-            for records in chunked(archive.records(kind), BATCH):
-                put_records(graph, kind, records)
-        handles = resolve_venues(graph, _restore_venues(graph, archive, advance))
+        _restore_tombstones(graph, archive, settled=False)
+        for records in chunked(archive.records("files"), BATCH):
+            put_records(graph, "files", records)
+        aliases = all_aliases(graph.run_on_leader)
+        handles = resolve_venues(graph, _restore_venues(graph, archive, aliases, advance))
         everyone = archive.records("users")
         for users in constrained_batches(everyone, LANES * BATCH_PAIRS, get_len=_work, strict=False):
             lanes = map_reduce(users, lambda user: lane_of(user["id"]))
-            side_by_side(partial(_restore_users, graph, handles), lanes.values())
+            side_by_side(partial(_restore_users, graph, handles, aliases), lanes.values())
             advance(len(users))
         finish_venues(graph, handles.by_id, changed=True)
         _restore_experiments(graph, archive)
+        _restore_tombstones(graph, archive, settled=True)
+        if all_aliases(graph.run_on_leader):
+            graph.write(lambda transaction: transaction.run("feed/start_again"))
         finish_restore(graph, archive.id)
     return True
 
 
-def _restore_venues(graph: Graph, archive: Archive, advance: Advance) -> list[str]:
-    ids, records = [], archive.records("venues")
+def _restore_tombstones(graph: Graph, archive: Archive, *, settled: bool) -> None:
+    """The settled ones did not change while the backup was taken, and so have nothing in it to keep out."""
+    stones = (stone for stone in archive.records("tombstones") if stone.pop("settled", False) == settled)
+    for records in chunked(stones, BATCH):
+        put_records(graph, "tombstones", records)
+
+
+def _restore_venues(graph: Graph, archive: Archive, aliases: Aliases, advance: Advance) -> list[str]:
+    ids = []
+    records: Iterable[Record] = (one for one in archive.records("venues") if one["id"] not in aliases.venues)
     if archive.manifest.venuerec_backup == 1:
         records = map(venue_of_format_1, records)
     for venues in chunked(records, BATCH):
@@ -72,15 +87,23 @@ def _work(user: Record) -> int:
     return 1 + len(user["visits"]) + len(user.get("feedback", ())) + checkins // CHECKINS_PER_PAIR
 
 
-def _restore_users(graph: Graph, handles: VenueHandles, users: list[Record]) -> None:
+def _restore_users(graph: Graph, handles: VenueHandles, aliases: Aliases, users: list[Record]) -> None:
     # A venue that the backup lacks was deleted while it was taken, and its visits went with it.
     updates = {
-        user["id"]: {venue: update(pair) for venue, pair in user["visits"].items() if venue in handles.by_id}
+        user["id"]: {
+            venue: update(pair)
+            for venue, pair in user["visits"].items()
+            if aliases.venue(venue) in handles.by_id
+        }
         for user in users
     }
     graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
     feedback = {
-        user["id"]: {venue: said for venue, said in user_feedback(user).items() if venue in handles.by_id}
+        user["id"]: {
+            venue: said
+            for venue, said in user_feedback(user).items()
+            if aliases.venue(venue) in handles.by_id
+        }
         for user in users
         if "feedback" in user
     }

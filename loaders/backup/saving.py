@@ -5,12 +5,14 @@ from pathlib import Path
 
 import orjson
 
+from venuerec.cypher.aliases import aliases_of, all_aliases
 from venuerec.cypher.backup import restore_is_unfinished, scan_records
 from venuerec.cypher.experiments import list_experiments, stream_exposures
+from venuerec.cypher.feed import Cursor, read_changes, read_cursor
 from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
-from venuerec.cypher.scan import scan_users, scan_venues
+from venuerec.cypher.scan import StoredUser, read_users, scan_users, scan_venues
 from venuerec.domain.errors import ConflictError
 from venuerec.loaders.backup.archive import Manifest, Record, write_archive
 from venuerec.loaders.backup.records import user_record, venue_record
@@ -25,6 +27,13 @@ def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> 
             "Let that restore end or, if it was interrupted, run it again.",
         )
     files_before = list(scan_records(graph, "files"))
+    # A merge can bring a pair what is older than an erasure of its own, and no restore must refuse that.
+    cursor, merged = read_cursor(graph), all_aliases(graph.run_on_leader)
+    stones_before = {stone["id"]: stone for stone in scan_records(graph, "tombstones")} if merged else {}
+
+    def tombstones() -> Iterator[Record]:
+        for stone in scan_records(graph, "tombstones"):
+            yield stone | {"settled": True} if stone == stones_before.get(stone["id"]) else stone
 
     def counted(records: Iterator[Record]) -> Iterator[Record]:
         for record in records:
@@ -43,12 +52,21 @@ def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> 
 
     # Users are read first, so that whatever is deleted meanwhile stays deleted, and the rules fit them.
     parts: dict[str, Iterable[Record]] = {
-        "users": counted(map(user_record, scan_users(graph))),
+        "users": counted(map(user_record, _users(graph, cursor, set(merged.users)))),
         "venues": counted(map(venue_record, scan_venues(graph))),
         "rules": rules(),
         "experiments": [experiment._asdict() for experiment in list_experiments(graph)],
         "exposures": (exposure._asdict() for exposure in stream_exposures(graph)),
-        "tombstones": scan_records(graph, "tombstones"),
+        "tombstones": tombstones(),
         "files": files(),
     }
     return write_archive(path, parts)
+
+
+def _users(graph: Graph, cursor: Cursor, known: set[str]) -> Iterator[StoredUser]:
+    """One who is merged meanwhile may go to a user that has been read, who is then given again."""
+    yield from scan_users(graph)
+    while (page := read_changes(graph, cursor, loads=True)) and page.deleted:
+        cursor, aliases = page.cursor, aliases_of(graph.run_on_leader, page.users).users
+        yield from read_users(graph, sorted({aliases[alias] for alias in aliases.keys() - known}))
+        known.update(aliases)

@@ -55,7 +55,7 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
         change_feedback_rules(graph, lambda _: rules)
     erased = _erased_venues(graph, plan)
     catalogued = dataset.catalogued if dataset.mentioned or dataset.catalogued else dataset.venues
-    mentioned = [venue for venue in dataset.mentioned if venue.id not in erased]
+    mentioned = [venue for venue in dataset.mentioned if plan.aliases.venue(venue.id) not in erased]
     held = _describe(graph, catalogued, mentioned)
     outcome = Outcome(repeated=sum(part.pairs.rows for part in plan.loaded_before))
     outcome += Outcome(held_values=held.held_values, catalogue=held.catalogue)
@@ -78,7 +78,7 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
     outcome += Outcome(
         held_values=held.held_values, held_venues=len(held.held_venues), catalogue=held.catalogue
     )
-    finish_venues(graph, touched, changed=outcome.new > 0)
+    finish_venues(graph, set(map(plan.aliases.venue, touched)), changed=outcome.new > 0)
     for part in plan.parts:
         if part.tallied:
             finish_file(graph, part.pairs.digest)

@@ -3,18 +3,20 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from venuerec.cypher.aliases import all_aliases
 from venuerec.cypher.files import first_stored_pair, look_up_file
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import count_nodes
+from venuerec.domain.aliases import Aliases
 from venuerec.domain.counting import Source
 from venuerec.domain.errors import ConflictError
 from venuerec.domain.feedback import FeedbackRules
 from venuerec.loaders.tables import Dataset
+from venuerec.loaders.writing.aliases import without_aliases
 from venuerec.loaders.writing.batches import BATCH_PAIRS, PairRows
 from venuerec.loaders.writing.feedback import FeedbackRows, rules_for
 
 Choice = Literal["replace", "add"]
-_SOURCES = {"replace": Source.EXPORT, "add": Source.LOG}
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,7 @@ class LoadPart:
 
 @dataclass
 class Plan:
+    aliases: Aliases  # the write path meets later ones by itself
     parts: list[LoadPart] = field(default_factory=list)
     loaded_before: list[LoadPart] = field(default_factory=list)
     feedback: FeedbackRows | None = None
@@ -43,24 +46,27 @@ class Plan:
 
 def plan_load(graph: Graph, dataset: Dataset, choice: Choice | None) -> Plan:
     """Check-ins and stated totals go together. Each tallied file follows by itself, then feedback."""
-    plan = Plan()
-    if feedback := [table for table in dataset.feedback if len(table.rows)]:
+    plan = Plan(all_aliases(graph.run_on_leader))
+    if feedback := [without_aliases(table, plan.aliases) for table in dataset.feedback if len(table.rows)]:
         plan.feedback, plan.feedback_rules = FeedbackRows(feedback), rules_for(graph, feedback)
     activities = [activity for activity in dataset.activities if len(activity.rows)]
-    if stated := [activity for activity in activities if not activity.tallied]:
+    if stated := [without_aliases(activity, plan.aliases) for activity in activities if not activity.tallied]:
         plan.parts.append(LoadPart(PairRows(stated), Source.FILE))
     for activity in activities:
         if not activity.tallied:
             continue
-        pairs = PairRows([activity])
+        pairs = as_stated = PairRows([activity])
+        if (renamed := without_aliases(activity, plan.aliases)) is not activity:
+            pairs = PairRows([renamed])
+            pairs.digest = as_stated.digest  # a merge makes it no other file
         known = look_up_file(graph, pairs.digest)
         planned = any(part.tallied and part.pairs.digest == pairs.digest for part in plan.parts)
         if planned or (known and known.done and choice != "replace"):
             plan.loaded_before.append(LoadPart(pairs, Source.EXPORT))
-        elif known and choice != "replace":
-            plan.parts.append(LoadPart(pairs, Source.LOG if known.adds else Source.EXPORT))
-        elif choice:
-            plan.parts.append(LoadPart(pairs, _SOURCES[choice]))
+        elif known.adds if known and choice != "replace" else choice == "add":
+            plan.parts.append(LoadPart(as_stated, Source.LOG))  # no merge may renumber its batches
+        elif known or choice:
+            plan.parts.append(LoadPart(pairs, Source.EXPORT))
         elif met := _first_pair_met(graph, pairs, plan.parts):
             raise ConflictError(
                 f"{activity.name} has neither check-in times nor totals, and user {met[0]!r} already has a "

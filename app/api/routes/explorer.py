@@ -35,6 +35,7 @@ async def get_explorer(request: Request) -> Explorer:
 
 
 @router.get(USER + "/browser")
-def get_browser_link(request: Request, user_id: PathId) -> Link:
+async def get_browser_link(request: Request, user_id: PathId) -> Link:
     """Opens the user's visits in Neo4j Browser, which asks for the password. Null with no address."""
-    return Link(url=browser_link(service_of(request).settings, user_id))
+    service = service_of(request)
+    return Link(url=browser_link(service.settings, (await service.index()).aliases.user(user_id)))

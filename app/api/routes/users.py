@@ -93,7 +93,7 @@ async def get_user(request: Request, user_id: PathId) -> Response:
     checkins = plain_number(round(float(profile.counts.sum()), 9))
     return json_response(
         User(
-            user_id=user_id,
+            user_id=profile.user_id or user_id,
             visits=int((profile.counts > 0).sum()),
             checkins=checkins,
             latitude=latitude,

@@ -9,6 +9,8 @@ CREATE CONSTRAINT venuerec_exposure IF NOT EXISTS FOR (exposure:VenuerecExposure
 CREATE INDEX venuerec_exposed_in IF NOT EXISTS FOR (exposure:VenuerecExposure) ON (exposure.experiment);
 CREATE INDEX venuerec_exposed_user IF NOT EXISTS FOR (exposure:VenuerecExposure) ON (exposure.user);
 CREATE INDEX venuerec_erased IF NOT EXISTS FOR (stone:VenuerecTombstone) ON (stone.erased_at);
+CREATE INDEX venuerec_alias IF NOT EXISTS FOR (stone:VenuerecTombstone) ON (stone.alias);
+CREATE INDEX venuerec_merged_into IF NOT EXISTS FOR (stone:VenuerecTombstone) ON (stone.merged_into);
 CREATE INDEX venuerec_user_version IF NOT EXISTS FOR (user:User) ON (user.version);
 CREATE INDEX venuerec_venue_version IF NOT EXISTS FOR (venue:Venue) ON (venue.version);
 CREATE INDEX venuerec_deletion IF NOT EXISTS FOR (gone:VenuerecDeletion) ON (gone.version);

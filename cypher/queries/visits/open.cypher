@@ -9,7 +9,7 @@ CALL () {
 CALL () {
   UNWIND $batch.users AS row
   MATCH (stone:VenuerecTombstone {id: row.tombstone})
-  RETURN collect([row.id, stone.erased_at, stone.checkins]) AS tombstones
+  RETURN collect([row.id, properties(stone)]) AS tombstones
 }
 CALL () {
   UNWIND $batch.venues AS row
