@@ -1,6 +1,5 @@
 """What `venuerec.open` gives: the commands as methods, with DataFrames in and out."""
 
-from venuerec.app.fields import Count
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -19,8 +18,10 @@ from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.source import copy_graph
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
+from venuerec.app.fields import Count
 from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
 from venuerec.app.recommend.answers import Recommendation
+from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender, Who
 from venuerec.app.settings import load_settings
@@ -31,14 +32,16 @@ from venuerec.app.training import TRAINED
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
 from venuerec.arguments import Tables, id_of, options_of, read_options_of, sources_of, validated
+from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import open_store
 from venuerec.domain.errors import ConflictError, InputError
+from venuerec.domain.feedback import RATING, Feedback
 from venuerec.loaders.reading.dataset import read_dataset
 from venuerec.loaders.writing.plan import Choice
 
 
 class Database:
-    """Use it in a `with` block, or call `close`. Options are those of the command or route of the same name."""
+    """Use it in a `with` block, or call `close`. Options are as for the command or route of that name."""
 
     def __init__(self, dataset: str | None, show_progress: bool, settings: Mapping[str, Any]) -> None:
         self.settings = load_settings(**settings).for_dataset(dataset)
@@ -63,6 +66,7 @@ class Database:
         self,
         checkins: Tables | None = None,
         *,
+        feedback: Tables | None = None,
         venues: Tables | None = None,
         users: Tables | None = None,
         categories: Tables | None = None,
@@ -74,7 +78,8 @@ class Database:
         """Each is a DataFrame, a path, or a list of them. `tallies` is "replace" or "add", as those flags."""
         given = {"venues": venues, "users": users, "categories": categories}
         described = {name: sources_of(tables, name) for name, tables in given.items()}
-        files, choice = sources_of(checkins, "check-ins"), validated(Choice | None, tallies)
+        files = sources_of(checkins, "check-ins") + sources_of(feedback, "feedback")
+        choice = validated(Choice | None, tallies)
         if not (files or any(described.values())):
             raise InputError("There is nothing to load.", "Give a DataFrame or a path.")
         with self._working():
@@ -90,11 +95,19 @@ class Database:
             finally:
                 self._connect()
 
-    def recommend(self, user: str | int | Mapping[Any, float], **options: Any) -> pd.DataFrame:
-        """For a user's id, or for a history such as `{"v02": 3}`. The answer's other fields are in `attrs`."""
+    def recommend(
+        self,
+        user: str | int | Mapping[Any, float],
+        *,
+        feedback: Mapping[Any, str | float] | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """For a user's id, or for a history such as `{"v02": 3}`, to which `feedback` adds kinds or ratings,
+        as in `{"v03": "dislike", "v04": 5}`. The answer's other fields are in `attrs`."""
         asked = options_of(RecommendationOptions, options)
         with self._working():
-            return _frame(self._recommender.recommend(_who(user), asked), Recommendation, asked.near)
+            who = _who(self._recommender.graph, user, feedback or {})
+            return _frame(self._recommender.recommend(who, asked), Recommendation, asked.near)
 
     def similar(self, venue: str | int, **options: Any) -> pd.DataFrame:
         asked = options_of(SimilarOptions, options)
@@ -113,9 +126,11 @@ class Database:
     def evaluate(
         self, *strategies: str, settings: Mapping[str, Any] | None = None, **options: Any
     ) -> pd.DataFrame:
-        """Each strategy's metrics on hidden visits. The whole report, with intervals, is `attrs["report"]`."""
+        """Each strategy's metrics on hidden visits. The report, with intervals, is `attrs["report"]`."""
         design, names = options_of(EvaluationDesign, options), ["popular", *_among(strategies, STRATEGIES)]
-        configurations = choose_configurations(self.settings, names, design.seed, _assignments(settings or {}))
+        configurations = choose_configurations(
+            self.settings, names, design.seed, _assignments(settings or {})
+        )
         with self._working():
             split = split_data(copy_graph(self._recommender.graph, lambda _: None), design)
             with scratch_holdout(self.settings, split, design) as holdout:
@@ -132,7 +147,9 @@ class Database:
     def _connect(self) -> None:
         if not self.settings.neo4j_uri:
             self._address = local_server(self.settings).address
-        self._recommender = Recommender(self._connection.enter_context(open_store(self._address)), self.settings)
+        self._recommender = Recommender(
+            self._connection.enter_context(open_store(self._address)), self.settings
+        )
 
     @contextmanager
     def _working(self) -> Iterator[None]:
@@ -145,11 +162,19 @@ class Database:
             raise InputError(f"{error.filename or 'A file'}: {error.strerror or error}.") from error
 
 
-def _who(user: str | int | Mapping[Any, float]) -> Who:
+def _who(graph: Graph, user: str | int | Mapping[Any, float], feedback: Mapping[Any, str | float]) -> Who:
     if not isinstance(user, Mapping):
+        if feedback:
+            raise InputError("`feedback` goes with a history, not with a user's id.", "Store it with `load`.")
         return id_of(user)
     counts = {id_of(venue): validated(Count, count) for venue, count in user.items()}
-    return {venue: count for venue, count in counts.items() if count}
+    return posted_history(
+        graph, counts, [(id_of(venue), _feedback(said)) for venue, said in feedback.items()]
+    )
+
+
+def _feedback(said: str | float) -> Feedback:
+    return Feedback(said.lower()) if isinstance(said, str) else Feedback(RATING, value=validated(float, said))
 
 
 def _among(names: Sequence[str], known: Sequence[str]) -> Sequence[str]:

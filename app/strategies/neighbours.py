@@ -24,7 +24,7 @@ AT_ONCE = 500  # neighbours, whose visits to the venues in question are laid out
 
 
 class _Votes(NamedTuple):
-    """One entry for each visit of some neighbours."""
+    """One entry for each pair of some neighbours. A disliked venue weighs 0."""
 
     voters: Positions  # the neighbour's place among them, ascending
     venues: Positions
