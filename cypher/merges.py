@@ -66,7 +66,8 @@ def merge_venues(graph: Graph, old: str, into: str) -> None:
             Aliases({}, {old: new}),
         )
         _move_pairs(transaction, [(user, old) for user in users], aliases)
-        _move_facts(transaction, *(VenueState.from_properties(stored[id_]) for id_ in (old, new)), private)
+        duplicate, kept = (VenueState.from_properties(stored[id_]) for id_ in (old, new))
+        _move_facts(transaction, duplicate, kept, private)
         for user in dismissing:
             save_dismissals(transaction, user, add=[new], remove=[old])
         _move_exposures(transaction, transaction.run("merges/take_exposures_with", venue=old)[0][0], aliases)

@@ -100,8 +100,9 @@ class PairHistory:
         """What a pair with nothing stored must absorb to become this one."""
         checkins = tuple(self.times), tuple(self.ids), tuple(self.stamped)
         rows = int(self.total is not None)
-        total = self.total, self.total_time, rows, self.covered, self.added, tuple(self.parts)
-        return PairUpdate(*checkins, *total)
+        return PairUpdate(
+            *checkins, self.total, self.total_time, rows, self.covered, self.added, (*self.parts,)
+        )
 
     @classmethod
     def from_properties(cls, stored: dict[str, Any]) -> Self:

@@ -14,7 +14,11 @@ router = APIRouter()
 
 
 class Merge(BaseModel, extra="forbid"):
-    old: Id = Field(alias="from", description="From then on, this id stands for the one in the path.")
+    old: Id = Field(
+        alias="from",
+        examples=["visitor-17"],
+        description="From then on, this id stands for the one in the path.",
+    )
 
 
 @router.post(USER + "/merge", tags=["users"], responses={200: {"model": User}})
