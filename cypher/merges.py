@@ -17,7 +17,8 @@ from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import inherit_home, save_dismissals, unknown_user
 from venuerec.cypher.venue_state import VenueState
-from venuerec.cypher.venues import change_venues, read_venues, remove_venues, unknown_venue
+from venuerec.cypher.venue_writes import change_venues, read_venues
+from venuerec.cypher.venues import remove_venues, unknown_venue
 from venuerec.domain.aliases import Aliases
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import ConflictError, InputError

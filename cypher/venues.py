@@ -1,25 +1,26 @@
 """Creating, describing and deleting venues, with everything that depends on them."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from more_itertools import chunked, map_reduce
 
 from venuerec.cypher.aliases import locked_aliases
-from venuerec.cypher.feed import note_deleted, note_venues
+from venuerec.cypher.feed import note_deleted
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone, stripe_of
-from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
+from venuerec.cypher.pairs import VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
 from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.rules import read_rules, save_rules
 from venuerec.cypher.scan import Properties
 from venuerec.cypher.store import touch_catalogue
-from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, merged, to_properties
+from venuerec.cypher.venue_properties import merged
 from venuerec.cypher.venue_state import VenueState
+from venuerec.cypher.venue_writes import change_venues, read_venues, visitors_of
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
@@ -38,14 +39,6 @@ class Described(NamedTuple):
     held_values: int
     held_venues: set[str]  # removed, and not created again
     catalogue: Counter[str]  # how many of its venues were added, changed, closed and reopened
-
-
-class VenueEffects(NamedTuple):
-    written: int
-    by_venue: dict[str, list[str]]  # "added"; or else "changed", "closed" or "reopened"
-
-    def among(self, venues: Iterable[str]) -> Counter[str]:
-        return Counter(effect for venue in venues for effect in self.by_venue.get(venue, ()))
 
 
 def unknown_venue(venue: str) -> NotFoundError:
@@ -138,7 +131,7 @@ def delete_venue(graph: Graph, venue_id: str) -> None:
         bury_recent(tombstone, moment, ((user, one) for user, pair in said for one in feedback_in(pair)))
         private = read_standings(transaction, [venue])[venue].private
         legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
-        visitors = _visitors(transaction, [venue])
+        visitors = visitors_of(transaction, [venue])
         remove_venues(
             transaction, {venue: legacy | {"deleted_at": moment, "checkins": sorted(tombstone.checkins)}}
         )
@@ -210,66 +203,3 @@ def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
     for category, travel, stated, venues in graph.stream("venues/categories"):
         counts[rules.travel_category(*map(tuple, stated)) if stated else category, travel] += venues
     return sorted(((*key, venues) for key, venues in counts.items()), key=lambda row: (-row[2], row[0] or ""))
-
-
-def read_venues(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]:
-    found = transaction.run("venues/read", batch={"ids": list(ids)})[0]["venues"]
-    return {properties["id"]: properties for properties in found}
-
-
-def change_venues(
-    transaction: Transaction,
-    ids: Collection[str],
-    change: Callable[[VenueState], None],
-    *,
-    create: bool,
-    loading: bool = False,
-    inherit: bool = True,
-    may_return: Callable[[str, Properties], bool] = lambda *_: True,
-) -> VenueEffects:
-    """One with a tombstone is created if it `may_return`, and inherits from it."""
-    lock_everyone(transaction)
-    meaning = cache(read_rules(transaction).meaning)
-    stored = read_venues(transaction, ids)
-    stones = read_venue_tombstones(transaction, set(ids) - stored.keys()) if create and inherit else {}
-    rows: list[dict[str, Any]] = []
-    turned, effects = [], {}
-    for venue in sorted(ids if create else stored):
-        if venue in stones and not may_return(venue, stones[venue]):
-            continue
-        old = stored.get(venue, {"id": venue})
-        state = VenueState.from_properties(stones.get(venue, {}) | old)
-        before = state.facts
-        change(state)
-        facts = state.facts
-        wanted: dict[str, Any] = {ATTRIBUTE_PREFIX + key: None for key in before.attributes}
-        wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids)) | state.memory()
-        differing = {key: value for key, value in wanted.items() if value != old.get(key)}
-        if venue in stored:
-            changed = differing.keys() - state.memory() - {"closed"} or facts.location != before.location
-            effects[venue] = ["changed"] if changed else []
-            if "closed" in differing:
-                effects[venue].append("closed" if facts.closed else "reopened")
-        else:
-            effects[venue] = ["added"]
-        if loading and venue not in stored:
-            differing["loading"] = True
-        if differing or facts.location != before.location:
-            rows.append({"id": venue, "properties": differing, "location": facts.location})
-        if "travel" in differing and venue in stored:
-            turned.append(venue)
-    if rows:
-        transaction.run("venues/save", batch={"venues": rows})
-        note_venues(transaction, [row["id"] for row in rows if "loading" not in row["properties"]])
-        if turned:
-            _visitors(transaction, turned).save(transaction)
-        touch_catalogue(transaction)
-    return VenueEffects(len(rows), effects)
-
-
-def _visitors(transaction: Transaction, venues: list[str]) -> Changes:
-    """Those with a visit or feedback there, marked to have their norms recomputed."""
-    changes = Changes()
-    for user in transaction.run("venues/visitors", ids=venues)[0]["users"]:
-        changes.touch(user)
-    return changes

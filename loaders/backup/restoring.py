@@ -1,6 +1,6 @@
 """Writing a backup into a database. Every step can be repeated, so running it again finishes it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
@@ -49,8 +49,7 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
             put_records(graph, "files", records)
         aliases = all_aliases(graph.run_on_leader)
         handles = resolve_venues(graph, _restore_venues(graph, archive, aliases, advance))
-        everyone = archive.records("users")
-        for users in constrained_batches(everyone, LANES * BATCH_PAIRS, get_len=_work, strict=False):
+        for users in constrained_batches(_users(archive), LANES * BATCH_PAIRS, get_len=_work, strict=False):
             lanes = map_reduce(users, lambda user: lane_of(user["id"]))
             side_by_side(partial(_restore_users, graph, handles, aliases), lanes.values())
             advance(len(users))
@@ -80,6 +79,14 @@ def _restore_venues(graph: Graph, archive: Archive, aliases: Aliases, advance: A
         ids += [venue["id"] for venue in venues]
         advance(len(venues))
     return ids
+
+
+def _users(archive: Archive) -> Iterator[Record]:
+    """Each once, as last read."""
+    again = list(archive.records("merged_users")) if "merged_users" in archive.manifest.parts else []
+    latest = {id_: user for user in again for id_ in user["replaces"]}
+    yield from (user for user in archive.records("users") if user["id"] not in latest)
+    yield from (user for user in again if latest[user["id"]] is user)
 
 
 def _work(user: Record) -> int:

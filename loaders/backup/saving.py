@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import orjson
+from more_itertools import map_reduce
 
 from venuerec.cypher.aliases import aliases_of, all_aliases
 from venuerec.cypher.backup import restore_is_unfinished, scan_records
@@ -12,7 +13,7 @@ from venuerec.cypher.feed import Cursor, read_changes, read_cursor
 from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules
-from venuerec.cypher.scan import StoredUser, read_users, scan_users, scan_venues
+from venuerec.cypher.scan import read_users, scan_users, scan_venues
 from venuerec.domain.errors import ConflictError
 from venuerec.loaders.backup.archive import Manifest, Record, write_archive
 from venuerec.loaders.backup.records import user_record, venue_record
@@ -52,21 +53,23 @@ def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> 
 
     # Users are read first, so that whatever is deleted meanwhile stays deleted, and the rules fit them.
     parts: dict[str, Iterable[Record]] = {
-        "users": counted(map(user_record, _users(graph, cursor, set(merged.users)))),
+        "users": counted(map(user_record, scan_users(graph))),
         "venues": counted(map(venue_record, scan_venues(graph))),
         "rules": rules(),
         "experiments": [experiment._asdict() for experiment in list_experiments(graph)],
         "exposures": (exposure._asdict() for exposure in stream_exposures(graph)),
         "tombstones": tombstones(),
+        "merged_users": _merged_since(graph, cursor, set(merged.users)),
         "files": files(),
     }
     return write_archive(path, parts)
 
 
-def _users(graph: Graph, cursor: Cursor, known: set[str]) -> Iterator[StoredUser]:
-    """One who is merged meanwhile may go to a user that has been read, who is then given again."""
-    yield from scan_users(graph)
+def _merged_since(graph: Graph, cursor: Cursor, known: set[str]) -> Iterator[Record]:
+    """Users read once more: one who was merged meanwhile may have gone to a user that had been read."""
     while (page := read_changes(graph, cursor, loads=True)) and page.deleted:
         cursor, aliases = page.cursor, aliases_of(graph.run_on_leader, page.users).users
-        yield from read_users(graph, sorted({aliases[alias] for alias in aliases.keys() - known}))
+        by_user = map_reduce(aliases, aliases.__getitem__)
+        for user in read_users(graph, sorted({aliases[alias] for alias in aliases.keys() - known})):
+            yield user_record(user) | {"replaces": [user.id, *by_user[user.id]]}
         known.update(aliases)

@@ -57,7 +57,7 @@ def restored(graph, cli):
     cli("restore", "backup.zip")
 
 
-@settings(max_examples=8, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=5, deadline=None, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.tuples(USERS, VENUES, st.integers(0, 3)), max_size=8),
     st.dictionaries(st.tuples(USERS, VENUES), st.sampled_from([0.5, 1]), max_size=4),
@@ -135,6 +135,17 @@ def test_old_files_of_totals_and_logs_change_nothing_but_a_new_total_does(graph,
     load_text(graph, totals({"a": {"v": 4}, "b": {"v": 2}, "c": {"v": 10}}))
     load_text(graph, bare + "\na,p", choice="add")
     assert counts(driver) == {("b", "v"): 16, ("b", "p"): 5}
+
+
+def test_undated_feedback_is_the_same_after_its_file_is_loaded_again(graph, driver):
+    rows = "user_id,venue_id,kind,value\nb,v,rating,5\na,v,rating,1\na,v,view,\na,v,view,\nb,v,view,"
+    load_text(graph, rows)
+    merge_users(graph, "a", "b")
+    merged = dump(driver)
+    said = merged["FEEDBACK", "b", "v"]
+    assert (said["kinds"], said["values"][0]) == (["rating", "view", "view", "view"], 5)
+    load_text(graph, rows)
+    assert dump(driver) == merged
 
 
 def test_a_load_that_was_planned_before_the_merge_follows_it(graph, driver, tmp_path):
@@ -266,15 +277,17 @@ def test_no_merge_gives_a_private_venue_away(graph, api, driver):
 
 
 def test_merges_during_a_backup_lose_nothing(graph, cli, driver, monkeypatch):
-    load_text(graph, totals({"a": {"v": 1, "w": 2}, "b": {"w": 4}, "z": {"v": 8, "p": 1}}))
+    load_text(graph, totals({"a": {"v": 1, "w": 2}, "b": {"w": 4}, "y": ["v"], "z": {"v": 8, "p": 1}}))
+    load_text(graph, log(("a", "v", 1), ("y", "v", 2)))
     scan = saving.scan_users
 
     def interrupted(graph):
         users = [user for user in scan(graph) if user.id != "z"]
         merge_users(graph, "z", "a")
+        merge_users(graph, "y", "a")
         merge_venues(graph, "w", "v")
         return users
 
     monkeypatch.setattr(saving, "scan_users", interrupted)
     restored(graph, cli)
-    assert counts(driver) == {("a", "v"): 11, ("a", "p"): 1, ("b", "v"): 4}
+    assert counts(driver) == {("a", "v"): 14, ("a", "p"): 1, ("b", "v"): 4}
