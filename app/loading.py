@@ -81,7 +81,8 @@ def run_load(
         if any(table.scale for table in dataset.feedback):
             rules = plan.feedback_rules or graph.write(read_feedback_rules)
             progress.note(f"Ratings are read on the data set's scale, which is {rules.scale}.")
-        closures = plan_sync(graph, {venue.id for venue in dataset.catalogued}) if sync else SyncPlan()
+        listed = (plan.aliases.venue(venue.id) for venue in dataset.catalogued)
+        closures = plan_sync(graph, set(listed)) if sync else SyncPlan()
         if not yes:
             closures.require_plausible()
         large = plan.parts and len(plan.parts[0].pairs) >= settings.import_from_pairs

@@ -8,7 +8,8 @@ from more_itertools import chunked
 
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.venue_state import VenueState
-from venuerec.cypher.venues import BATCH, change_venues
+from venuerec.cypher.venue_writes import change_venues
+from venuerec.cypher.venues import BATCH
 from venuerec.domain.errors import ConflictError
 from venuerec.domain.records import Origin
 

@@ -1,24 +1,26 @@
 """Creating, describing and deleting venues, with everything that depends on them."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Sequence
-from functools import cache, partial
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from more_itertools import chunked, map_reduce
 
-from venuerec.cypher.feed import note_deleted, note_venues
+from venuerec.cypher.aliases import locked_aliases
+from venuerec.cypher.feed import note_deleted
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone, stripe_of
-from venuerec.cypher.pairs import Changes, VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
+from venuerec.cypher.pairs import VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
 from venuerec.cypher.privacy import read_standings
 from venuerec.cypher.rules import read_rules, save_rules
 from venuerec.cypher.scan import Properties
 from venuerec.cypher.store import touch_catalogue
-from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX, merged, to_properties
+from venuerec.cypher.venue_properties import merged
 from venuerec.cypher.venue_state import VenueState
+from venuerec.cypher.venue_writes import change_venues, read_venues, visitors_of
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
@@ -39,14 +41,6 @@ class Described(NamedTuple):
     catalogue: Counter[str]  # how many of its venues were added, changed, closed and reopened
 
 
-class VenueEffects(NamedTuple):
-    written: int
-    by_venue: dict[str, list[str]]  # "added"; or else "changed", "closed" or "reopened"
-
-    def among(self, venues: Iterable[str]) -> Counter[str]:
-        return Counter(effect for venue in venues for effect in self.by_venue.get(venue, ()))
-
-
 def unknown_venue(venue: str) -> NotFoundError:
     return NotFoundError(f"There is no venue {venue!r}.", "Ids are text: check case and leading zeros.")
 
@@ -61,20 +55,27 @@ def describe_venues(
 ) -> Described:
     """Takes what catalogues and files of check-ins say, creating venues unless they were removed."""
     listed, named = (map_reduce(said, attrgetter("id")) for said in (catalogued, mentioned))
+    ids = {*listed, *named}
 
     def work(transaction: Transaction) -> Described:
         held: dict[str, int] = {}
+        aliases = locked_aliases(transaction, ids)
+        former = map_reduce(sorted(ids & aliases.venues.keys()), aliases.venue)
+        in_catalogue = set(map(aliases.venue, listed))
 
         def load(state: VenueState) -> None:
             venue = state.facts.id
-            held[venue] = state.load(named.get(venue, ()), listed.get(venue, ()))
+            held[venue] = state.load(named.get(venue, ()), listed.get(venue, ())) if venue in ids else 0
+            for alias in former.get(venue, ()):
+                state.load_alias(named.get(alias, ()), listed.get(alias, ()))
 
         def may_return(venue: str, stone: Properties) -> bool:
-            return venue in listed and "deleted_at" not in stone
+            return venue in in_catalogue and "deleted_at" not in stone
 
-        ids = {*listed, *named}
-        effects = change_venues(transaction, ids, load, create=True, loading=True, may_return=may_return)
-        return Described(sum(held.values()), ids - held.keys(), effects.among(listed))
+        venues = set(map(aliases.venue, ids))
+        effects = change_venues(transaction, venues, load, create=True, loading=True, may_return=may_return)
+        removed = {venue for venue in ids if aliases.venue(venue) not in held}
+        return Described(sum(held.values()), removed, effects.among(in_catalogue))
 
     return graph.write(work)
 
@@ -98,7 +99,8 @@ def edit_venues(graph: Graph, edits: Sequence[tuple[str, Edit]], *, create: bool
     """All or none, in their order. Returns how many venues were added, changed, closed and reopened."""
 
     def work(transaction: Transaction) -> Counter[str]:
-        by_venue = map_reduce(edits, itemgetter(0), itemgetter(1))
+        aliases = locked_aliases(transaction, map(itemgetter(0), edits))
+        by_venue = map_reduce(edits, lambda edit: aliases.venue(edit[0]), itemgetter(1))
         waiting = dict(by_venue)
 
         def change(state: VenueState) -> None:
@@ -113,12 +115,12 @@ def edit_venues(graph: Graph, edits: Sequence[tuple[str, Edit]], *, create: bool
     return graph.write(work)
 
 
-def delete_venue(graph: Graph, venue: str) -> None:
+def delete_venue(graph: Graph, venue_id: str) -> None:
     """Its visits and feedback go with it, and no file that was loaded before brings any back."""
 
     def work(transaction: Transaction) -> None:
-        lock_everyone(transaction)
-        stored = _read(transaction, [venue])
+        venue = locked_aliases(transaction, [venue_id]).venue(venue_id)
+        stored = read_venues(transaction, [venue])
         if not stored:
             raise unknown_venue(venue)
         moment, earlier = now(), read_venue_tombstones(transaction, [venue]).get(venue, {})
@@ -129,8 +131,10 @@ def delete_venue(graph: Graph, venue: str) -> None:
         bury_recent(tombstone, moment, ((user, one) for user, pair in said for one in feedback_in(pair)))
         private = read_standings(transaction, [venue])[venue].private
         legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
-        visitors = _visitors(transaction, [venue])
-        _remove(transaction, {venue: legacy | {"deleted_at": moment, "checkins": sorted(tombstone.checkins)}})
+        visitors = visitors_of(transaction, [venue])
+        remove_venues(
+            transaction, {venue: legacy | {"deleted_at": moment, "checkins": sorted(tombstone.checkins)}}
+        )
         visitors.save(transaction)
         touch_catalogue(transaction)
 
@@ -142,7 +146,7 @@ def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
     deserted = transaction.run("venues/deserted", batch={"ids": list(ids)})[0]["ids"]
     standings = read_standings(transaction, deserted)
     legacies = {}
-    for venue, stored in _read(transaction, deserted).items():
+    for venue, stored in read_venues(transaction, deserted).items():
         state, private = VenueState.from_properties(stored), standings[venue].private
         # Where we cannot tell, a public place is kept, since a catalogue may have told us of it.
         if state.origin is Origin.CHECKINS or (
@@ -150,10 +154,10 @@ def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
         ):
             legacies[venue] = state.legacy(private=private, erased=True)
     if legacies:
-        _remove(transaction, legacies)
+        remove_venues(transaction, legacies)
 
 
-def _remove(transaction: Transaction, tombstones: dict[str, Properties]) -> None:
+def remove_venues(transaction: Transaction, tombstones: dict[str, Properties]) -> None:
     rows = [
         {"id": venue, "tombstone": fingerprint(venue_subject(venue)), "properties": properties}
         for venue, properties in tombstones.items()
@@ -199,66 +203,3 @@ def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
     for category, travel, stated, venues in graph.stream("venues/categories"):
         counts[rules.travel_category(*map(tuple, stated)) if stated else category, travel] += venues
     return sorted(((*key, venues) for key, venues in counts.items()), key=lambda row: (-row[2], row[0] or ""))
-
-
-def _read(transaction: Transaction, ids: Iterable[str]) -> dict[str, Properties]:
-    found = transaction.run("venues/read", batch={"ids": list(ids)})[0]["venues"]
-    return {properties["id"]: properties for properties in found}
-
-
-def change_venues(
-    transaction: Transaction,
-    ids: Collection[str],
-    change: Callable[[VenueState], None],
-    *,
-    create: bool,
-    loading: bool = False,
-    inherit: bool = True,
-    may_return: Callable[[str, Properties], bool] = lambda *_: True,
-) -> VenueEffects:
-    """One with a tombstone is created if it `may_return`, and inherits from it."""
-    lock_everyone(transaction)
-    meaning = cache(read_rules(transaction).meaning)
-    stored = _read(transaction, ids)
-    stones = read_venue_tombstones(transaction, set(ids) - stored.keys()) if create and inherit else {}
-    rows: list[dict[str, Any]] = []
-    turned, effects = [], {}
-    for venue in sorted(ids if create else stored):
-        if venue in stones and not may_return(venue, stones[venue]):
-            continue
-        old = stored.get(venue, {"id": venue})
-        state = VenueState.from_properties(stones.get(venue, {}) | old)
-        before = state.facts
-        change(state)
-        facts = state.facts
-        wanted: dict[str, Any] = {ATTRIBUTE_PREFIX + key: None for key in before.attributes}
-        wanted |= to_properties(facts, meaning(facts.categories, facts.category_ids)) | state.memory()
-        differing = {key: value for key, value in wanted.items() if value != old.get(key)}
-        if venue in stored:
-            changed = differing.keys() - state.memory() - {"closed"} or facts.location != before.location
-            effects[venue] = ["changed"] if changed else []
-            if "closed" in differing:
-                effects[venue].append("closed" if facts.closed else "reopened")
-        else:
-            effects[venue] = ["added"]
-        if loading and venue not in stored:
-            differing["loading"] = True
-        if differing or facts.location != before.location:
-            rows.append({"id": venue, "properties": differing, "location": facts.location})
-        if "travel" in differing and venue in stored:
-            turned.append(venue)
-    if rows:
-        transaction.run("venues/save", batch={"venues": rows})
-        note_venues(transaction, [row["id"] for row in rows if "loading" not in row["properties"]])
-        if turned:
-            _visitors(transaction, turned).save(transaction)
-        touch_catalogue(transaction)
-    return VenueEffects(len(rows), effects)
-
-
-def _visitors(transaction: Transaction, venues: list[str]) -> Changes:
-    """Those with a visit or feedback there, marked to have their norms recomputed."""
-    changes = Changes()
-    for user in transaction.run("venues/visitors", ids=venues)[0]["users"]:
-        changes.touch(user)
-    return changes
