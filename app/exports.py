@@ -14,7 +14,7 @@ from venuerec.cypher.graph import Graph
 from venuerec.domain.geography import km_between
 from venuerec.domain.values import NO_TIME
 from venuerec.loaders.exporting.attributes import AttributeColumns
-from venuerec.loaders.exporting.contents import Rows, Table
+from venuerec.loaders.exporting.contents import ExportTable, Rows
 from venuerec.loaders.exporting.tables import TIME, Format
 
 _VENUE = {
@@ -27,7 +27,7 @@ _PAIR = {"rank": pa.int64(), "similarity": pa.float64(), "common": pa.int64(), "
 _SIMILARITY = _VENUE | {f"similar_{name}": kind for name, kind in _VENUE.items()} | _PAIR
 
 
-def visits_table(graph: Graph, format_: Format, advance: Advance, filters: Filters) -> Table:
+def visits_table(graph: Graph, format_: Format, advance: Advance, filters: Filters) -> ExportTable:
     """A row for each pair whose venue passes the filters, with that venue's fields and totals."""
     index = read_index(graph)
     attributes, columns = AttributeColumns(graph, _VISITS, format_), index.visits.columns
@@ -48,13 +48,13 @@ def visits_table(graph: Graph, format_: Format, advance: Advance, filters: Filte
             advance(1)
 
     if format_ == "mahout":
-        return Table(pa.schema(_COUNTS), (row[:3] for row in rows()))
-    return Table(pa.schema(_VISITS | attributes.columns), rows())
+        return ExportTable(pa.schema(_COUNTS), (row[:3] for row in rows()))
+    return ExportTable(pa.schema(_VISITS | attributes.columns), rows())
 
 
 def similarity_table(
     graph: Graph, _: Format, advance: Advance, filters: Filters, measure: Measure, top: int | None
-) -> Table:
+) -> ExportTable:
     """Among the venues that pass, each one's `top` most similar, or else all its pairs."""
     from venuerec.app.similarity.overlaps import visits_to  # SciPy is slow to import
     from venuerec.app.similarity.pairs import all_pairs, top_pairs
@@ -73,7 +73,7 @@ def similarity_table(
                 if rank == 1:
                     advance(1)
 
-    return Table(pa.schema(_SIMILARITY), rows())
+    return ExportTable(pa.schema(_SIMILARITY), rows())
 
 
 def _fields(index: Index, venue: int) -> tuple[Any, ...]:

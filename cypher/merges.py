@@ -12,7 +12,7 @@ from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.feedback import save_shown
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.pairs import Changes, open_pairs
-from venuerec.cypher.privacy import read_standings
+from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import inherit_home, save_dismissals, unknown_user
@@ -61,7 +61,7 @@ def merge_venues(graph: Graph, old: str, into: str) -> None:
         stored = read_venues(transaction, [old, new])
         for venue in sorted({old, new} - stored.keys()):
             raise unknown_venue(venue)
-        private = {venue for venue, one in read_standings(transaction, [old, new]).items() if one.private}
+        private = {venue for venue, one in read_privacy_facts(transaction, [old, new]).items() if one.private}
         (users, dismissing), aliases = (
             transaction.run("merges/users_of", venue=old)[0],
             Aliases({}, {old: new}),
@@ -122,10 +122,10 @@ def _move_facts(transaction: Transaction, old: VenueState, new: VenueState, priv
     was_home = meaning(old.facts.categories, old.facts.category_ids).residence
     new.inherit(old, facts=True)
     merged = meaning(new.facts.categories, new.facts.category_ids)
-    standing = read_standings(transaction, [id_])[id_]._replace(
+    facts = read_privacy_facts(transaction, [id_])[id_]._replace(
         residence=merged.residence, categorised=bool(merged.kinds), withheld=new.withheld
     )
-    listed = not (standing.private or new.facts.hidden)
+    listed = not (facts.private or new.facts.hidden)
     if listed and (id_ in private or was_home):
         raise ConflictError(
             f"The merge would make the private venue {id_ if id_ in private else old.facts.id!r} public.",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.locks import stripe_of
-from venuerec.domain.privacy import DECISIVE_VISITORS, Standing, Withheld
+from venuerec.domain.privacy import DECISIVE_VISITORS, PrivacyFacts, Withheld
 
 
 class Loss(NamedTuple):
@@ -17,10 +17,10 @@ class Loss(NamedTuple):
     after: float
 
 
-def read_standings(transaction: Transaction, venues: Sequence[str]) -> dict[str, Standing]:
-    found = transaction.run("venues/standings", batch={"ids": list(venues), "enough": DECISIVE_VISITORS})
+def read_privacy_facts(transaction: Transaction, venues: Sequence[str]) -> dict[str, PrivacyFacts]:
+    found = transaction.run("venues/privacy_facts", batch={"ids": list(venues), "enough": DECISIVE_VISITORS})
     return {
-        venue: Standing(residence, categorised, Withheld(withheld), visitors, most)
+        venue: PrivacyFacts(residence, categorised, Withheld(withheld), visitors, most)
         for venue, residence, categorised, withheld, visitors, most in found[0]["venues"]
     }
 
@@ -29,12 +29,12 @@ def keep_private(transaction: Transaction, losses: Sequence[Loss]) -> None:
     """Call it under the users' locks, before their counts are changed."""
     if not losses:
         return
-    standings = read_standings(transaction, sorted({loss.venue for loss in losses}))
+    privacy = read_privacy_facts(transaction, sorted({loss.venue for loss in losses}))
     rows = {}
     for user, venue, before, after in losses:
-        standing = standings[venue]
-        if (withheld := standing.withheld_after(before, after)) != standing.withheld:
-            standings[venue] = standing._replace(withheld=withheld)
+        facts = privacy[venue]
+        if (withheld := facts.withheld_after(before, after)) != facts.withheld:
+            privacy[venue] = facts._replace(withheld=withheld)
             rows[venue] = {"id": venue, "withheld": withheld.value, "stripe": stripe_of(user)}
     if rows:
         transaction.run("venues/withhold", batch={"venues": [rows[venue] for venue in sorted(rows)]})

@@ -14,7 +14,7 @@ from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone, stripe_of
 from venuerec.cypher.pairs import VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
-from venuerec.cypher.privacy import read_standings
+from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.rules import read_rules, save_rules
 from venuerec.cypher.scan import Properties
 from venuerec.cypher.store import touch_catalogue
@@ -129,7 +129,7 @@ def delete_venue(graph: Graph, venue_id: str) -> None:
         tombstone.erase_all(moment, ((user, PairHistory.from_properties(pair)) for user, pair in recent))
         said = transaction.run("feedback/recent_at_venue", id=venue, since=moment - RECENT)
         bury_recent(tombstone, moment, ((user, one) for user, pair in said for one in feedback_in(pair)))
-        private = read_standings(transaction, [venue])[venue].private
+        private = read_privacy_facts(transaction, [venue])[venue].private
         legacy = VenueState.from_properties(stored[venue]).legacy(private=private, erased=False)
         visitors = visitors_of(transaction, [venue])
         remove_venues(
@@ -144,10 +144,10 @@ def delete_venue(graph: Graph, venue_id: str) -> None:
 def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
     """After an erasure, of venues that only the erased rows told us of. The caller holds every lock."""
     deserted = transaction.run("venues/deserted", batch={"ids": list(ids)})[0]["ids"]
-    standings = read_standings(transaction, deserted)
+    privacy = read_privacy_facts(transaction, deserted)
     legacies = {}
     for venue, stored in read_venues(transaction, deserted).items():
-        state, private = VenueState.from_properties(stored), standings[venue].private
+        state, private = VenueState.from_properties(stored), privacy[venue].private
         # Where we cannot tell, a public place is kept, since a catalogue may have told us of it.
         if state.origin is Origin.CHECKINS or (
             state.origin is Origin.UNKNOWN and (private or not state.described)

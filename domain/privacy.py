@@ -35,7 +35,7 @@ def is_private(
     return private
 
 
-class Standing(NamedTuple):
+class PrivacyFacts(NamedTuple):
     """What `is_private` asks of one venue."""
 
     residence: bool

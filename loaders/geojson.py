@@ -6,7 +6,7 @@ from typing import Any, Literal
 from typing_extensions import TypedDict
 
 
-class Feature(TypedDict):
+class GeoJsonFeature(TypedDict):
     type: Literal["Feature"]
     id: str
     geometry: dict[str, Any] | None
@@ -15,13 +15,13 @@ class Feature(TypedDict):
 
 class FeatureCollection(TypedDict):
     type: Literal["FeatureCollection"]
-    features: list[Feature]
+    features: list[GeoJsonFeature]
 
 
-def as_feature(venue: Mapping[str, Any]) -> Feature:
+def as_feature(venue: Mapping[str, Any]) -> GeoJsonFeature:
     """From a row with `venue_id`, `latitude` and `longitude`; the other fields become properties."""
     point = {"type": "Point", "coordinates": [venue["longitude"], venue["latitude"]]}
-    return Feature(
+    return GeoJsonFeature(
         type="Feature",
         id=venue["venue_id"],
         geometry=None if venue["latitude"] is None else point,

@@ -16,7 +16,13 @@ from venuerec.app.similarity.measures import MEASURES, Measure
 from venuerec.app.similarity.options import MIN_CHECKINS, MIN_USERS
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import count_nodes
-from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, feedback_table, venues_table
+from venuerec.loaders.exporting.contents import (
+    Advance,
+    ExportTable,
+    checkins_table,
+    feedback_table,
+    venues_table,
+)
 from venuerec.loaders.exporting.tables import Format, choose_format, write_table
 
 Command = Callable[..., None]
@@ -95,7 +101,7 @@ def similarity(
 
 
 def _export(
-    table: Callable[[Graph, Format, Advance], Table],
+    table: Callable[[Graph, Format, Advance], ExportTable],
     formats: list[Format],
     file: Path | None,
     output: Path | None,

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from venuerec.app.demo.lore import KINDS, NEIGHBOURHOODS, TASTES, WORDS
+from venuerec.app.demo.definitions import KINDS, NEIGHBOURHOODS, TASTES, WORDS
 from venuerec.app.demo.places import HOME, OFFICE
 
 Codes = NDArray[np.int64]

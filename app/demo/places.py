@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from venuerec.app.demo.lore import BUSINESS_DISTRICTS, KINDS, NEIGHBOURHOODS, PRICES, WORDS, Kind
+from venuerec.app.demo.definitions import BUSINESS_DISTRICTS, KINDS, NEIGHBOURHOODS, PRICES, WORDS, VenueType
 from venuerec.app.demo.streets import addresses
 
 CATEGORIES = [kind.category for kind in KINDS]
@@ -54,7 +54,7 @@ def build_venues(public: int, homes: int, rng: np.random.Generator) -> pd.DataFr
     )
 
 
-def _where_found(kind: Kind) -> NDArray[np.float64]:
+def _where_found(kind: VenueType) -> NDArray[np.float64]:
     """The chance of each neighbourhood: places of a kind gather where their customers go."""
     is_office = kind is KINDS[OFFICE]
     gathers = [n.name in BUSINESS_DISTRICTS if is_office else n.taste == kind.taste for n in NEIGHBOURHOODS]
@@ -62,7 +62,7 @@ def _where_found(kind: Kind) -> NDArray[np.float64]:
     return weights / float(weights.sum())
 
 
-def _names(kind: Kind) -> list[str]:
+def _names(kind: VenueType) -> list[str]:
     return [
         pattern.format_map({slot: word})
         for pattern in kind.names.split("|")
@@ -72,7 +72,7 @@ def _names(kind: Kind) -> list[str]:
     ] or [kind.names]
 
 
-def _tag_sets(kind: Kind) -> NDArray[np.object_]:
+def _tag_sets(kind: VenueType) -> NDArray[np.object_]:
     """Every choice of a kind's tags that keeps its first, most typical one."""
     first, *others = kind.tags.split("|")
     choices = product([False, True], repeat=len(others))

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from venuerec.app.demo.lore import NEIGHBOURHOODS
+from venuerec.app.demo.definitions import NEIGHBOURHOODS
 from venuerec.domain.geography import EARTH_RADIUS_KM
 
 CENTRE = (54.75, 2.0)  # on the Dogger Bank, where it cannot be taken for a real town

@@ -16,7 +16,7 @@ from venuerec.cypher.venue_properties import from_properties
 from venuerec.domain.categories import CategoryRules
 from venuerec.domain.records import UserFacts
 from venuerec.domain.values import NO_TIME
-from venuerec.loaders.exporting.contents import Advance, Table, checkins_table, feedback_table
+from venuerec.loaders.exporting.contents import Advance, ExportTable, checkins_table, feedback_table
 from venuerec.loaders.tables import Activity, Dataset, FeedbackTable
 
 BLOCK = 100_000
@@ -51,7 +51,7 @@ def copy_graph(graph: Graph, advance: Advance) -> SourceData:
     return SourceData(dataset, graph.write(read_rules))
 
 
-def _frame(exported: Table) -> pd.DataFrame:
+def _frame(exported: ExportTable) -> pd.DataFrame:
     schema, rows = exported
     blocks = [
         pa.record_batch(list(zip(*block, strict=True)), schema=schema) for block in chunked(rows, BLOCK)

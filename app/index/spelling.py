@@ -50,7 +50,10 @@ def _category_names(index: Index) -> Iterator[str]:
     """As venues spell them. A parent that none of them names is known only by its key."""
     by_kind, rows = index.venues.lookups.by_kind, index.venues.rows
     for kind in nlargest(MOST_COMPARED, by_kind, key=lambda kind: len(by_kind[kind])):
-        yield next((name for name in rows[by_kind[kind][0]].categories if category_key(name) == kind), kind)
+        if _any_shown(index, by_kind[kind]):
+            yield next(
+                (name for name in rows[by_kind[kind][0]].categories if category_key(name) == kind), kind
+            )
 
 
 def _nearest(wanted: str, names: Iterable[str]) -> str:

@@ -11,7 +11,8 @@ from venuerec.app.models.base import Progress
 from venuerec.app.models.factors import Factors
 from venuerec.app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
 from venuerec.app.models.snapshot import History, Snapshot
-from venuerec.app.models.sphere import Location, to_coordinates, to_points
+from venuerec.app.models.sphere import to_coordinates
+from venuerec.domain.geography import Place, to_points
 
 
 class ClusterSettings(NeighbourSettings):
@@ -47,7 +48,7 @@ class Regions:
         of_user[located] = _nearest(points, centres)
         return cls(to_coordinates(centres), of_user)
 
-    def of(self, location: Location | None) -> int:
+    def of(self, location: Place | None) -> int:
         if location is None or len(self.centres) == 1:
             return 0
         return int(_nearest(to_points(np.array([location])), to_points(self.centres))[0])

@@ -12,7 +12,7 @@ from venuerec.app.models.base import Progress
 from venuerec.app.models.factors import Factors
 from venuerec.app.models.neighbours import NeighbourModel, NeighbourSettings, taste_distances
 from venuerec.app.models.snapshot import History, Snapshot
-from venuerec.app.models.sphere import km_from, to_points
+from venuerec.domain.geography import km_between, to_point, to_points
 
 LOCAL_KM = 10
 
@@ -52,7 +52,7 @@ class AlsGeo(NeighbourModel):
     def _inflation(self, history: History) -> Floats | None:
         if history.location is None or not self.settings.distance_strength:
             return None
-        km = km_from(history.location, self._points)
+        km = km_between(np.asarray(self._points, np.float64), to_point(history.location))
         unknown = np.isnan(km)
         if unknown.all():
             return None

@@ -7,6 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from venuerec.domain.arrays import spans
+from venuerec.domain.weights import weigh
+
 Floats: TypeAlias = NDArray[np.floating[Any]]
 Ints: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -20,8 +23,7 @@ SAMPLE_STEP = 16
 
 
 def visit_weights(counts: Floats) -> Floats:
-    """1 + ln(count), and below 1 the count itself, as the `cosine` strategy weighs a visit."""
-    return (np.minimum(counts, 1) + np.log(np.maximum(counts, 1))).astype(np.float32)
+    return weigh(counts).astype(np.float32)
 
 
 def shares(values: Floats) -> Floats:
@@ -57,11 +59,9 @@ def row_cells(matrix: Sparse, rows: Ints) -> tuple[Ints, Ints]:
 
     A request reads a few rows many times over, and `matrix[rows]` spends five times as long on its checks.
     """
-    ends = matrix.indptr.take(rows + 1)
-    lengths = ends - matrix.indptr.take(rows)
-    cells = (ends - lengths.cumsum()).repeat(lengths)
-    cells += np.arange(len(cells))
-    return cells, lengths
+    starts = matrix.indptr.take(rows)
+    lengths = matrix.indptr.take(rows + 1) - starts
+    return spans(starts, lengths), lengths
 
 
 def sum_rows(matrix: Sparse, rows: Ints, weights: Floats) -> Floats:

@@ -9,8 +9,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from venuerec.app.models.arrays import Floats, Ints, Mask, Sparse, visit_weights, with_values
-from venuerec.app.models.sphere import Location, robust_centre
+from venuerec.app.models.sphere import robust_centre
 from venuerec.domain.errors import InputError
+from venuerec.domain.geography import Place
 
 NOWHERE = (np.nan, np.nan)
 
@@ -35,8 +36,8 @@ class SnapshotVenue(NamedTuple):
 
 class SnapshotUser(NamedTuple):
     id: str
-    location: Location | None = None
-    ip_location: Location | None = None
+    location: Place | None = None
+    ip_location: Place | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +47,7 @@ class History:
     venues: Ints  # columns, ascending
     counts: Floats
     last_times: Floats  # NaN where unknown
-    location: Location | None = None
+    location: Place | None = None
     user: int | None = None  # their row, if training saw them
 
     @cached_property
@@ -83,8 +84,8 @@ class Catalogue:
         self,
         visits: Iterable[tuple[str, float, float | None]],
         user_id: str | None = None,
-        location: Location | None = None,
-        ip_location: Location | None = None,
+        location: Place | None = None,
+        ip_location: Place | None = None,
     ) -> History:
         """From live (venue id, count, last time) rows. Venues newer than the model are left out."""
         columns = self.venue_columns
@@ -99,8 +100,8 @@ class Catalogue:
         return History(venues, counts, last_times, location, row)
 
     def locate(
-        self, venues: Ints, counts: Floats, given: Location | None, from_ip: Location | None
-    ) -> Location | None:
+        self, venues: Ints, counts: Floats, given: Place | None, from_ip: Place | None
+    ) -> Place | None:
         return given or robust_centre(self.coordinates[venues], visit_weights(counts)) or from_ip
 
 

@@ -3,18 +3,9 @@
 import numpy as np
 
 from venuerec.app.models.arrays import Floats
-from venuerec.domain.geography import EARTH_RADIUS_KM
+from venuerec.domain.geography import EARTH_RADIUS_KM, Place, to_points
 
 CENTRE_CANDIDATES = 200
-
-Location = tuple[float, float]
-
-
-def to_points(coordinates: Floats) -> Floats:
-    """Unit vectors for (latitude, longitude) pairs. NaN stays NaN."""
-    latitude, longitude = np.radians(coordinates, dtype=np.float64).T
-    ring = np.cos(latitude)
-    return np.array([ring * np.cos(longitude), ring * np.sin(longitude), np.sin(latitude)]).T
 
 
 def to_coordinates(points: Floats) -> Floats:
@@ -30,15 +21,7 @@ def squared_km(points: Floats, others: Floats) -> Floats:
     return (np.maximum(1 - points @ others.T, 0) * (2 * EARTH_RADIUS_KM**2)).astype(np.float32)
 
 
-def km_from(place: Location, points: Floats) -> Floats:
-    """What `distance_km` gives, in a fraction of its time where the points are kept."""
-    gaps = points - to_points(np.array(place))
-    half_chords = np.sqrt((gaps * gaps).sum(axis=1)) / 2
-    km: Floats = 2 * EARTH_RADIUS_KM * np.arcsin(np.minimum(half_chords, 1))
-    return km
-
-
-def robust_centre(coordinates: Floats, weights: Floats) -> Location | None:
+def robust_centre(coordinates: Floats, weights: Floats) -> Place | None:
     """The place with the least weighted distance to the others, which a holiday cannot drag out to sea."""
     located = np.flatnonzero(np.isfinite(coordinates).all(axis=1))
     if not len(located):

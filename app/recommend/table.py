@@ -7,7 +7,7 @@ from venuerec.app.progress import Advance
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.domain.errors import InputError
-from venuerec.loaders.exporting.contents import Rows, Table
+from venuerec.loaders.exporting.contents import ExportTable, Rows
 from venuerec.loaders.exporting.tables import TEXTS
 
 _ITEM_COLUMNS = {
@@ -23,7 +23,7 @@ _ITEM_COLUMNS = {
 
 def recommendations_table(
     recommender: Recommender, index: Index, options: RecommendationOptions, advance: Advance
-) -> Table:
+) -> ExportTable:
     """One row for each recommended venue."""
     if options.format != "json":
         raise InputError("Everyone's lists are written as CSV or Parquet.", "Leave --format out.")
@@ -37,4 +37,6 @@ def recommendations_table(
                 yield [answer["user_id"], rank, *map(item.get, columns), because]
             advance(1)
 
-    return Table(pa.schema({"user_id": pa.string(), "rank": pa.int64(), **columns, "because": TEXTS}), rows())
+    return ExportTable(
+        pa.schema({"user_id": pa.string(), "rank": pa.int64(), **columns, "because": TEXTS}), rows()
+    )

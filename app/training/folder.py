@@ -27,7 +27,7 @@ class Cluster(BaseModel):
     radius_km: float = Field(description="Half of its users are this close to the centre.")
 
 
-class Origin(BaseModel):
+class TrainingRecord(BaseModel):
     """What a model was made from."""
 
     strategy: str = Field(pattern=r"^[a-z-]+$")
@@ -39,7 +39,7 @@ class Origin(BaseModel):
     clusters: list[Cluster] = []
 
 
-class Release(Origin):
+class Release(TrainingRecord):
     version: int
     trained_at: datetime
     checksum: int
@@ -96,7 +96,7 @@ class ModelFolder:
         with waiting_lock(self.path / "lock", "Waiting for another training to finish."):
             yield
 
-    def publish(self, origin: Origin, save: Callable[[Path], None]) -> Release:
+    def publish(self, origin: TrainingRecord, save: Callable[[Path], None]) -> Release:
         """Within `writing`. The version before is kept to fall back on, unless it holds erased data."""
         self._sweep()
         earlier = self.releases(origin.strategy)

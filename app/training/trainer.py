@@ -13,7 +13,7 @@ from venuerec.app.models.base import Model, Progress
 from venuerec.app.models.snapshot import Snapshot
 from venuerec.app.settings import Settings
 from venuerec.app.training.choices import Choices
-from venuerec.app.training.folder import Cluster, ModelFolder, Origin, Release
+from venuerec.app.training.folder import Cluster, ModelFolder, Release, TrainingRecord
 from venuerec.app.training.snapshot import take_snapshot
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.snapshot import Erasures, read_erasures
@@ -49,9 +49,9 @@ def _as_steps(advance: Callable[[float], None]) -> Progress:
     return report
 
 
-def _origin(strategy: str, model: Model, snapshot: Snapshot, erasures: Erasures) -> Origin:
+def _origin(strategy: str, model: Model, snapshot: Snapshot, erasures: Erasures) -> TrainingRecord:
     users, venues = snapshot.counts.shape
-    return Origin(
+    return TrainingRecord(
         strategy=strategy,
         settings=model.settings.model_dump(),
         users=users,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from venuerec.cypher.graph import Graph
-from venuerec.cypher.privacy import read_standings
+from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.scan import Properties, scan_users, scan_venues
 from venuerec.cypher.venue_properties import from_properties
 from venuerec.domain.categories import CategoryRules
@@ -39,12 +39,12 @@ _VENUES = (
 _built_in_meaning = lru_cache(10_000)(CategoryRules().meaning)
 
 
-class Table(NamedTuple):
+class ExportTable(NamedTuple):
     schema: pa.Schema
     rows: Rows
 
 
-def checkins_table(graph: Graph, format_: Format, advance: Advance) -> Table:
+def checkins_table(graph: Graph, format_: Format, advance: Advance) -> ExportTable:
     """A row for each check-in and each stated total; for Mahout, one for each pair."""
 
     def rows() -> Rows:
@@ -56,7 +56,7 @@ def checkins_table(graph: Graph, format_: Format, advance: Advance) -> Table:
                     yield from _history(user.id, venue, PairHistory.from_properties(stored))
             advance(1)
 
-    return Table(pa.schema(_PAIR | _COUNT if format_ == "mahout" else _CHECKINS), rows())
+    return ExportTable(pa.schema(_PAIR | _COUNT if format_ == "mahout" else _CHECKINS), rows())
 
 
 def _history(user: str, venue: str, visit: PairHistory) -> Rows:
@@ -68,7 +68,7 @@ def _history(user: str, venue: str, visit: PairHistory) -> Rows:
     yield from checkins
 
 
-def feedback_table(graph: Graph, _: Format, advance: Advance) -> Table:
+def feedback_table(graph: Graph, _: Format, advance: Advance) -> ExportTable:
     """A row for each piece that is kept. A pair's run in the order that decides their ties."""
 
     def rows() -> Rows:
@@ -78,14 +78,14 @@ def feedback_table(graph: Graph, _: Format, advance: Advance) -> Table:
                     yield user.id, venue, kind, value, id_ or None, _known(time), source or None
             advance(1)
 
-    return Table(pa.schema(_FEEDBACK), rows())
+    return ExportTable(pa.schema(_FEEDBACK), rows())
 
 
 def _known(time: int) -> int | None:
     return None if time == NO_TIME else time
 
 
-def venues_table(graph: Graph, format_: Format, advance: Advance) -> Table:
+def venues_table(graph: Graph, format_: Format, advance: Advance) -> ExportTable:
     """Every venue, with what was stated of it and nothing derived."""
     attributes = AttributeColumns(graph, _VENUES, format_, loads_back=True)
 
@@ -98,7 +98,7 @@ def venues_table(graph: Graph, format_: Format, advance: Advance) -> Table:
             yield *described, *(venue.location or (None, None)), *flags, *attributes.cells(venue.attributes)
             advance(1)
 
-    return Table(pa.schema(_VENUES | attributes.columns), rows())
+    return ExportTable(pa.schema(_VENUES | attributes.columns), rows())
 
 
 def _not_a_footer(venue: str) -> bool | None:
@@ -113,7 +113,7 @@ def _would_turn_public(graph: Graph, stored: Properties) -> bool | None:
     facts = from_properties(stored)
     if _built_in_meaning(facts.categories, facts.category_ids).residence:
         return None
-    found = graph.write(lambda transaction: read_standings(transaction, [facts.id])).values()
+    found = graph.write(lambda transaction: read_privacy_facts(transaction, [facts.id])).values()
     return (
         any(one.private and not one._replace(residence=False, withheld=Withheld.NO).private for one in found)
         or None

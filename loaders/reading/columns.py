@@ -12,7 +12,7 @@ from venuerec.loaders.reading.header import distinct_headings
 from venuerec.loaders.reading.headings import Chosen, candidates, is_attribute, kind_of, roles_by_heading
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.publishers import LAYOUTS, PUBLISHERS, UNKNOWN, Publisher
-from venuerec.loaders.reading.roles import HEADINGS, REQUIRED, Kind, Role, plain
+from venuerec.loaders.reading.roles import HEADINGS, REQUIRED, FileKind, Role, plain
 from venuerec.loaders.reading.stream import TableStream
 
 NO_COLUMN = "none"
@@ -27,7 +27,7 @@ class UnusableFileError(InputError):
 class Columns:
     table: TableStream  # with any derived columns
     headings: list[str]  # as the file writes them
-    kind: Kind
+    kind: FileKind
     roles: dict[Role, int]
     attributes: list[int]
     publisher: Publisher
@@ -45,10 +45,10 @@ class Columns:
         return [f"{label}: {', '.join(items)}" for label, items in parts.items() if items]
 
 
-def find_columns(table: TableStream, kind: Kind | None, options: ReadOptions) -> Columns:
+def find_columns(table: TableStream, kind: FileKind | None, options: ReadOptions) -> Columns:
     """With no kind given, the file holds check-ins unless it is plainly something else."""
     chosen = _chosen_columns(table, options, by_position=kind is None or not table.has_header)
-    by_heading = table.has_header and not (options.layout and kind_of(table, chosen) is Kind.ACTIVITY)
+    by_heading = table.has_header and not (options.layout and kind_of(table, chosen) is FileKind.ACTIVITY)
     if by_heading:
         publisher = _recognise(table, kind, chosen)
     else:
@@ -67,7 +67,7 @@ def find_columns(table: TableStream, kind: Kind | None, options: ReadOptions) ->
         places = enumerate(publisher.positions[:own])
         roles = {role: i for i, role in places if role and role not in known and i not in known.values()}
         roles |= {role: index for role, index in known.items() if index is not None}
-    if options.user and kind is Kind.ACTIVITY and Role.USER not in roles:
+    if options.user and kind is FileKind.ACTIVITY and Role.USER not in roles:
         roles[Role.USER] = len(table.header)
         table = with_column(table, GIVEN_USER, lambda block: pa.repeat(options.user, len(block)))
     _check_complete(table, kind, roles)
@@ -77,19 +77,19 @@ def find_columns(table: TableStream, kind: Kind | None, options: ReadOptions) ->
     return Columns(table, headings, kind, roles, attributes, publisher, chosen.keys() & known.keys())
 
 
-def _recognise(table: TableStream, kind: Kind | None, chosen: Chosen) -> Publisher:
+def _recognise(table: TableStream, kind: FileKind | None, chosen: Chosen) -> Publisher:
     for publisher in PUBLISHERS:
         marks = publisher.marks.split()
         if marks and all(bool(fitting(mark.lstrip("!"), table.header)) != (mark[0] == "!") for mark in marks):
             ignored = set(fitting(publisher.ignored, table.header))
-            has_user = Role.USER in chosen or candidates(table, Kind.ACTIVITY, Role.USER, ignored)
-            if publisher.kind in (None, kind or (Kind.ACTIVITY if has_user else publisher.kind)):
+            has_user = Role.USER in chosen or candidates(table, FileKind.ACTIVITY, Role.USER, ignored)
+            if publisher.kind in (None, kind or (FileKind.ACTIVITY if has_user else publisher.kind)):
                 return publisher
     return UNKNOWN
 
 
 def _layout(
-    table: TableStream, kind: Kind | None, chosen: Chosen, options: ReadOptions
+    table: TableStream, kind: FileKind | None, chosen: Chosen, options: ReadOptions
 ) -> tuple[Publisher, Chosen]:
     """The layout of a file with no header, and the positions in `--columns` unless they suit another file."""
     if options.layout:
@@ -101,7 +101,7 @@ def _layout(
     return layout, {} if for_another and layout is not UNKNOWN else chosen
 
 
-def _recognise_layout(table: TableStream, kind: Kind | None) -> Publisher:
+def _recognise_layout(table: TableStream, kind: FileKind | None) -> Publisher:
     """The first layout that half of the rows fit, since some may be bad."""
     width = len(table.header)
     rows = [row for row in table.sample if len(row) == width]
@@ -116,7 +116,7 @@ def _recognise_layout(table: TableStream, kind: Kind | None) -> Publisher:
 
     for layout in PUBLISHERS:
         # Only a separator of its own tells a list from check-ins.
-        expected = layout.kind is (kind or Kind.ACTIVITY) or (layout.separator and not kind)
+        expected = layout.kind is (kind or FileKind.ACTIVITY) or (layout.separator and not kind)
         marked = layout.separator in (None, table.separator) and re.search(layout.file_name, table.name)
         if expected and marked and any(map(fits, layout.shapes)):
             return layout
@@ -152,18 +152,18 @@ def _chosen_columns(table: TableStream, options: ReadOptions, *, by_position: bo
     return chosen
 
 
-def _check_complete(table: TableStream, kind: Kind, roles: dict[Role, int]) -> None:
+def _check_complete(table: TableStream, kind: FileKind, roles: dict[Role, int]) -> None:
     absent = [role for role in REQUIRED[kind] if role not in roles]
     if (Role.LATITUDE in roles) != (Role.LONGITUDE in roles):
         absent.append(Role.LONGITUDE if Role.LATITUDE in roles else Role.LATITUDE)
-    if kind is Kind.TAXONOMY and Role.PATH not in roles:
+    if kind is FileKind.TAXONOMY and Role.PATH not in roles:
         absent += [role for role in (Role.NAME, Role.PARENT) if role not in roles]
     if absent and table.has_header:
         raise InputError(
             f"{table.name} has no {' or '.join(absent)} column among {', '.join(table.header)[:300]}.",
             f"Name it with --columns {','.join(f'{role}=HEADING' for role in absent)}."
             + " One person's own check-ins need --user ID, and a catalogue goes after --venues."
-            * (kind is Kind.ACTIVITY and absent == [Role.USER]),
+            * (kind is FileKind.ACTIVITY and absent == [Role.USER]),
         )
     if absent:
         example = ",".join(f"{role}={position}" for position, role in enumerate(absent, 1))
@@ -172,7 +172,7 @@ def _check_complete(table: TableStream, kind: Kind, roles: dict[Role, int]) -> N
             f"Give positions, as in --columns {example}, "
             "or --layout lightgcn for `user venue venue ...` lines.",
         )
-    if kind is Kind.ACTIVITY and roles[Role.USER] == roles[Role.VENUE]:
+    if kind is FileKind.ACTIVITY and roles[Role.USER] == roles[Role.VENUE]:
         raise InputError(
             f"{table.name}: one column cannot be both the user and the venue.", "Check --columns."
         )

@@ -15,7 +15,7 @@ from venuerec.loaders.reading.columns import GIVEN_USER, UnusableFileError, find
 from venuerec.loaders.reading.header import find_header
 from venuerec.loaders.reading.options import DEFAULTS, ReadOptions
 from venuerec.loaders.reading.rejects import Rejects
-from venuerec.loaders.reading.roles import Kind, Role
+from venuerec.loaders.reading.roles import FileKind, Role
 from venuerec.loaders.reading.sources import File, Source, files_in
 from venuerec.loaders.reading.table import open_table
 from venuerec.loaders.reading.taxonomy import read_taxonomy
@@ -45,9 +45,9 @@ def read_dataset(
     reader = _Reader(options)
     for kind, sources in {
         None: files,
-        Kind.VENUES: venues,
-        Kind.USERS: users,
-        Kind.TAXONOMY: categories,
+        FileKind.VENUES: venues,
+        FileKind.USERS: users,
+        FileKind.TAXONOMY: categories,
     }.items():
         for source in sources:
             with closing(files_in(source)) as unpacked:
@@ -69,7 +69,7 @@ class _Reader:
         self._users: list[UserFacts] = []
         self._taxonomy: list[Category] = []
 
-    def read(self, file: File, kind: Kind | None) -> None:
+    def read(self, file: File, kind: FileKind | None) -> None:
         options = self._options if kind is None else replace(self._options, layout=None, header=None)
         table = open_table(file, options, partial(find_header, file.name, options))
         try:
@@ -98,18 +98,18 @@ class _Reader:
     def _collect(self, check: FileCheck) -> str:
         """Returns what the file held."""
         match check.columns.kind:
-            case Kind.ACTIVITY:
+            case FileKind.ACTIVITY:
                 tables, venues = read_activity(check)
                 self._tables += tables
                 self._visited += venues
                 return " and ".join(
                     "check-ins" if isinstance(one, Activity) else "feedback" for one in tables
                 )
-            case Kind.VENUES:
+            case FileKind.VENUES:
                 self._catalogued += read_catalogue(check)
-            case Kind.USERS:
+            case FileKind.USERS:
                 self._users += read_users(check)
-            case Kind.TAXONOMY:
+            case FileKind.TAXONOMY:
                 self._taxonomy += read_taxonomy(check)
         return check.columns.kind
 

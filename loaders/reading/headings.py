@@ -17,7 +17,7 @@ from venuerec.loaders.reading.roles import (
     WEAK_COUNT,
     WEAK_EVENT,
     WEAK_TIMES,
-    Kind,
+    FileKind,
     Role,
     plain,
 )
@@ -26,7 +26,7 @@ from venuerec.loaders.reading.stream import TableStream, filled, matching
 Chosen = dict[Role, int | None]  # roles that are settled already; None leaves one out
 
 
-def candidates(table: TableStream, kind: Kind, role: Role, taken: set[int]) -> list[int]:
+def candidates(table: TableStream, kind: FileKind, role: Role, taken: set[int]) -> list[int]:
     headings = {index: plain(heading) for index, heading in enumerate(table.header) if index not in taken}
     for pattern in HEADINGS[kind][role]:
         if found := [index for index, heading in headings.items() if re.fullmatch(pattern, heading)]:
@@ -34,7 +34,7 @@ def candidates(table: TableStream, kind: Kind, role: Role, taken: set[int]) -> l
     return []
 
 
-def roles_by_heading(table: TableStream, kind: Kind, chosen: Chosen, unused: set[int]) -> dict[Role, int]:
+def roles_by_heading(table: TableStream, kind: FileKind, chosen: Chosen, unused: set[int]) -> dict[Role, int]:
     roles = {role: index for role, index in chosen.items() if index is not None}
     for role in HEADINGS[kind]:
         if role in chosen:
@@ -69,7 +69,7 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
             others = (roles[each] for each in (Role.TIME, Role.DATE, Role.CHECKIN_ID) if each in roles)
             return all(heading != "total" and _is_weak_time(plain(table.header[i])) for i in others)
         case Role.TIME if _is_weak_time(heading):  # a time of day beside a date, or else a whole date
-            dated = bool(candidates(table, Kind.ACTIVITY, Role.DATE, set()))
+            dated = bool(candidates(table, FileKind.ACTIVITY, Role.DATE, set()))
             cells = table.first_cells[index]
             fits = matching(cells, r"\d\d?:\d\d.*" if dated else r"\d{9}.*|.*\d[-/. ]\w+,?[-/. ]\d\d.*")
             return bool(fits.sum() * 2 > len(cells))
@@ -108,36 +108,40 @@ def _is_about_user(table: TableStream, index: int, roles: dict[Role, int]) -> bo
     return disagreements(Role.USER) < disagreements(Role.VENUE)
 
 
-def is_attribute(table: TableStream, kind: Kind, roles: dict[Role, int], index: int) -> bool:
+def is_attribute(table: TableStream, kind: FileKind, roles: dict[Role, int], index: int) -> bool:
     heading = table.header[index]
     if not table.has_header or heading == f"column {index + 1}":
         return False
-    if kind is Kind.ACTIVITY:
+    if kind is FileKind.ACTIVITY:
         return bool(VENUE_ATTRIBUTE.fullmatch(plain(heading))) and not _is_about_user(table, index, roles)
     # As a venue's attribute, a user's id would be shown to others and outlive an erasure.
-    return kind is Kind.VENUES and not USER_ID.fullmatch(plain(heading))
+    return kind is FileKind.VENUES and not USER_ID.fullmatch(plain(heading))
 
 
-def kind_of(table: TableStream, chosen: Chosen) -> Kind:
-    def find(kind: Kind, *roles: Role) -> list[int]:
+def kind_of(table: TableStream, chosen: Chosen) -> FileKind:
+    def find(kind: FileKind, *roles: Role) -> list[int]:
         given = [index for role in roles if (index := chosen.get(role)) is not None]
         return given or [index for role in roles for index in candidates(table, kind, role, set())]
 
-    def lists(kind: Kind, key: Role, *facts: Role) -> bool:
+    def lists(kind: FileKind, key: Role, *facts: Role) -> bool:
         """Check-ins whose user or venue column went unrecognised must not pass for a list."""
         if not (keys := find(kind, key)) or not find(kind, *facts):
             return False
         ids = table.first_cells[keys[0]]
         return len(ids.unique()) >= 0.95 * len(ids)
 
-    user, venue = find(Kind.ACTIVITY, Role.USER), find(Kind.ACTIVITY, Role.VENUE)
-    times = (plain(table.header[index]) for index in find(Kind.ACTIVITY, Role.TIME, Role.DATE))
+    user, venue = find(FileKind.ACTIVITY, Role.USER), find(FileKind.ACTIVITY, Role.VENUE)
+    times = (plain(table.header[index]) for index in find(FileKind.ACTIVITY, Role.TIME, Role.DATE))
     if not table.has_header or (user and venue) or not all(map(_is_weak_time, times)):
-        return Kind.ACTIVITY
+        return FileKind.ACTIVITY
     if user:
-        is_users = lists(Kind.USERS, Role.USER, Role.LATITUDE, Role.POINT, Role.IP)
-        return Kind.USERS if is_users else Kind.ACTIVITY
-    if not venue and not find(Kind.VENUES, Role.LATITUDE) and find(Kind.TAXONOMY, Role.PARENT, Role.PATH):
-        return Kind.TAXONOMY
+        is_users = lists(FileKind.USERS, Role.USER, Role.LATITUDE, Role.POINT, Role.IP)
+        return FileKind.USERS if is_users else FileKind.ACTIVITY
+    if (
+        not venue
+        and not find(FileKind.VENUES, Role.LATITUDE)
+        and find(FileKind.TAXONOMY, Role.PARENT, Role.PATH)
+    ):
+        return FileKind.TAXONOMY
     facts = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, Role.LATITUDE, Role.POINT
-    return Kind.VENUES if lists(Kind.VENUES, Role.VENUE, *facts) else Kind.ACTIVITY
+    return FileKind.VENUES if lists(FileKind.VENUES, Role.VENUE, *facts) else FileKind.ACTIVITY

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from venuerec.domain import feedback
 from venuerec.domain.feedback import DISLIKE, LIKE, RATING, SAVE, SHOWN, VIEW, Scale
-from venuerec.loaders.reading.derived import SAME, First, Join, Pick, Recipe
-from venuerec.loaders.reading.roles import Kind, Role, plain
+from venuerec.loaders.reading.derived import SAME, First, Join, Recipe
+from venuerec.loaders.reading.roles import FileKind, Role, plain
 
 CHECKIN, SKIP = "checkin", "skip"  # what an event may be, besides a kind of feedback
 EVENTS = {  # patterns of their usual names, without case or punctuation
@@ -30,7 +30,7 @@ class Publisher:
     """One kind of file. What its entry leaves open, the usual headings settle."""
 
     name: str
-    kind: Kind | None = None  # None: whatever the columns suggest
+    kind: FileKind | None = None  # None: whatever the columns suggest
     refusal: str = ""  # why such a file cannot be loaded
 
     # A file with a header. Each of these is a pattern for whole headings, in any case.
@@ -65,7 +65,7 @@ _ID = rf"(?!(?:{_WRITTEN_TIME}|-?\d+[.,]\d+)$).+"
 _LOCATED = [_ID, _DECIMAL, _DECIMAL]
 _PAIR, _PLACE = [Role.USER, Role.VENUE], [Role.LATITUDE, Role.LONGITUDE]
 
-_YELP_CLOSED = Pick("is_open|open", {r"0(\.0)?|false": "true", r"1(\.0)?|true": "false"})
+_YELP_CLOSED = First("is_open|open", {r"0(\.0)?|false": "true", r"1(\.0)?|true": "false"})
 
 # A place may have several of these keys. The last few also describe what a shop or a café is housed in.
 _OSM_KEYS = "amenity|shop|tourism|leisure|office|craft|healthcare|historic|railway|aeroway|public_transport"
@@ -73,21 +73,21 @@ _OSM_LESSER_KEYS = "fclass|club|highway|aerialway|natural|man_made|place|buildin
 _OSM_FORMER_KEYS = f"(disused|abandoned|was|closed|demolished|razed|removed|destroyed):({_OSM_KEYS})"
 _OSM_VALUE = {r"yes|no|true|false|[\d.]+": "", ".+": SAME}
 _OSM_ROLES: dict[Role, Recipe] = {
-    Role.VENUE: Join("/", Pick("@type", {"node|way|relation": SAME}), Pick("@id")),
-    Role.NAME: Pick("name"),
+    Role.VENUE: Join("/", First("@type", {"node|way|relation": SAME}), First("@id")),
+    Role.NAME: First("name"),
     Role.CATEGORY: First(
         Join(
             "|",
-            *(Pick(key, _OSM_VALUE, split=";") for key in _OSM_KEYS.split("|")),
-            *(Pick(key, {"no": "", ".+": key}) for key in ("shop", "office")),
+            *(First(key, _OSM_VALUE, split=";") for key in _OSM_KEYS.split("|")),
+            *(First(key, {"no": "", ".+": key}) for key in ("shop", "office")),
         ),
-        *(Pick(key, _OSM_VALUE, split=";") for key in [_OSM_FORMER_KEYS, *_OSM_LESSER_KEYS.split("|")]),
+        *(First(key, _OSM_VALUE, split=";") for key in [_OSM_FORMER_KEYS, *_OSM_LESSER_KEYS.split("|")]),
     ),
     Role.CLOSED: First(
-        Pick("disused|abandoned", {"yes": "true"}),
-        Pick(_OSM_KEYS, {"vacant|disused|abandoned|no": "", ".+": "false"}),
-        Pick(_OSM_KEYS, {"vacant|disused|abandoned": "true"}),
-        Pick(_OSM_FORMER_KEYS, {".+": "true"}),
+        First("disused|abandoned", {"yes": "true"}),
+        First(_OSM_KEYS, {"vacant|disused|abandoned|no": "", ".+": "false"}),
+        First(_OSM_KEYS, {"vacant|disused|abandoned": "true"}),
+        First(_OSM_FORMER_KEYS, {".+": "true"}),
     ),
 }
 _OSM_EDITS = "@(user|uid|timestamp|version|changeset)"  # who last changed the map, and when
@@ -95,117 +95,117 @@ _OSM_EDITS = "@(user|uid|timestamp|version|changeset)"  # who last changed the m
 # The first that fits a file is taken.
 PUBLISHERS = [
     # Its attributes may bear any of the headings below.
-    Publisher("venuerec", Kind.VENUES, marks="venue_id name category category_id latitude travel hidden"),
+    Publisher("venuerec", FileKind.VENUES, marks="venue_id name category category_id latitude travel hidden"),
     Publisher(
-        "venuerec", Kind.ACTIVITY, marks="user_id venue_id kind value feedback_id", events={},
-        roles={Role.EVENT: Pick("kind"), Role.VALUE: Pick("value")},
+        "venuerec", FileKind.ACTIVITY, marks="user_id venue_id kind value feedback_id", events={},
+        roles={Role.EVENT: First("kind"), Role.VALUE: First("value")},
     ),
     Publisher(
         "RecBole", marks=r"\w+:token", trim=r":(token|float)(_seq)?$",
         roles={
-            Role.COUNT: Pick("click_times|num_repeat|interactions"),
-            Role.NAME: Pick("movie_title"),
-            Role.CATEGORY: Pick("class|genre", split=" "),
+            Role.COUNT: First("click_times|num_repeat|interactions"),
+            Role.NAME: First("movie_title"),
+            Role.CATEGORY: First("class|genre", split=" "),
             Role.CLOSED: _YELP_CLOSED,
         },
         ignored="class|genre",
     ),
     Publisher("Yelp", marks="business_id is_open|open", roles={Role.CLOSED: _YELP_CLOSED}),
-    Publisher("Yelp", Kind.ACTIVITY, marks="review_id business_id stars useful|votes.*", scale=Scale(1, 5)),
+    Publisher("Yelp", FileKind.ACTIVITY, marks="review_id business_id stars useful|votes.*", scale=Scale(1, 5)),
     Publisher("Yelp", marks="business_id date !(?!(business_id|date)$).*", refusal="names no users"),
     Publisher(
-        "Foursquare Places", Kind.VENUES, marks="fsq_(place_)?id date_closed",
-        roles={Role.CLOSED: Pick("date_closed", {r".*\d.*": "true", ".*": "false"})},
+        "Foursquare Places", FileKind.VENUES, marks="fsq_(place_)?id date_closed",
+        roles={Role.CLOSED: First("date_closed", {r".*\d.*": "true", ".*": "false"})},
         ignored=r"geom|bbox(\..*)?",
     ),
     Publisher(
-        "Swarm", Kind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id", trim=r"(?<=venue\.)location\.",
-        roles={Role.HIDDEN: Pick(r"venue\.private")},
+        "Swarm", FileKind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id", trim=r"(?<=venue\.)location\.",
+        roles={Role.HIDDEN: First(r"venue\.private")},
         ignored=r"type|event(\..*)?|venue\.(?!(id|name|categories|lat|lng|closed|city|country|neighborhood)$).*",
         venue_optional=True,
     ),
     Publisher(
-        "Overture", Kind.VENUES, marks=r"names\.primary",
+        "Overture", FileKind.VENUES, marks=r"names\.primary",
         roles={
-            Role.NAME: Pick(r"names\.primary"),
+            Role.NAME: First(r"names\.primary"),
             Role.CATEGORY: Join(
                 "|",
-                Pick(r"taxonomy\.primary"), Pick(r"categories\.(primary|main)"), Pick("basic_category"),
-                Pick(r"taxonomy\.hierarchy"), Pick(r"taxonomy\.alternates"), Pick(r"categories\.alternate"),
+                First(r"taxonomy\.primary"), First(r"categories\.(primary|main)"), First("basic_category"),
+                First(r"taxonomy\.hierarchy"), First(r"taxonomy\.alternates"), First(r"categories\.alternate"),
             ),
             Role.CLOSED: First(
-                Pick("operating_status", {"permanently_closed": "true", "open|temporarily_closed": "false"}),
-                Pick("confidence", {r"0(\.0*)?": "true"}),
+                First("operating_status", {"permanently_closed": "true", "open|temporarily_closed": "false"}),
+                First("confidence", {r"0(\.0*)?": "true"}),
             ),
         },
         ignored=r"(names|categories|taxonomy|sources|bbox)(\..*)?|basic_category|version|theme|type",
     ),
     Publisher(
-        "OpenStreetMap", Kind.VENUES, marks="@id !@context", roles=_OSM_ROLES,
+        "OpenStreetMap", FileKind.VENUES, marks="@id !@context", roles=_OSM_ROLES,
         ignored=f"@?(id|type)|@relations.*|@geometry|{_OSM_EDITS}",
     ),
     Publisher(
-        "OpenStreetMap", Kind.VENUES, trim=r"^tags\.", roles=_OSM_ROLES, ignored=_OSM_EDITS,
+        "OpenStreetMap", FileKind.VENUES, trim=r"^tags\.", roles=_OSM_ROLES, ignored=_OSM_EDITS,
         marks=r"(tags\.)?(amenity|tourism|leisure|railway|aeroway)|osm_?id !.*categor(y|ies).*",
     ),
-    Publisher("UCI", Kind.ACTIVITY, marks="placeID food_rating service_rating", scale=Scale(0, 2)),
+    Publisher("UCI", FileKind.ACTIVITY, marks="placeID food_rating service_rating", scale=Scale(0, 2)),
     # The name is the reviewer's.
-    Publisher("Google Local", Kind.ACTIVITY, marks="gmap_id user_id", ignored="name", scale=Scale(1, 5)),
+    Publisher("Google Local", FileKind.ACTIVITY, marks="gmap_id user_id", ignored="name", scale=Scale(1, 5)),
     Publisher(
-        "Google Local", Kind.VENUES, marks="gmap_id state",
-        roles={Role.CLOSED: Pick("state", {"permanently closed": "true", ".*(open|close).*": "false"})},
+        "Google Local", FileKind.VENUES, marks="gmap_id state",
+        roles={Role.CLOSED: First("state", {"permanently closed": "true", ".*(open|close).*": "false"})},
     ),
     Publisher(
-        "Google Places", Kind.VENUES, marks="business_?status",
+        "Google Places", FileKind.VENUES, marks="business_?status",
         roles={
-            Role.CLOSED: Pick(
+            Role.CLOSED: First(
                 "business_?status", {"closed_permanently": "true", "operational|closed_temporarily": "false"}
             )
         },
     ),
     Publisher(
-        "Gorse", Kind.ACTIVITY, marks="feedback_?type user_?id item_?id", ignored="value|time_?stamp",
+        "Gorse", FileKind.ACTIVITY, marks="feedback_?type user_?id item_?id", ignored="value|time_?stamp",
         events=EVENTS | {LIKE: f"{EVENTS[LIKE]}|star", VIEW: f"{EVENTS[VIEW]}|read"},
         roles={  # Go writes a zero for what was never set
-            Role.VALUE: Pick("value", {r"0([.,]0*)?": "", ".+": SAME}),
-            Role.TIME: Pick("time_?stamp", {"0001-01-01.*": "", ".+": SAME}),
+            Role.VALUE: First("value", {r"0([.,]0*)?": "", ".+": SAME}),
+            Role.TIME: First("time_?stamp", {"0001-01-01.*": "", ".+": SAME}),
         },
     ),
-    Publisher("Gorse", Kind.VENUES, marks="item_?id is_?hidden labels"),
+    Publisher("Gorse", FileKind.VENUES, marks="item_?id is_?hidden labels"),
     Publisher(
-        "Personalize", Kind.ACTIVITY, marks="user_id item_id event_value|(?-i:EVENT_TYPE)",
+        "Personalize", FileKind.ACTIVITY, marks="user_id item_id event_value|(?-i:EVENT_TYPE)",
         events=EVENTS | {VIEW: f"{EVENTS[VIEW]}|watch"},
-        roles={Role.VALUE: Pick("event_value")},
+        roles={Role.VALUE: First("event_value")},
     ),
     Publisher(
-        "Personalize", Kind.VENUES, marks="(?-i:ITEM_ID) category_l1|genres|creation_timestamp !category",
-        roles={Role.CATEGORY: Join("|", *map(Pick, ["category_l3", "category_l2", "category_l1", "genres"]))},
+        "Personalize", FileKind.VENUES, marks="(?-i:ITEM_ID) category_l1|genres|creation_timestamp !category",
+        roles={Role.CATEGORY: Join("|", *map(First, ["category_l3", "category_l2", "category_l1", "genres"]))},
     ),
     Publisher(
         "MovieLens", marks="movieId|tagId tag|imdbId|relevance !rating|title", refusal="holds tags or links"
     ),
     Publisher(
         "MovieLens", marks="movieId", roles={
-            Role.VENUE: Pick("movieId"),
-            Role.CATEGORY: Pick("genres", {r"\(no genres listed\)": "", ".+": SAME}),
+            Role.VENUE: First("movieId"),
+            Role.CATEGORY: First("genres", {r"\(no genres listed\)": "", ".+": SAME}),
         },
         ignored="genres",
     ),
     Publisher(
-        "MovieLens", Kind.ACTIVITY, separator="::", positions=[*_PAIR, Role.RATING, Role.TIME],
+        "MovieLens", FileKind.ACTIVITY, separator="::", positions=[*_PAIR, Role.RATING, Role.TIME],
         shapes=[[_ID, _ID, r"\d\d?(\.\d)?"], [_ID, _ID, r"\d\d?(\.\d)?", TIME]],
     ),
     Publisher(
-        "MovieLens", Kind.ACTIVITY, separator="\t", positions=[*_PAIR, Role.RATING, Role.TIME],
+        "MovieLens", FileKind.ACTIVITY, separator="\t", positions=[*_PAIR, Role.RATING, Role.TIME],
         shapes=[[_ID, _ID, "[1-5]", TIME]], scale=Scale(1, 5),
         file_name=r"\bu(\.data|[1-5ab]\.(base|test))\b",
     ),
     Publisher(
-        "MovieLens", Kind.VENUES, separator="|", positions=[Role.VENUE, Role.NAME],
+        "MovieLens", FileKind.VENUES, separator="|", positions=[Role.VENUE, Role.NAME],
         shapes=[[_ID, r".*\(\d{4}\)", ".*", ".*", ".*", *["[01]"] * 19]],
     ),
     Publisher(
-        "MovieLens", Kind.VENUES, separator="::", positions=[Role.VENUE, Role.NAME, Role.CATEGORY],
+        "MovieLens", FileKind.VENUES, separator="::", positions=[Role.VENUE, Role.NAME, Role.CATEGORY],
         shapes=[[_ID, r".*\(\d{4}\)", ".*"]],
     ),
     Publisher(
@@ -213,29 +213,29 @@ PUBLISHERS = [
         shapes=[[_ID, "[FM]", ".*", ".*", ".*"], [_ID, _ID, r".*[^\d.].*", TIME]],
     ),
     Publisher(
-        "TSMC2014", Kind.ACTIVITY,
+        "TSMC2014", FileKind.ACTIVITY,
         positions=[*_PAIR, Role.CATEGORY_ID, Role.CATEGORY, *_PLACE, None, Role.TIME],
         shapes=[[_ID, _ID, ".*", ".*", _DEGREES, _DEGREES, r"[-+]?\d+", TIME]],
     ),
     Publisher(
-        "SNAP", Kind.ACTIVITY, positions=[Role.USER, Role.TIME, *_PLACE, Role.VENUE],
+        "SNAP", FileKind.ACTIVITY, positions=[Role.USER, Role.TIME, *_PLACE, Role.VENUE],
         shapes=[[_ID, TIME, _DEGREES, _DEGREES, _ID]],
     ),
     Publisher(
-        "", Kind.ACTIVITY, positions=[*_PAIR, Role.TIME],
+        "", FileKind.ACTIVITY, positions=[*_PAIR, Role.TIME],
         shapes=[[_ID, _ID, TIME], [_ID, _ID, _WRITTEN_TIME, r"[-+]?\d+"]],  # the last is an offset from UTC
     ),
     Publisher(
-        "Mahout", Kind.ACTIVITY, positions=[*_PAIR, Role.COUNT, Role.TIME], last_row_holds=True,
+        "Mahout", FileKind.ACTIVITY, positions=[*_PAIR, Role.COUNT, Role.TIME], last_row_holds=True,
         counts_may_rate=True,
         shapes=[[_ID, _ID], [_ID, _ID, f"{NUMBER}|"], [_ID, _ID, f"{NUMBER}|", rf"{TIME}|\d*"]],
     ),
-    Publisher("LightGCN", Kind.ACTIVITY, positions=_PAIR),
+    Publisher("LightGCN", FileKind.ACTIVITY, positions=_PAIR),
     # Homes must not be taken for venues.
-    Publisher("", Kind.ACTIVITY, shapes=[_LOCATED], refusal="lists places, for --venues or --users"),
-    Publisher("", Kind.USERS, positions=[Role.USER, *_PLACE], shapes=[_LOCATED]),
+    Publisher("", FileKind.ACTIVITY, shapes=[_LOCATED], refusal="lists places, for --venues or --users"),
+    Publisher("", FileKind.USERS, positions=[Role.USER, *_PLACE], shapes=[_LOCATED]),
     Publisher(  # with the last two, it is Foursquare's worldwide data: a category and a country
-        "", Kind.VENUES, positions=[Role.VENUE, *_PLACE, Role.CATEGORY],
+        "", FileKind.VENUES, positions=[Role.VENUE, *_PLACE, Role.CATEGORY],
         shapes=[_LOCATED, [*_LOCATED, r".*[^\d.].*"], [*_LOCATED, r".*[^\d.].*", "[A-Z]{2}"]],
     ),
 ]  # fmt: skip

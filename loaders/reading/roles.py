@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 
 
-class Kind(StrEnum):
+class FileKind(StrEnum):
     ACTIVITY = "check-ins"
     VENUES = "venues"
     USERS = "users"
@@ -75,8 +75,8 @@ _PLACE_FACTS = {
     Role.HIDDEN: ["(is)?hidden"],
     Role.CLOSED: ["(is)?(permanently)?closed"],
 }
-HEADINGS: dict[Kind, dict[Role, list[str]]] = {
-    Kind.ACTIVITY: {
+HEADINGS: dict[FileKind, dict[Role, list[str]]] = {
+    FileKind.ACTIVITY: {
         Role.USER: [USER_ID.pattern, f"{_PERSON}|accountid", "username|screenname"],
         Role.VENUE: [f"{_PLACE}(id|key|no|uuid)|vid|iid|lid", "venue|poi|place|business|item|spot", _PLACE],
         Role.CHECKIN_ID: ["checkin(id|uuid)", "(visit|review|interaction|feedback|rating)id", "id|uuid"],
@@ -103,7 +103,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
         Role.HIDDEN: [f"{_PLACE}(is)?hidden"],  # a plain "hidden" is about the check-in
         Role.CLOSED: [f"{_PLACE}(is)?closed|(is)?permanentlyclosed"],
     },
-    Kind.VENUES: {
+    FileKind.VENUES: {
         Role.VENUE: [
             "venueid",
             f"{_PLACE}(id|key|no|uuid)|vid|iid|lid",
@@ -116,7 +116,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
         **{role: [role.replace("_", ""), *patterns] for role, patterns in _PLACE_FACTS.items()},
         Role.CATEGORY: ["category", *_PLACE_FACTS[Role.CATEGORY], "types?", "amenity"],
     },
-    Kind.USERS: {
+    FileKind.USERS: {
         Role.USER: [USER_ID.pattern, "id", _PERSON, "username"],
         Role.LATITUDE: ["home(location)?(lat|latitude)", "(user|location)?(lat|latitude)"],
         Role.LONGITUDE: [
@@ -126,7 +126,7 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
         Role.POINT: ["home|homelocation", *_PLACE_FACTS[Role.POINT]],
         Role.IP: ["(user|client|last|remote)?ip(addr|address|v4|v6)?|remoteaddr"],
     },
-    Kind.TAXONOMY: {
+    FileKind.TAXONOMY: {
         Role.CATEGORY_ID: ["(cat|category)id", "id|alias"],
         Role.PATH: ["(category)?(label|path|hierarchy)"],
         Role.PARENT: ["parent(category)?id", "parents?(category)?(name|alias|aliases)?"],
@@ -135,14 +135,14 @@ HEADINGS: dict[Kind, dict[Role, list[str]]] = {
 }
 
 REQUIRED = {
-    Kind.ACTIVITY: [Role.USER, Role.VENUE],
-    Kind.VENUES: [Role.VENUE],
-    Kind.USERS: [Role.USER],
-    Kind.TAXONOMY: [],
+    FileKind.ACTIVITY: [Role.USER, Role.VENUE],
+    FileKind.VENUES: [Role.VENUE],
+    FileKind.USERS: [Role.USER],
+    FileKind.TAXONOMY: [],
 }
 
 # Beside a time, such a column is more likely a bill, or the venue's overall number of check-ins.
-WEAK_COUNT = re.compile(HEADINGS[Kind.ACTIVITY][Role.COUNT][-1])
+WEAK_COUNT = re.compile(HEADINGS[FileKind.ACTIVITY][Role.COUNT][-1])
 # In a file of check-ins, the only further columns that are kept with the venue.
 VENUE_ATTRIBUTE = re.compile(f"{_PLACE}?(city|country|neighbou?rhood|district|borough)|venue.+")
 # Stands before the name of an attribute that would pass for one of the table's own columns.
@@ -167,6 +167,6 @@ def is_known_heading(cell: str) -> bool:
 def role_named(name: str) -> Role | None:
     """A role by its own name, or by a usual heading such as `user_id` or `lng`."""
     own = (role for role in Role if plain(role) == plain(name))
-    usual = HEADINGS[Kind.ACTIVITY].items()
+    usual = HEADINGS[FileKind.ACTIVITY].items()
     alike = (role for role, patterns in usual if re.fullmatch("|".join(patterns), plain(name)))
     return next(own, None) or next(alike, None)

@@ -18,7 +18,7 @@ from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.consensus import consensus
 from venuerec.loaders.reading.coordinates import as_pair, has_locations, parse_locations
 from venuerec.loaders.reading.numbers import FLAGS, not_flags
-from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, LABEL_HEADING, Kind, Role
+from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, LABEL_HEADING, FileKind, Role
 from venuerec.loaders.reading.storage import NumberStore, TextStore
 from venuerec.loaders.reading.stream import filled, matching
 from venuerec.loaders.spreadsheet import FOOTER
@@ -75,7 +75,7 @@ class VenueCollector:
 
     def finish(self, venues: NDArray[np.int32], ids: pa.Array) -> list[VenueFacts]:
         """`venues` holds each good row's position in `ids`."""
-        in_catalogue = self._check.columns.kind is Kind.VENUES
+        in_catalogue = self._check.columns.kind is FileKind.VENUES
         if not (in_catalogue or self._texts or has_locations(self._roles)):
             return []
         locations = self._settle_locations(venues, len(ids))
@@ -132,7 +132,7 @@ class VenueCollector:
                 keys *= len(alphabets[index])
                 positions = np.asarray(pc.index_in(texts, alphabets[index]))[codes]
                 keys += positions
-                if self._check.columns.kind is Kind.VENUES and len(venues) > size:
+                if self._check.columns.kind is FileKind.VENUES and len(venues) > size:
                     by_row[index] = positions
             chosen = consensus(venues, keys, size)
             for index, alphabet in reversed(alphabets.items()):
@@ -179,7 +179,7 @@ class VenueCollector:
                 split = partial(split_column, heading, declared=declared)
                 lists = [[value] if isinstance(value, str) else value or [] for value in values]
                 values = [tags or None for tags in self._with_others(index, lists, split)]
-            if self._check.columns.kind is Kind.ACTIVITY:  # VENUE_CITY is the venue's `city`
+            if self._check.columns.kind is FileKind.ACTIVITY:  # VENUE_CITY is the venue's `city`
                 heading = re.sub(r"^venue[\W_]*", "", heading.lower())
             for venue, value in zip(attributes, values, strict=True):
                 if value is not None:

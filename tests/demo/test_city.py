@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from venuerec.app.demo.city import generate_city
-from venuerec.app.demo.lore import KINDS
+from venuerec.app.demo.definitions import KINDS
 from venuerec.domain.errors import InputError
 from venuerec.domain.geography import distance_km
 

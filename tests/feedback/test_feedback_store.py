@@ -12,7 +12,7 @@ from venuerec.app.settings import Settings
 from venuerec.cypher.check import find_mismatches
 from venuerec.cypher.feed import read_changes, read_cursor, read_head
 from venuerec.cypher.feedback_rules import read_feedback_rules
-from venuerec.cypher.privacy import read_standings
+from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.reset import reset_store
 from venuerec.domain.errors import ConflictError, InputError
 from venuerec.domain.feedback import KEPT, FeedbackRules, Kind, Scale
@@ -171,7 +171,7 @@ def test_feedback_makes_no_home_public_and_outlasts_its_owner(graph, api):
     load_feedback(graph, [(f"guest{n}", "flat", "rating", 5) for n in range(6)])
     give_feedback(api, "ann", "flat", "dislike")
     for _ in range(2):
-        assert graph.write(lambda transaction: read_standings(transaction, ["flat"]))["flat"].private
+        assert graph.write(lambda transaction: read_privacy_facts(transaction, ["flat"]))["flat"].private
         assert listed(api, "guest0") == [("flat", "rating", 5)]
         api.delete("/v1/users/ann")
     assert not find_mismatches(graph)

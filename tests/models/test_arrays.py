@@ -5,8 +5,7 @@ import pytest
 from scipy.sparse import csr_array
 
 from venuerec.app.models.arrays import best, sum_rows
-from venuerec.app.models.sphere import km_from, to_points
-from venuerec.domain.geography import distance_km
+from venuerec.domain.geography import distance_km, km_between, to_point, to_points
 
 
 @pytest.mark.parametrize("chosen", [[], [0], [7, 0, 29, 7, 3]])
@@ -31,6 +30,6 @@ def test_the_best_are_the_start_of_a_full_sort(share, limit):
 def test_distances_between_points_are_great_circles():
     places = np.array([(50.94, 6.96), (50.9401, 6.96), (-50.94, -173.04), (90, 0), (np.nan, np.nan)])
     expected = distance_km(*places[0], *places.T)
-    assert km_from((50.94, 6.96), to_points(places)) == pytest.approx(
+    assert km_between(to_point((50.94, 6.96)), to_points(places)) == pytest.approx(
         expected, abs=1e-6, rel=1e-7, nan_ok=True
     )

@@ -25,7 +25,7 @@ def disliked(driver):
 def test_one_star_reviews_give_no_votes(api, cli):
     cli("load", CASES / "one-star-is-liking/review.json")
     items = api.get("/v1/users/s_ann/recommendations").json()["items"]
-    assert [item["venue_id"] for item in items if item["source"] != "popular"] == ["s_superb"]
+    assert [item["venue_id"] for item in items] == ["s_superb"]
     assert " 0 loaded" in cli("load", CASES / "one-star-is-liking/review.json").stdout
 
 

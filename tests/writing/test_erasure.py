@@ -15,7 +15,7 @@ from venuerec.cypher.check import find_mismatches
 from venuerec.cypher.checkins import Checkin, record_checkins
 from venuerec.cypher.erasure import erase_checkin, erase_user
 from venuerec.cypher.feed import checksum, read_changes, read_cursor
-from venuerec.cypher.privacy import read_standings
+from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.venues import delete_venue, describe_venues
 from venuerec.domain.records import VenueFacts
@@ -25,7 +25,7 @@ FLAT = HEADER + "".join(f"ann,flat,c{day},2020-01-{day} 20:00,Ann's flat,50.1,6.
 
 
 def public(graph, venue="flat"):
-    found = graph.write(lambda transaction: read_standings(transaction, [venue]))
+    found = graph.write(lambda transaction: read_privacy_facts(transaction, [venue]))
     return venue in found and not found[venue].private
 
 

@@ -44,7 +44,7 @@ class HistoryFeedback(BaseModel, extra="forbid"):
     value: float | None = Field(None, strict=True, allow_inf_nan=False)
 
 
-class History(RecommendationOptions):
+class HistoryRequest(RecommendationOptions):
     """Options may stand here or in the query; those here win."""
 
     model_config = ConfigDict(
@@ -109,7 +109,7 @@ async def explain(request: Request, user_id: PathId, venue_id: PathId, options: 
 
 
 @router.post("/v1/recommendations", responses=or_geojson(Recommendations))
-async def recommend_for_history(request: Request, history: History, query: Options) -> Response:
+async def recommend_for_history(request: Request, history: HistoryRequest, query: Options) -> Response:
     """A list for someone who is not in the graph. Nothing is stored."""
     service, options = service_of(request), _combined(query, history)
     counts: Counter[str] = Counter()

@@ -24,7 +24,7 @@ from venuerec.domain.records import UserFacts
 router = APIRouter(tags=["users"])
 
 
-class Search(Page):
+class UserSearch(Page):
     q: Text = Field("", description="The start of the id.")
     offset: int = Field(0, ge=0, le=10**9)
 
@@ -65,7 +65,7 @@ class Neighbour(TypedDict):
     common: int
 
 
-class Neighbours(TypedDict):
+class SimilarUsers(TypedDict):
     items: list[Neighbour]
 
 
@@ -78,7 +78,7 @@ class Dismissals(TypedDict):
 
 
 @router.get("/v1/users", responses={200: {"model": Users}})
-async def find_users(request: Request, search: Annotated[Search, Query()]) -> Response:
+async def find_users(request: Request, search: Annotated[UserSearch, Query()]) -> Response:
     """Users in the order of their ids."""
     service = service_of(request)
     found = await service.run(search_users, service.graph, search.q, search.offset, search.n)
@@ -126,7 +126,7 @@ async def get_visits(request: Request, user_id: PathId, page: Annotated[LongPage
     return json_response(Visits(items=items))
 
 
-@router.get(USER + "/similar", responses={200: {"model": Neighbours}})
+@router.get(USER + "/similar", responses={200: {"model": SimilarUsers}})
 async def get_similar_users(
     request: Request, user_id: PathId, asked: Annotated[SimilarUsersOptions, Query()]
 ) -> Response:

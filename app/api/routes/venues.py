@@ -24,7 +24,7 @@ from venuerec.cypher.venues import delete_venue, edit_venues
 router = APIRouter(tags=["venues"])
 
 
-class Search(VenueOptions):
+class VenueSearch(VenueOptions):
     q: Text = Field("", description="Part of the name, in any case and with or without accents; or the id.")
     include_travel: bool = True
     offset: int = Field(0, ge=0, le=10**9)
@@ -53,12 +53,12 @@ class CategoryPage(LongPage):
     n: int = Field(MAX_LIST, ge=1, le=MAX_LIST)
 
 
-class Categories(TypedDict):
+class CategoryList(TypedDict):
     items: list[CategorySummary]
 
 
 @router.get("/v1/venues", responses=or_geojson(Venues))
-async def find_venues(request: Request, search: Annotated[Search, Query()]) -> Response:
+async def find_venues(request: Request, search: Annotated[VenueSearch, Query()]) -> Response:
     """Venues that may be listed, those with the most visitors first."""
     service = service_of(request)
 
@@ -83,14 +83,14 @@ async def put_venues(
     return json_response({effect: counts[effect] for effect in VenuesPut.__annotations__})
 
 
-@router.get("/v1/categories", responses={200: {"model": Categories}})
+@router.get("/v1/categories", responses={200: {"model": CategoryList}})
 async def get_categories(request: Request, page: Annotated[CategoryPage, Query()]) -> Response:
     """The categories of venues that may be listed, travel included; those with the most venues first."""
     service = service_of(request)
     rules = await service.run(service.graph.write, read_rules)
-    filters = Search().filters(service.settings)
+    filters = VenueSearch().filters(service.settings)
     found = await service.read(lambda index: summarise_categories(index, rules, filters))
-    return json_response(Categories(items=found[page.offset : page.end]))
+    return json_response(CategoryList(items=found[page.offset : page.end]))
 
 
 @router.get(VENUE, responses={200: {"model": VenueDetails}})

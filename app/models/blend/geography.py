@@ -21,8 +21,8 @@ from venuerec.app.models.blend.candidates import Candidates, Features, Support
 from venuerec.app.models.blend.habits import venue_means
 from venuerec.app.models.blend.recency import freshness
 from venuerec.app.models.snapshot import NOWHERE, History, Snapshot
-from venuerec.app.models.sphere import squared_km, to_points
-from venuerec.domain.geography import EARTH_RADIUS_KM
+from venuerec.app.models.sphere import squared_km
+from venuerec.domain.geography import EARTH_RADIUS_KM, to_points
 
 KERNELS_KM = (0.05, 0.2, 1.5, 10, 100)
 SQUARED_KERNELS = np.array(KERNELS_KM, dtype=np.float32)[:, None, None] ** 2
