@@ -140,7 +140,8 @@ async def _within(seconds: float, running: Awaitable[Result], since: float | Non
             return await running
     except TimeoutError:
         raise UnavailableError(
-            f"Neo4j did not answer within {seconds:g} seconds.", "Try again shortly, or ask for less."
+            f"There was no answer within {seconds:g} seconds: Neo4j is down or busy, or the work is too long.",
+            "Try again shortly, or ask for less.",
         ) from None
 
 

@@ -13,7 +13,7 @@ from venuerec.domain.errors import VenuerecError
 # name: (module in this package, summary). The module defines a command under the same name.
 COMMANDS = {
     "demo": ("demo", "Load an invented city, print recommendations and serve it."),
-    "load": ("load", "Load check-ins, venues, users and categories from files."),
+    "load": ("load", "Load check-ins, feedback, venues, users and categories from files."),
     "recommend": ("recommend", "Recommend venues to a user, or to everyone."),
     "similar": ("similar", "List the venues most like one venue."),
     "train": ("train", "Train and publish the models."),
@@ -27,7 +27,7 @@ COMMANDS = {
     "export": ("export", "Write check-ins, feedback, venues or a table for BI tools."),
     "backup": ("backup", "Save everything in one portable file."),
     "restore": ("backup", "Write a backup into an empty database."),
-    "check": ("check", "Confirm, or repair, all that is derived from the check-ins."),
+    "check": ("check", "Confirm, or repair, all that is derived from check-ins and feedback."),
     "reset": ("reset", "Delete all that venuerec has stored."),
     "db": ("db", "Start, stop or open the local Neo4j."),
     "similarity-map": ("similarity_map", "Map the rows of any table by how alike they are."),

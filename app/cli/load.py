@@ -53,7 +53,7 @@ def load(
     options: ReadOptions,
     as_json: bool,
 ) -> None:
-    """Load check-ins from files; - is standard input. Each counts once, however often it is loaded."""
+    """Load check-ins and feedback; - is standard input. Each counts once, however often it is loaded."""
     if not (files or venues or users or categories):
         raise click.UsageError("Name a file to load.")
     if replace and add:

@@ -8,7 +8,7 @@ from pydantic import ConfigDict, with_config
 from typing_extensions import TypedDict
 
 from venuerec.app.listing import VenueFields, venue_fields
-from venuerec.app.recommend.pipeline import Pick
+from venuerec.app.recommend.pipeline import ListedVenue
 from venuerec.app.strategies.base import ListRequest
 from venuerec.domain.arrays import Floats
 
@@ -46,7 +46,7 @@ class Recommendations(TypedDict):
 
 
 def items(
-    request: ListRequest, picks: list[Pick], centre: Floats | None, *, reasons: bool = True
+    request: ListRequest, picks: list[ListedVenue], centre: Floats | None, *, reasons: bool = True
 ) -> list[Recommendation]:
     because: list[list[int]] = []
     for _, run in groupby(picks, key=lambda pick: id(pick.ranking)):

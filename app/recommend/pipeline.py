@@ -19,7 +19,7 @@ SPREAD_OVER = 100  # the best so many are reordered; fixed, so that pages fit to
 FILLING = "popular"
 
 
-class Pick(NamedTuple):
+class ListedVenue(NamedTuple):
     venue: int
     score: float
     source: str
@@ -27,10 +27,12 @@ class Pick(NamedTuple):
     place: int = 0  # among the ranking's venues
 
 
-def select(name: str, strategy: Strategy, request: ListRequest, options: RecommendationOptions) -> list[Pick]:
+def select(
+    name: str, strategy: Strategy, request: ListRequest, options: RecommendationOptions
+) -> list[ListedVenue]:
     """The list from its start to the end of the page asked for."""
     wanted = max(options.end, SPREAD_OVER) if options.max_per_category else options.end
-    picks: list[Pick] = []
+    picks: list[ListedVenue] = []
     if local := local_request(strategy, request, options):
         picks += _ranked(name, strategy, local, picks, wanted)
         if local.away:
@@ -65,8 +67,8 @@ def local_request(
 
 
 def _ranked(
-    source: str, strategy: Strategy, request: ListRequest, taken: list[Pick], wanted: int
-) -> list[Pick]:
+    source: str, strategy: Strategy, request: ListRequest, taken: list[ListedVenue], wanted: int
+) -> list[ListedVenue]:
     index, room, picks = request.index, wanted - len(taken), []
     for ranking in strategy.rankings(request) if room else ():
         allowed = eligible(index, request.filters, ranking.venues)
@@ -79,13 +81,15 @@ def _ranked(
         chosen = zip(
             ranking.venues[places].tolist(), ranking.scores[places].tolist(), places.tolist(), strict=True
         )
-        picks = [Pick(venue, score, source, ranking, place) for venue, score, place in chosen]
+        picks = [ListedVenue(venue, score, source, ranking, place) for venue, score, place in chosen]
         if len(picks) == room:
             break
     return picks
 
 
-def _filling(strategy: Strategy, request: ListRequest, taken: list[Pick], wanted: int) -> list[Pick]:
+def _filling(
+    strategy: Strategy, request: ListRequest, taken: list[ListedVenue], wanted: int
+) -> list[ListedVenue]:
     if len(taken) == wanted:
         return []
     index, listed = request.index, {pick.venue for pick in taken}
@@ -93,7 +97,7 @@ def _filling(strategy: Strategy, request: ListRequest, taken: list[Pick], wanted
     venues = [venue for venue in most_visited(index, filters, wanted).tolist() if venue not in listed]
     # Under another strategy, a count of visitors would sort above the scores that it follows.
     return [
-        Pick(venue, index.totals.popularity.item(venue) if strategy.only_fills else 0, FILLING)
+        ListedVenue(venue, index.totals.popularity.item(venue) if strategy.only_fills else 0, FILLING)
         for venue in venues[: wanted - len(taken)]
     ]
 
@@ -114,7 +118,7 @@ def _within(request: ListRequest, area: Circle) -> ListRequest:
     return replace(request, filters=request.filters._replace(circles=[*request.filters.circles, area]))
 
 
-def _spread(index: Index, picks: list[Pick], per_category: int) -> list[Pick]:
+def _spread(index: Index, picks: list[ListedVenue], per_category: int) -> list[ListedVenue]:
     """In rounds, each with at most `per_category` venues of a category."""
     seen: Counter[str | None] = Counter()
     rounds = {}

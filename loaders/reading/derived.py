@@ -14,7 +14,7 @@ SAME = "\0"  # as the outcome of a case: the cell itself
 
 
 @dataclass(frozen=True)
-class First:
+class Pick:
     """The first value among the columns whose headings fit."""
 
     headings: str
@@ -36,7 +36,7 @@ class First:
         self.parts = parts
 
 
-Recipe = First | Join | First
+Recipe = Pick | Join | First
 
 
 def fitting(pattern: str, header: Sequence[str]) -> list[int]:
@@ -62,12 +62,12 @@ def derive(table: TableStream, recipe: Recipe) -> tuple[TableStream, int | None]
     return with_column(table, heading, partial(_values, recipe, header)), len(table.header)
 
 
-def _picks(recipe: Recipe) -> list[First]:
-    return [recipe] if isinstance(recipe, First) else [pick for part in recipe.parts for pick in _picks(part)]
+def _picks(recipe: Recipe) -> list[Pick]:
+    return [recipe] if isinstance(recipe, Pick) else [pick for part in recipe.parts for pick in _picks(part)]
 
 
 def _values(recipe: Recipe, header: Sequence[str], block: Block) -> pa.Array:
-    if isinstance(recipe, First):
+    if isinstance(recipe, Pick):
         parts = [_translated(recipe, block.columns[index]) for index in fitting(recipe.headings, header)]
     else:
         parts = [_values(part, header, block) for part in recipe.parts]
@@ -81,7 +81,7 @@ def _values(recipe: Recipe, header: Sequence[str], block: Block) -> pa.Array:
     return reduce(combine, parts) if parts else pa.repeat("", len(block))
 
 
-def _translated(pick: First, cells: pa.Array) -> pa.Array:
+def _translated(pick: Pick, cells: pa.Array) -> pa.Array:
     values = pa.repeat("", len(cells)) if pick.cases else cells
     for pattern, outcome in reversed(list(pick.cases.items())):
         values = pc.if_else(matching(cells, f"(?i){pattern}"), cells if outcome == SAME else outcome, values)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from venuerec.domain import feedback
 from venuerec.domain.feedback import DISLIKE, LIKE, RATING, SAVE, SHOWN, VIEW, Scale
-from venuerec.loaders.reading.derived import SAME, First, Join, Recipe
+from venuerec.loaders.reading.derived import SAME, First, Join, Pick, Recipe
 from venuerec.loaders.reading.roles import FileKind, Role, plain
 
 CHECKIN, SKIP = "checkin", "skip"  # what an event may be, besides a kind of feedback
@@ -22,7 +22,10 @@ EVENTS = {  # patterns of their usual names, without case or punctuation
     "booking": "book(ed|ings?)?|reserved?|reservation",
 }
 # Unless the data set weighs them itself, a click is worth a view, and a booking a check-in.
-FURTHER_KINDS = {"click": feedback.Kind(feedback.Strengths().view), "booking": feedback.Kind(1, been=True)}
+FURTHER_KINDS = {
+    "click": feedback.FileKind(feedback.Strengths().view),
+    "booking": feedback.FileKind(1, been=True),
+}
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ _ID = rf"(?!(?:{_WRITTEN_TIME}|-?\d+[.,]\d+)$).+"
 _LOCATED = [_ID, _DECIMAL, _DECIMAL]
 _PAIR, _PLACE = [Role.USER, Role.VENUE], [Role.LATITUDE, Role.LONGITUDE]
 
-_YELP_CLOSED = First("is_open|open", {r"0(\.0)?|false": "true", r"1(\.0)?|true": "false"})
+_YELP_CLOSED = Pick("is_open|open", {r"0(\.0)?|false": "true", r"1(\.0)?|true": "false"})
 
 # A place may have several of these keys. The last few also describe what a shop or a café is housed in.
 _OSM_KEYS = "amenity|shop|tourism|leisure|office|craft|healthcare|historic|railway|aeroway|public_transport"
@@ -73,21 +76,21 @@ _OSM_LESSER_KEYS = "fclass|club|highway|aerialway|natural|man_made|place|buildin
 _OSM_FORMER_KEYS = f"(disused|abandoned|was|closed|demolished|razed|removed|destroyed):({_OSM_KEYS})"
 _OSM_VALUE = {r"yes|no|true|false|[\d.]+": "", ".+": SAME}
 _OSM_ROLES: dict[Role, Recipe] = {
-    Role.VENUE: Join("/", First("@type", {"node|way|relation": SAME}), First("@id")),
-    Role.NAME: First("name"),
+    Role.VENUE: Join("/", Pick("@type", {"node|way|relation": SAME}), Pick("@id")),
+    Role.NAME: Pick("name"),
     Role.CATEGORY: First(
         Join(
             "|",
-            *(First(key, _OSM_VALUE, split=";") for key in _OSM_KEYS.split("|")),
-            *(First(key, {"no": "", ".+": key}) for key in ("shop", "office")),
+            *(Pick(key, _OSM_VALUE, split=";") for key in _OSM_KEYS.split("|")),
+            *(Pick(key, {"no": "", ".+": key}) for key in ("shop", "office")),
         ),
-        *(First(key, _OSM_VALUE, split=";") for key in [_OSM_FORMER_KEYS, *_OSM_LESSER_KEYS.split("|")]),
+        *(Pick(key, _OSM_VALUE, split=";") for key in [_OSM_FORMER_KEYS, *_OSM_LESSER_KEYS.split("|")]),
     ),
     Role.CLOSED: First(
-        First("disused|abandoned", {"yes": "true"}),
-        First(_OSM_KEYS, {"vacant|disused|abandoned|no": "", ".+": "false"}),
-        First(_OSM_KEYS, {"vacant|disused|abandoned": "true"}),
-        First(_OSM_FORMER_KEYS, {".+": "true"}),
+        Pick("disused|abandoned", {"yes": "true"}),
+        Pick(_OSM_KEYS, {"vacant|disused|abandoned|no": "", ".+": "false"}),
+        Pick(_OSM_KEYS, {"vacant|disused|abandoned": "true"}),
+        Pick(_OSM_FORMER_KEYS, {".+": "true"}),
     ),
 }
 _OSM_EDITS = "@(user|uid|timestamp|version|changeset)"  # who last changed the map, and when
@@ -98,14 +101,14 @@ PUBLISHERS = [
     Publisher("venuerec", FileKind.VENUES, marks="venue_id name category category_id latitude travel hidden"),
     Publisher(
         "venuerec", FileKind.ACTIVITY, marks="user_id venue_id kind value feedback_id", events={},
-        roles={Role.EVENT: First("kind"), Role.VALUE: First("value")},
+        roles={Role.EVENT: Pick("kind"), Role.VALUE: Pick("value")},
     ),
     Publisher(
         "RecBole", marks=r"\w+:token", trim=r":(token|float)(_seq)?$",
         roles={
-            Role.COUNT: First("click_times|num_repeat|interactions"),
-            Role.NAME: First("movie_title"),
-            Role.CATEGORY: First("class|genre", split=" "),
+            Role.COUNT: Pick("click_times|num_repeat|interactions"),
+            Role.NAME: Pick("movie_title"),
+            Role.CATEGORY: Pick("class|genre", split=" "),
             Role.CLOSED: _YELP_CLOSED,
         },
         ignored="class|genre",
@@ -115,27 +118,27 @@ PUBLISHERS = [
     Publisher("Yelp", marks="business_id date !(?!(business_id|date)$).*", refusal="names no users"),
     Publisher(
         "Foursquare Places", FileKind.VENUES, marks="fsq_(place_)?id date_closed",
-        roles={Role.CLOSED: First("date_closed", {r".*\d.*": "true", ".*": "false"})},
+        roles={Role.CLOSED: Pick("date_closed", {r".*\d.*": "true", ".*": "false"})},
         ignored=r"geom|bbox(\..*)?",
     ),
     Publisher(
         "Swarm", FileKind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id", trim=r"(?<=venue\.)location\.",
-        roles={Role.HIDDEN: First(r"venue\.private")},
+        roles={Role.HIDDEN: Pick(r"venue\.private")},
         ignored=r"type|event(\..*)?|venue\.(?!(id|name|categories|lat|lng|closed|city|country|neighborhood)$).*",
         venue_optional=True,
     ),
     Publisher(
         "Overture", FileKind.VENUES, marks=r"names\.primary",
         roles={
-            Role.NAME: First(r"names\.primary"),
+            Role.NAME: Pick(r"names\.primary"),
             Role.CATEGORY: Join(
                 "|",
-                First(r"taxonomy\.primary"), First(r"categories\.(primary|main)"), First("basic_category"),
-                First(r"taxonomy\.hierarchy"), First(r"taxonomy\.alternates"), First(r"categories\.alternate"),
+                Pick(r"taxonomy\.primary"), Pick(r"categories\.(primary|main)"), Pick("basic_category"),
+                Pick(r"taxonomy\.hierarchy"), Pick(r"taxonomy\.alternates"), Pick(r"categories\.alternate"),
             ),
             Role.CLOSED: First(
-                First("operating_status", {"permanently_closed": "true", "open|temporarily_closed": "false"}),
-                First("confidence", {r"0(\.0*)?": "true"}),
+                Pick("operating_status", {"permanently_closed": "true", "open|temporarily_closed": "false"}),
+                Pick("confidence", {r"0(\.0*)?": "true"}),
             ),
         },
         ignored=r"(names|categories|taxonomy|sources|bbox)(\..*)?|basic_category|version|theme|type",
@@ -153,12 +156,12 @@ PUBLISHERS = [
     Publisher("Google Local", FileKind.ACTIVITY, marks="gmap_id user_id", ignored="name", scale=Scale(1, 5)),
     Publisher(
         "Google Local", FileKind.VENUES, marks="gmap_id state",
-        roles={Role.CLOSED: First("state", {"permanently closed": "true", ".*(open|close).*": "false"})},
+        roles={Role.CLOSED: Pick("state", {"permanently closed": "true", ".*(open|close).*": "false"})},
     ),
     Publisher(
         "Google Places", FileKind.VENUES, marks="business_?status",
         roles={
-            Role.CLOSED: First(
+            Role.CLOSED: Pick(
                 "business_?status", {"closed_permanently": "true", "operational|closed_temporarily": "false"}
             )
         },
@@ -167,27 +170,27 @@ PUBLISHERS = [
         "Gorse", FileKind.ACTIVITY, marks="feedback_?type user_?id item_?id", ignored="value|time_?stamp",
         events=EVENTS | {LIKE: f"{EVENTS[LIKE]}|star", VIEW: f"{EVENTS[VIEW]}|read"},
         roles={  # Go writes a zero for what was never set
-            Role.VALUE: First("value", {r"0([.,]0*)?": "", ".+": SAME}),
-            Role.TIME: First("time_?stamp", {"0001-01-01.*": "", ".+": SAME}),
+            Role.VALUE: Pick("value", {r"0([.,]0*)?": "", ".+": SAME}),
+            Role.TIME: Pick("time_?stamp", {"0001-01-01.*": "", ".+": SAME}),
         },
     ),
     Publisher("Gorse", FileKind.VENUES, marks="item_?id is_?hidden labels"),
     Publisher(
         "Personalize", FileKind.ACTIVITY, marks="user_id item_id event_value|(?-i:EVENT_TYPE)",
         events=EVENTS | {VIEW: f"{EVENTS[VIEW]}|watch"},
-        roles={Role.VALUE: First("event_value")},
+        roles={Role.VALUE: Pick("event_value")},
     ),
     Publisher(
         "Personalize", FileKind.VENUES, marks="(?-i:ITEM_ID) category_l1|genres|creation_timestamp !category",
-        roles={Role.CATEGORY: Join("|", *map(First, ["category_l3", "category_l2", "category_l1", "genres"]))},
+        roles={Role.CATEGORY: Join("|", *map(Pick, ["category_l3", "category_l2", "category_l1", "genres"]))},
     ),
     Publisher(
         "MovieLens", marks="movieId|tagId tag|imdbId|relevance !rating|title", refusal="holds tags or links"
     ),
     Publisher(
         "MovieLens", marks="movieId", roles={
-            Role.VENUE: First("movieId"),
-            Role.CATEGORY: First("genres", {r"\(no genres listed\)": "", ".+": SAME}),
+            Role.VENUE: Pick("movieId"),
+            Role.CATEGORY: Pick("genres", {r"\(no genres listed\)": "", ".+": SAME}),
         },
         ignored="genres",
     ),

@@ -27,7 +27,8 @@ def test_32_clients_two_loads_and_an_erasure(graph, driver, tmp_path):
         traffic.flowing(client, clients=32, pause=0),
     ):
         loads = [launch(graph.address, "load", path) for path in (first, second)]
-        wait_until(lambda: client.get(f"/v1/users/{erased}").is_success or loads[0].poll(), 300)
+        stored = "MATCH (user:User {id: $id}) RETURN user"
+        wait_until(lambda: driver.execute_query(stored, id=erased).records or loads[0].poll(), 300)
         assert any(load.poll() is None for load in loads), list(map(finish, loads))
         assert client.delete(f"/v1/users/{erased}").status_code == 204
         for load in loads:
