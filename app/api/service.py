@@ -140,7 +140,7 @@ async def _within(seconds: float, running: Awaitable[Result], since: float | Non
             return await running
     except TimeoutError:
         raise UnavailableError(
-            f"There was no answer within {seconds:g} seconds: Neo4j is down or busy, or the work is too long.",
+            f"There was no answer within {seconds:g} seconds: Neo4j is down or busy, or the work is long.",
             "Try again shortly, or ask for less.",
         ) from None
 

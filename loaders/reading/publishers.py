@@ -23,8 +23,8 @@ EVENTS = {  # patterns of their usual names, without case or punctuation
 }
 # Unless the data set weighs them itself, a click is worth a view, and a booking a check-in.
 FURTHER_KINDS = {
-    "click": feedback.FileKind(feedback.Strengths().view),
-    "booking": feedback.FileKind(1, been=True),
+    "click": feedback.Kind(feedback.Strengths().view),
+    "booking": feedback.Kind(1, been=True),
 }
 
 
