@@ -28,7 +28,7 @@ class FoundNeighbours(NamedTuple):
 def find_neighbours(
     graph: Graph, rule: NeighbourRule, user: str | None, posted: Mapping[str, float]
 ) -> FoundNeighbours:
-    """Of a stored user, or else of a posted history: its weights by venue, scaled to length 1."""
+    """Of a stored user or, if it is given, of a history: its weights by venue, scaled to length 1."""
     return _find(graph, "neighbours/of_anyone", rule, user=user or "", posted=posted)
 
 

@@ -84,6 +84,12 @@ def test_feedback_loads_from_dataframes_and_counts_in_a_history(db):
         (lambda db: db.load(EXAMPLE, columns={"colour": "x"}), venuerec.InputError, "not a role"),
         (lambda db: db.load("missing.csv"), venuerec.InputError, "missing.csv"),
         (lambda db: db.load(pd.DataFrame({"user": [1, "a"], "venue": "b"})), venuerec.InputError, "one type"),
+        (lambda db: db.load(feedback=EXAMPLE), venuerec.InputError, "no feedback"),
+        (
+            lambda db: db.load(feedback=pd.DataFrame({"user": ["a"], "venue": "b"})),
+            venuerec.InputError,
+            "kind",
+        ),
         (lambda db: (db.close(), db.recommend("007")), venuerec.ConflictError, "closed"),
     ],
 )

@@ -16,6 +16,7 @@ from venuerec.app.validation import advice_on, describe_faults
 from venuerec.domain.errors import InputError
 from venuerec.loaders.reading.options import ReadOptions
 from venuerec.loaders.reading.sources import Source, Upload
+from venuerec.loaders.tables import Dataset
 
 Table = pd.DataFrame | str | PathLike[str]
 Tables = Table | Iterable[Table]
@@ -54,6 +55,14 @@ def sources_of(tables: Tables | None, name: str) -> list[Source]:
         return []
     some = [tables] if isinstance(tables, pd.DataFrame | str | PathLike) else tables
     return [_upload(table, name) if isinstance(table, pd.DataFrame) else Path(table) for table in some]
+
+
+def require_feedback(dataset: Dataset, sources: list[Source]) -> None:
+    """A table of likes with only users and venues would otherwise load as check-ins."""
+    only_checkins = {table.name for table in dataset.activities} - {table.name for table in dataset.feedback}
+    for source in sources:
+        if (name := source.name if isinstance(source, Upload) else str(source)) in only_checkins:
+            raise InputError(f"There is no feedback in {name}.", "Give it a column `kind` or `rating`.")
 
 
 def validated(kind: Any, value: object) -> Any:

@@ -31,7 +31,15 @@ from venuerec.app.similarity.similar import similar_venues
 from venuerec.app.training import TRAINED
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
-from venuerec.arguments import Tables, id_of, options_of, read_options_of, sources_of, validated
+from venuerec.arguments import (
+    Tables,
+    id_of,
+    options_of,
+    read_options_of,
+    require_feedback,
+    sources_of,
+    validated,
+)
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import open_store
 from venuerec.domain.errors import ConflictError, InputError
@@ -78,7 +86,8 @@ class Database:
         """Each is a DataFrame, a path, or a list of them. `tallies` is "replace" or "add", as those flags."""
         given = {"venues": venues, "users": users, "categories": categories}
         described = {name: sources_of(tables, name) for name, tables in given.items()}
-        files = sources_of(checkins, "check-ins") + sources_of(feedback, "feedback")
+        opinions = sources_of(feedback, "feedback")
+        files = sources_of(checkins, "check-ins") + opinions
         choice = validated(Choice | None, tallies)
         if not (files or any(described.values())):
             raise InputError("There is nothing to load.", "Give a DataFrame or a path.")
@@ -87,6 +96,7 @@ class Database:
                 files, **described, options=read_options_of({"geoip": self.settings.geoip} | options)
             )
             progress.note("\n".join(reading.notes))
+            require_feedback(reading.dataset, opinions)
             if sync:
                 require_whole_catalogue(reading)
             self._connection.close()  # a large first load restarts the local server, unless it is in use

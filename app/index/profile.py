@@ -27,7 +27,9 @@ class Profile(NamedTuple):
     been: Mask
     disliked: Mask
     details: UserDetails = _NO_DETAILS
-    posted: Mapping[str, float] = {}  # strengths by venue id, those that the index lacks included
+    posted: Mapping[
+        str, float
+    ] = {}  # strengths by venue id, unless they are just those that Neo4j has stored
 
     @property
     def known(self) -> bool:
@@ -50,7 +52,13 @@ def profile_of(index: Index, user: str) -> Profile:
     run = slice(0) if position is None else index.visits.of_user(position)
     history = columns.venues[run].astype(np.intp), columns.counts[run], columns.last_times[run]
     opinions = columns.strengths[run], columns.been[run], columns.disliked[run]
-    return Profile(user, position, *history, *opinions, index.details.get(user, _NO_DETAILS))
+    profile = Profile(user, position, *history, *opinions, index.details.get(user, _NO_DETAILS))
+    if profile.been.all() or not (foreign := index.private[profile.venues] & ~profile.been).any():
+        return profile
+    # Having viewed a home must not bring anyone the places where its owner goes.
+    strengths = np.where(foreign, 0, profile.strengths)
+    by_id = dict(zip(index.venues.ids.at(profile.venues), strengths.tolist(), strict=True))
+    return profile._replace(strengths=strengths, posted=by_id)
 
 
 def known_profile(index: Index, user: str) -> Profile:

@@ -103,8 +103,11 @@ def _updated(graph: Graph, index: Index, page: FeedPage) -> Index:
     del parts
     table = index.visits.replacing(replaced, visits, len(users))
 
-    venue_table = index.venues
-    if unread := sorted(changed_venues.union(venues.names[len(venue_table.ids) :])):
+    venue_table, totals = index.venues, _totals(index, table, replaced, len(venues))
+    # An erasure later than the page may have taken a home's regular, and left a mark on the venue instead.
+    lost_regular = (totals.most[: len(venue_table.ids)] < index.totals.most).nonzero()[0]
+    others = filter(None, venues.at(lost_regular) + venues.names[len(venue_table.ids) :])
+    if unread := sorted(changed_venues.union(others)):
         found = list(chain.from_iterable(_in_batches(partial(read_venue_rows, graph), unread)))
         venue_table = venue_table.replacing(venues, unread, found)
 
@@ -117,7 +120,7 @@ def _updated(graph: Graph, index: Index, page: FeedPage) -> Index:
         aliases=_aliases(graph, index, {*changed_users}, changed_venues) if page.deleted else index.aliases,
         visits=table,
         venues=venue_table,
-        totals=_totals(index, table, replaced, len(venues)),
+        totals=totals,
     )
 
 

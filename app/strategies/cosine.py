@@ -72,8 +72,9 @@ class Cosine(Strategy):
             entry = self._entries.get((request.profile.user_id, bool(request.away)))
         if not entry or entry.own_state != _own_state(request) or entry.rule != _whole_rule(request, rule):
             return None
-        recent = time.monotonic() - entry.made < OTHERS_SECONDS
-        return entry if recent or entry.writes == sum(request.index.cursor.writes) else None
+        # An entry from a newer index than the request's may hold venues that this one lacks.
+        since = sum(request.index.cursor.writes) - entry.writes
+        return entry if since == 0 or (since > 0 and time.monotonic() - entry.made < OTHERS_SECONDS) else None
 
     def _find(self, request: ListRequest, rule: NeighbourRule) -> tuple[_Entry, Ranking | None]:
         request.connected()

@@ -93,10 +93,10 @@ def search_everyone(request: ListRequest, rule: NeighbourRule) -> FoundNeighbour
         # Venues that the graph lacks count toward the norm, as they would once they were stored.
         unknown = [n for id_, n in profile.posted.items() if id_ not in request.index.venues.ids.positions]
         weights = request.weights()
-        if norm := math.sqrt(weights.dot(weights) + (weigh(unknown, rule.weighting) ** 2).sum()):
-            posted = dict(
-                zip(request.index.venues.ids.at(profile.venues), (weights / norm).tolist(), strict=True)
-            )
+        norm = math.sqrt(weights.dot(weights) + (weigh(unknown, rule.weighting) ** 2).sum()) or math.inf
+        posted = dict(
+            zip(request.index.venues.ids.at(profile.venues), (weights / norm).tolist(), strict=True)
+        )
     return find_neighbours(request.connected(), rule, profile.user_id, posted)
 
 

@@ -39,7 +39,9 @@ class Trending(Strategy):
             if not (kept := self._rankings.get(key)):
                 started = time.thread_time()
                 kept = self._rankings[key] = _recent_visitors(index, days), time.thread_time() - started
-        yield kept[0]
+        ranking = kept[0]
+        known = ranking.venues.searchsorted(len(index.venues.rows))  # it may come from a newer index
+        yield Ranking(ranking.venues[:known], ranking.scores[:known])
 
     @staticmethod
     def _expiry(_key: Hashable, kept: tuple[Ranking, float], now: float) -> float:

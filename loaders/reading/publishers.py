@@ -114,7 +114,9 @@ PUBLISHERS = [
         ignored="class|genre",
     ),
     Publisher("Yelp", marks="business_id is_open|open", roles={Role.CLOSED: _YELP_CLOSED}),
-    Publisher("Yelp", FileKind.ACTIVITY, marks="review_id business_id stars useful|votes.*", scale=Scale(1, 5)),
+    Publisher(
+        "Yelp", FileKind.ACTIVITY, marks="review_id business_id stars useful|votes.*", scale=Scale(1, 5),
+    ),
     Publisher("Yelp", marks="business_id date !(?!(business_id|date)$).*", refusal="names no users"),
     Publisher(
         "Foursquare Places", FileKind.VENUES, marks="fsq_(place_)?id date_closed",
@@ -122,7 +124,8 @@ PUBLISHERS = [
         ignored=r"geom|bbox(\..*)?",
     ),
     Publisher(
-        "Swarm", FileKind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id", trim=r"(?<=venue\.)location\.",
+        "Swarm", FileKind.ACTIVITY, marks=r"createdAt timeZoneOffset venue\.id",
+        trim=r"(?<=venue\.)location\.",
         roles={Role.HIDDEN: Pick(r"venue\.private")},
         ignored=r"type|event(\..*)?|venue\.(?!(id|name|categories|lat|lng|closed|city|country|neighborhood)$).*",
         venue_optional=True,

@@ -3,14 +3,19 @@
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from threading import Event
+from threading import Event, current_thread, main_thread
 
 import numpy as np
 import pytest
 
-from tests.support import load_text, say, served, totals
+from tests.support import ids, load_text, say, served, totals
 from venuerec.app.index import reading, visits
 from venuerec.app.index.reading import LiveIndex, read_index
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
+from venuerec.app.strategies import popular
+from venuerec.cypher.erasure import erase_user
 from venuerec.cypher.feedback_rules import change_feedback_rules
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.store import read_stats
@@ -203,3 +208,32 @@ def test_an_erased_id_is_in_neither_the_feed_nor_the_index(example, workers, dri
     workers[0].delete("/v1/users/ann-lee")
     assert "ann-lee" not in index_of(workers[1]).users.names
     assert "ann-lee" not in str(driver.execute_query("MATCH (n) RETURN properties(n)").records)
+
+
+def test_an_erasure_between_a_page_and_its_rows_shows_no_home(graph, workers, monkeypatch):
+    load_text(graph, totals({"ann": {"flat": 300}, "guest": ["flat"]}))
+    live, read_changes = LiveIndex(graph), reading.read_changes
+    live.current()
+    workers[0].post("/v1/checkins", json={"user_id": "ann", "venue_id": "bar"})
+
+    def then_erased(*arguments, **options):
+        page = read_changes(*arguments, **options)
+        if page and "ann" in page.users and not options["loads"] and current_thread() is main_thread():
+            erase_user(graph, "ann")
+        return page
+
+    monkeypatch.setattr(reading, "read_changes", then_erased)
+    index = live.current()
+    assert ("ann" in index.users.names, index.private[index.venue("flat")]) == (False, True)
+
+
+@pytest.mark.parametrize("strategy", ["cosine", "trending"])
+def test_work_kept_from_a_newer_index_suits_a_request_on_an_older_one(
+    example, workers, monkeypatch, strategy
+):
+    monkeypatch.setattr(popular.Trending, "_expiry", staticmethod(lambda _key, _kept, now: now + 60))
+    recommender, options = Recommender(example, Settings()), RecommendationOptions(strategy=strategy)
+    older = recommender.index.current()
+    workers[0].post("/v1/checkins", json={"user_id": "7", "venue_id": "opening"})
+    assert "opening" in ids(recommender.recommend("007", options)["items"])
+    assert "opening" not in ids(recommender.recommend("007", options, older)["items"])

@@ -63,3 +63,20 @@ def test_a_load_s_new_venues_wait_for_its_end(graph, api, monkeypatch):
     assert (listed(api, "flat"), listed(api, "bar")) == (False, False)
     load_text(graph, visits)
     assert (listed(api, "flat"), listed(api, "bar")) == (True, True)
+
+
+@pytest.mark.parametrize("strategy", ["cosine", "item"])
+def test_viewing_a_home_does_not_make_it_a_reference(graph, api, strategy):
+    town.load_town(graph)
+
+    def after_viewing(venue):
+        assert api.post(
+            "/v1/feedback", json={"user_id": "snoop", "venue_id": venue, "kind": "view"}
+        ).is_success
+        return recommended(api, "snoop", strategy=strategy, min_common=1)
+
+    assert after_viewing("office") == recommended(api, "nobody", strategy=strategy)
+    items = after_viewing("museum00")
+    assert {own["venue_id"] for item in items for own in item["because"]} == {"museum00"}
+    api.delete("/v1/users/snoop/feedback", params={"venue_id": "office"})
+    assert ids(recommended(api, "snoop", strategy=strategy, min_common=1)) == ids(items)

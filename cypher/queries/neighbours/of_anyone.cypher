@@ -1,8 +1,9 @@
 // The users most like one user, by the cosine of their weights at the venues that are not travel.
 // :param {user: '007', posted: {}, min_common: 2, neighbours: 100}
 CALL () {
-  MATCH (user:User {id: $user})-[pair:VISITED|FEEDBACK]->(venue) RETURN venue, pair.weight / user.norm_log AS mine
-  UNION ALL  // or a history that was posted
+  MATCH (user:User {id: $user})-[pair:VISITED|FEEDBACK]->(venue) WHERE isEmpty($posted)
+  RETURN venue, pair.weight / user.norm_log AS mine
+  UNION ALL  // or a history that was posted in place of theirs
   UNWIND keys($posted) AS id MATCH (venue:Venue {id: id}) RETURN venue, $posted[id] AS mine
 }
 WITH * WHERE mine > 0 AND NOT venue.travel
