@@ -1,5 +1,6 @@
 """Erasing a user, a check-in or feedback for good."""
 
+from collections.abc import Container
 from itertools import filterfalse
 
 from venuerec.cypher.aliases import locked_aliases
@@ -42,7 +43,7 @@ def erase_user(graph: Graph, user_id: str) -> None:
         if not transaction.run("users/delete", user=user)[0]["deleted"] and not exposed:
             raise unknown_user(user)
         note_deleted(transaction, [user])
-        _finish(transaction, user, tombstone, sorted({*pairs, *dict(said)}))
+        _finish(transaction, user, tombstone, sorted({*pairs, *dict(said)}), visited=pairs)
 
     graph.write(work)
 
@@ -70,7 +71,7 @@ def erase_checkin(
         keep_private(transaction, [Loss(user, venue, before, visit.count)])
         changes.renew(stored, (user, venue), visit, stored.feedback_of(user, venue))
         changes.save(transaction)
-        _finish(transaction, user, tombstone, [venue])
+        _finish(transaction, user, tombstone, [venue], visited=[venue])
 
     graph.write(work)
 
@@ -99,7 +100,7 @@ def erase_feedback(graph: Graph, user_id: str, which: Selection) -> None:
             kept = filterfalse(selection.holds, feedback_in(properties))
             changes.replace(user, handle, feedback_properties(list(kept)))
         changes.save(transaction)
-        _finish(transaction, user, tombstone, venues)
+        _finish(transaction, user, tombstone, venues, visited=())
 
     graph.write(work)
 
@@ -122,8 +123,10 @@ def _tombstone(stored: OpenedPairs, user: str) -> Tombstone:
     return stored.tombstones.get(user) or Tombstone(user, None, set())
 
 
-def _finish(transaction: Transaction, user: str, tombstone: Tombstone, venues: list[str]) -> None:
-    remove_deserted(transaction, venues)
+def _finish(
+    transaction: Transaction, user: str, tombstone: Tombstone, venues: list[str], visited: Container[str]
+) -> None:
+    remove_deserted(transaction, user, venues, visited)
     note_venues(transaction, venues)
     keys = sorted(tombstone.checkins)
     transaction.run("visits/bury", id=fingerprint(user), erased_at=tombstone.erased_at, checkins=keys)

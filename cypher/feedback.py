@@ -1,9 +1,10 @@
 """The one path by which feedback is written, from a file, a request or a backup, and the way to read it."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -13,15 +14,17 @@ from venuerec.cypher.locks import stripe_of
 from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, aliases_met, open_pairs
 from venuerec.cypher.users import unknown_user
 from venuerec.cypher.visits import Outcome
+from venuerec.domain.counting import Source
 from venuerec.domain.errors import InputError
 from venuerec.domain.feedback import SHOWN, Feedback, FeedbackRules
 from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties, with_opinion
 from venuerec.domain.feedback_tombstones import FeedbackFilter, Selection
+from venuerec.domain.matching import MILLISECOND
 from venuerec.domain.values import NO_TIME, now
 
 FeedbackUpdates = Mapping[str, Mapping[str, tuple[Feedback, ...]]]  # by user, then by venue
 
-_without_time = attrgetter("kind", "value", "id", "source")
+_without_time = attrgetter("kind", "value", "id", "source", "stamped")
 
 
 class PairFeedback(NamedTuple):
@@ -33,13 +36,12 @@ class PairFeedback(NamedTuple):
 def post_feedback(graph: Graph, posted: Sequence[PairFeedback]) -> Outcome:
     """All or nothing. One without a time happened now, and after those before it in the list."""
     updates: dict[str, dict[str, tuple[Feedback, ...]]] = defaultdict(dict)
-    stamped = set()
-    for stamp, (user, venue, one) in enumerate(posted, now()):
+    stamps = (time for time in count(now()) if time % MILLISECOND)  # a round one would match its neighbours
+    for user, venue, one in posted:
         if one.time == NO_TIME:
-            stamped.add(stamp)
-            one = one._replace(time=stamp)
+            one = one._replace(time=next(stamps), stamped=True)
         updates[user][venue] = (*updates[user].get(venue, ()), one)
-    outcome = graph.write(lambda transaction: record_feedback(transaction, updates, stamped=stamped))
+    outcome = graph.write(lambda transaction: record_feedback(transaction, updates, Source.REQUEST))
     return replace(
         outcome, repeated=outcome.repeated + outcome.outdated, erased=outcome.erased + outcome.deleted
     )
@@ -48,8 +50,8 @@ def post_feedback(graph: Graph, posted: Sequence[PairFeedback]) -> Outcome:
 def record_feedback(
     transaction: Transaction,
     updates: FeedbackUpdates,
+    source: Source,
     handles: VenueHandles | None = None,
-    stamped: Container[int] = (),
 ) -> Outcome:
     """Stores each once, creating users and venues as needed.
 
@@ -69,22 +71,22 @@ def record_feedback(
     if stored.tombstones or handles.tombstones:
         if aliases := aliases_met(stored, handles, venues):
             renamed = aliases.renamed(updates, lambda one, other: one + other)
-            return record_feedback(transaction, renamed, handles if in_bulk else None, stamped)
-        updates = _survivors(updates, stored, handles, outcome)
+            return record_feedback(transaction, renamed, source, handles if in_bulk else None)
+        updates = _survivors(updates, source, stored, handles, outcome)
         said, shown = _split(updates)
         if not (venues := _venues(updates)) <= handles.by_id.keys():
             handles = open_pairs(transaction, locked, venues, kept=True, loading=in_bulk).venues
 
     def absorbed(before: Sequence[Feedback], news: Sequence[Feedback]) -> list[Feedback]:
-        history, new, outdated = absorb(before, news, stamped)
+        history, new, outdated = absorb(before, news, source)
         outcome.new += new
         outcome.outdated += outdated
         outcome.repeated += len(news) - new - outdated
         return history
 
     @cache  # most pairs in a file differ only in their times
-    def first_feedback(*pieces: tuple[str, float | None, str, str]) -> tuple[int, float]:
-        history = [Feedback(kind, NO_TIME, value, id_, source) for kind, value, id_, source in pieces]
+    def first_feedback(*pieces: tuple[Any, ...]) -> tuple[int, float]:
+        history = [Feedback(kind, NO_TIME, *rest) for kind, *rest in pieces]
         changes.properties.append(with_opinion(history, 0, stored.rules))
         return len(changes.properties) - 1, changes.properties[-1]["strength"]
 
@@ -167,7 +169,7 @@ def _check(updates: FeedbackUpdates, rules: FeedbackRules) -> None:
 
 
 def _survivors(
-    updates: FeedbackUpdates, stored: OpenedPairs, handles: VenueHandles, outcome: Outcome
+    updates: FeedbackUpdates, source: Source, stored: OpenedPairs, handles: VenueHandles, outcome: Outcome
 ) -> FeedbackUpdates:
     """Without what was erased or deleted, which is counted in `outcome`."""
     of_users = {user: FeedbackFilter(stone) for user, stone in stored.tombstones.items()}
@@ -177,8 +179,18 @@ def _survivors(
         for venue, news in by_venue.items():
             stones = stored.tombstones.get(user), handles.tombstones.get(venue)
             users, venues = (stone.aliases if stone else () for stone in stones)
-            unerased = of_users[user].survivors(venue, news, venues) if user in of_users else news
-            left = of_venues[venue].survivors(user, unerased, users) if venue in of_venues else unerased
+            unerased = left = news
+            if any(stones):
+                shown = feedback_in(stored.shown.get((user, venue), ("", {}))[1])
+                held = stored.feedback_of(user, venue) + shown
+                if user in of_users:
+                    unerased = left = of_users[user].survivors(venue, news, source, held, venues)
+                if venue in of_venues:
+                    left = of_venues[venue].survivors(user, left, source, held, users)
+            if stones[1] and venue not in handles.by_id:
+                # Apps go on showing a venue that is gone. No feedback at all undoes a deletion.
+                deleted = stones[1].erased_at is not None
+                left = () if deleted else tuple(one for one in left if one.kind != SHOWN)
             outcome.erased += len(news) - len(unerased)
             outcome.deleted += len(unerased) - len(left)
             if left:

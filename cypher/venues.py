@@ -1,7 +1,7 @@
 """Creating, describing and deleting venues, with everything that depends on them."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from functools import partial
 from operator import attrgetter, itemgetter
 from typing import NamedTuple
@@ -141,9 +141,10 @@ def delete_venue(graph: Graph, venue_id: str) -> None:
     graph.write(work)
 
 
-def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
+def remove_deserted(transaction: Transaction, user: str, ids: Sequence[str], visited: Container[str]) -> None:
     """After an erasure, of venues that only the erased rows told us of. The caller holds every lock."""
-    deserted = transaction.run("venues/deserted", batch={"ids": list(ids)})[0]["ids"]
+    rows = [{"id": venue, "visited": venue in visited} for venue in ids]
+    deserted = transaction.run("venues/deserted", user=user, batch={"venues": rows})[0]["ids"]
     privacy = read_privacy_facts(transaction, deserted)
     legacies = {}
     for venue, stored in read_venues(transaction, deserted).items():
@@ -154,7 +155,9 @@ def remove_deserted(transaction: Transaction, ids: Sequence[str]) -> None:
         ):
             legacies[venue] = state.legacy(private=private, erased=True)
     if legacies:
+        interested = visitors_of(transaction, list(legacies))
         remove_venues(transaction, legacies)
+        interested.save(transaction)
 
 
 def remove_venues(transaction: Transaction, tombstones: dict[str, Properties]) -> None:

@@ -7,9 +7,10 @@ from functools import cache
 
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.pairs import Changes, OpenedPairs, VenueHandles, aliases_met, open_pairs
-from venuerec.cypher.privacy import Loss, keep_private
+from venuerec.cypher.privacy import Loss, keep_private, keep_private_without
 from venuerec.domain.counting import MAX_POSTED, PairHistory, PairUpdate, Source
 from venuerec.domain.errors import ConflictError
+from venuerec.domain.privacy import REGULAR_CHECKINS
 
 PairUpdates = Mapping[str, Mapping[str, PairUpdate]]  # by user, then by venue
 
@@ -48,11 +49,12 @@ def record(
     elif handles.catalogue != stored.venues.catalogue or not visited <= handles.by_id.keys():
         handles = open_pairs(transaction, locked, visited, loading=True).venues
     outcome, changes, losses = Outcome(), Changes(awaited=not in_bulk), []
+    refused: list[Loss] = []
     if stored.tombstones or handles.tombstones:
         if aliases := aliases_met(stored, handles, visited):
             renamed = aliases.renamed(updates, PairUpdate.joined)
             return record(transaction, renamed, source, handles if in_bulk else None)
-        updates = _survivors(updates, source, stored, handles, outcome)
+        updates, refused = _survivors(updates, source, stored, handles, outcome)
         if not (visited := _visited_venues(updates)) <= handles.by_id.keys():
             handles = open_pairs(transaction, locked, visited, kept=True, loading=in_bulk).venues
 
@@ -97,13 +99,15 @@ def record(
         changes.adjust_user(user, steps)
     keep_private(transaction, losses)
     changes.save(transaction)
+    keep_private_without(transaction, refused)
     return outcome
 
 
 def _survivors(
     updates: PairUpdates, source: Source, stored: OpenedPairs, handles: VenueHandles, outcome: Outcome
-) -> PairUpdates:
-    """Without what was erased or deleted, which is counted in `outcome`."""
+) -> tuple[PairUpdates, list[Loss]]:
+    """Without what was erased or deleted, which is counted in `outcome`; and the regulars lost that way."""
+    refused = []
     kept = {user: dict(by_venue) for user, by_venue in updates.items()}
     for user, by_venue in kept.items():
         of_user = stored.tombstones.get(user)
@@ -115,7 +119,20 @@ def _survivors(
             by_venue[venue] = of_venue.survivors(user, left, source, pair, users) if of_venue else left
             outcome.erased += update.rows - left.rows
             outcome.deleted += left.rows - by_venue[venue].rows
-    return kept
+            if left.rows < update.rows:
+                told = of_venue.survivors(user, update, source, pair, users) if of_venue else update
+                before, after = (
+                    _count_with(stored, user, venue, one, source) for one in (told, by_venue[venue])
+                )
+                if after < REGULAR_CHECKINS <= before:
+                    refused.append(Loss(user, venue, before, after))
+    return kept, refused
+
+
+def _count_with(stored: OpenedPairs, user: str, venue: str, update: PairUpdate, source: Source) -> float:
+    visit = stored.visit_of(user, venue)
+    visit.absorb(update, source)
+    return visit.count
 
 
 def _too_busy(user: str, venue: str) -> ConflictError:

@@ -23,6 +23,7 @@ class Feedback(NamedTuple):
     value: float | None = None  # only a rating has one
     id: str = ""
     source: str = ""
+    stamped: bool = False  # posted with no time, so that we made one up
 
 
 class Scale(NamedTuple):

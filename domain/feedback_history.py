@@ -1,12 +1,13 @@
 """What a pair stores of its feedback, and how news changes that. Arrival order decides only ties in time."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple
 
-from venuerec.domain.counting import log_weight, plain_number
+from venuerec.domain.counting import Source, log_weight, plain_number
 from venuerec.domain.feedback import KEPT, RATING, VERDICTS, Feedback, FeedbackRules
+from venuerec.domain.feedback_matching import matched
 from venuerec.domain.values import NO_TIME
 
 # On a `VISITED` whose pair has `FEEDBACK`, which speaks for both.
@@ -19,10 +20,12 @@ class Absorbed(NamedTuple):
     outdated: int  # older than the latest `KEPT` of their kind
 
 
-def absorb(stored: Sequence[Feedback], news: Sequence[Feedback], stamped: Container[int] = ()) -> Absorbed:
-    """`stamped` has the times that we made up, which a retry gets anew."""
+def absorb(stored: Sequence[Feedback], news: Sequence[Feedback], source: Source = Source.BACKUP) -> Absorbed:
+    """What was stored apart, as in a backup, stays apart."""
     if not stored and len(news) == 1:
         return Absorbed(list(news), 1, 0)
+    if source is not Source.BACKUP:
+        stored, news = matched(stored, news, posted=source is Source.REQUEST)
     merged, fresh = _by_identity(stored), set()
     for identity, one in _by_identity(news).items():
         old = merged.get(identity)
@@ -30,8 +33,8 @@ def absorb(stored: Sequence[Feedback], news: Sequence[Feedback], stamped: Contai
             merged.pop(identity, None)
             merged[identity] = one
             fresh.add(identity)
-        elif one.time > old.time and one.time not in stamped:
-            merged[identity] = old._replace(time=one.time)
+        elif one.time > old.time and not one.stamped:
+            merged[identity] = old._replace(time=one.time, stamped=False)
     named = {_fact(one) for one in merged.values() if one.id}
     unnamed = {_fact(one) for one in stored if not one.id}
     history, new, outdated = [], 0, 0
@@ -78,13 +81,11 @@ def _is_one_of_a_kind(one: Feedback) -> bool:
 
 
 def feedback_in(stored: Mapping[str, Any]) -> list[Feedback]:
-    columns = (
-        stored.get(name) or repeat(default)
-        for name, default in (("times", NO_TIME), ("values", 0), ("ids", ""), ("sources", ""))
-    )
+    defaults = {"times": NO_TIME, "values": 0, "ids": "", "sources": "", "stamped": False}
+    columns = (stored.get(name) or repeat(default) for name, default in defaults.items())
     return [
-        Feedback(kind, time, value if kind == RATING else None, id_, source)
-        for kind, time, value, id_, source in zip(stored.get("kinds", ()), *columns, strict=False)
+        Feedback(kind, time, value if kind == RATING else None, id_, source, stamped)
+        for kind, time, value, id_, source, stamped in zip(stored.get("kinds", ()), *columns, strict=False)
     ]
 
 
@@ -92,7 +93,7 @@ def feedback_properties(history: Sequence[Feedback]) -> dict[str, Any]:
     """The facts. A list that holds only defaults is left out, as each costs time to write."""
     if not history:
         return {}
-    kinds, times, values, ids, sources = map(list, zip(*history, strict=True))
+    kinds, times, values, ids, sources, stamped = map(list, zip(*history, strict=True))
     stored: dict[str, Any] = {"kinds": kinds}
     if times[-1] != NO_TIME:
         stored["times"] = times
@@ -102,6 +103,8 @@ def feedback_properties(history: Sequence[Feedback]) -> dict[str, Any]:
         stored["ids"] = ids
     if any(sources):
         stored["sources"] = sources
+    if any(stamped):
+        stored["stamped"] = stamped
     return stored
 
 

@@ -12,11 +12,12 @@ from venuerec.cypher.backup import begin_restore, finish_restore, put_records, s
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
 from venuerec.cypher.feedback import record_feedback
 from venuerec.cypher.feedback_rules import change_feedback_rules
-from venuerec.cypher.graph import Graph
+from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
-from venuerec.cypher.pairs import VenueHandles
+from venuerec.cypher.locks import lock_everyone
+from venuerec.cypher.pairs import VenueHandles, read_user_tombstones
 from venuerec.cypher.users import change_dismissals, save_users
-from venuerec.cypher.venues import BATCH, change_rules, restore_venues
+from venuerec.cypher.venues import BATCH, change_rules, remove_deserted, restore_venues
 from venuerec.cypher.visits import record
 from venuerec.domain.aliases import Aliases
 from venuerec.domain.categories import CategoryRules
@@ -49,10 +50,14 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
             put_records(graph, "files", records)
         aliases = all_aliases(graph.run_on_leader)
         handles = resolve_venues(graph, _restore_venues(graph, archive, aliases, advance))
+        erased: list[Record] = []
         for users in constrained_batches(_users(archive), LANES * BATCH_PAIRS, get_len=_work, strict=False):
             lanes = map_reduce(users, lambda user: lane_of(user["id"]))
-            side_by_side(partial(_restore_users, graph, handles, aliases), lanes.values())
+            for some in side_by_side(partial(_restore_users, graph, handles, aliases), lanes.values()):
+                erased += some
             advance(len(users))
+        for user in erased:
+            graph.write(partial(_finish_erasure, user=user))
         finish_venues(graph, handles.by_id, changed=True)
         _restore_experiments(graph, archive)
         _restore_tombstones(graph, archive, settled=True)
@@ -60,6 +65,13 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
             graph.write(lambda transaction: transaction.run("feed/start_again"))
         finish_restore(graph, archive.id)
     return True
+
+
+def _finish_erasure(transaction: Transaction, user: Record) -> None:
+    """Venues that went with an erasure during the backup may have been read before it."""
+    lock_everyone(transaction)
+    venues = sorted({*user["visits"], *user.get("feedback", ())})
+    remove_deserted(transaction, user["id"], venues, visited=user["visits"])
 
 
 def _restore_tombstones(graph: Graph, archive: Archive, *, settled: bool) -> None:
@@ -94,7 +106,10 @@ def _work(user: Record) -> int:
     return 1 + len(user["visits"]) + len(user.get("feedback", ())) + checkins // CHECKINS_PER_PAIR
 
 
-def _restore_users(graph: Graph, handles: VenueHandles, aliases: Aliases, users: list[Record]) -> None:
+def _restore_users(
+    graph: Graph, handles: VenueHandles, aliases: Aliases, users: list[Record]
+) -> list[Record]:
+    """Returns those who may have lost rows to an erasure."""
     # A venue that the backup lacks was deleted while it was taken, and its visits went with it.
     updates = {
         user["id"]: {
@@ -104,7 +119,7 @@ def _restore_users(graph: Graph, handles: VenueHandles, aliases: Aliases, users:
         }
         for user in users
     }
-    graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
+    outcome = graph.write(lambda transaction: record(transaction, updates, Source.BACKUP, handles))
     feedback = {
         user["id"]: {
             venue: said
@@ -115,7 +130,9 @@ def _restore_users(graph: Graph, handles: VenueHandles, aliases: Aliases, users:
         if "feedback" in user
     }
     if feedback:
-        graph.write(lambda transaction: record_feedback(transaction, feedback, handles))
+        outcome += graph.write(
+            lambda transaction: record_feedback(transaction, feedback, Source.BACKUP, handles)
+        )
     described = [user for user in users if "home" in user or not updates[user["id"]]]
     edits = {user["id"]: Edits.from_properties(user) for user in described}
     for returned in (False, True):
@@ -125,6 +142,8 @@ def _restore_users(graph: Graph, handles: VenueHandles, aliases: Aliases, users:
         if "dismissed" in user:
             with suppress(NotFoundError):  # erased while the backup was taken
                 change_dismissals(graph, user["id"], user["dismissed"])
+    stones = graph.write(partial(read_user_tombstones, users=updates)) if outcome.erased else {}
+    return [user for user in users if user["id"] in stones]
 
 
 def _restore_experiments(graph: Graph, archive: Archive) -> None:

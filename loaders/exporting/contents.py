@@ -74,7 +74,7 @@ def feedback_table(graph: Graph, _: Format, advance: Advance) -> ExportTable:
     def rows() -> Rows:
         for user in scan_users(graph):
             for venue, history in user.all_feedback().items():
-                for kind, time, value, id_, source in history:
+                for kind, time, value, id_, source, _ in history:
                     yield user.id, venue, kind, value, id_ or None, _known(time), source or None
             advance(1)
 

@@ -10,8 +10,9 @@ import pandas as pd
 from venuerec.cypher.feedback import FeedbackUpdates
 from venuerec.cypher.feedback_rules import kinds_in_use, read_feedback_rules, rules_are_applied
 from venuerec.cypher.graph import Graph
+from venuerec.domain.counting import Source
 from venuerec.domain.errors import InputError
-from venuerec.domain.feedback import BUILT_IN, RATING, Feedback, FeedbackRules, Scale
+from venuerec.domain.feedback import BUILT_IN, RATING, VERDICTS, Feedback, FeedbackRules, Scale
 from venuerec.domain.feedback_tombstones import FeedbackFilter
 from venuerec.domain.tombstones import Tombstone
 from venuerec.loaders.scales import common_scale
@@ -44,7 +45,12 @@ class FeedbackRows(RowsByPair):
 
     def survives(self, stone: Tombstone, venue: str, pair: slice) -> bool:
         (by_venue,) = self.by_user(pair).values()
-        return bool(FeedbackFilter(stone).survivors(venue, by_venue[venue]))
+        return bool(FeedbackFilter(stone).survivors(venue, by_venue[venue], Source.FILE))
+
+    def venues_been_to(self, rules: FeedbackRules) -> set[str]:
+        kinds = [*VERDICTS, *(name for name, kind in rules.kinds.items() if kind.been)]
+        been = np.logical_or.reduceat(pd.Index(self._kinds).isin(kinds)[self._order], self._row_starts[:-1])
+        return set(self.venue_ids[np.unique(self._venues[been])].tolist())
 
 
 def rules_for(graph: Graph, files: Sequence[FeedbackTable]) -> FeedbackRules | None:

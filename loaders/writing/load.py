@@ -12,7 +12,7 @@ from typing import TypeVar
 from more_itertools import chunked, map_reduce
 
 from venuerec.cypher.feedback import record_feedback
-from venuerec.cypher.feedback_rules import change_feedback_rules
+from venuerec.cypher.feedback_rules import change_feedback_rules, read_feedback_rules
 from venuerec.cypher.files import begin_file, claim_batch, finish_file
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
@@ -87,14 +87,18 @@ def _write_load(graph: Graph, dataset: Dataset, plan: Plan, advance: Advance) ->
 
 def _erased_venues(graph: Graph, plan: Plan) -> set[str]:
     """Those whose every row was erased. Such rows neither create a venue nor describe it."""
-    doubtful, heard = set(), set()
+    doubtful: set[str] = set()
+    heard: set[str] = set()
     tables: list[tuple[RowsByPair, Survives]] = [
         (part.pairs, partial(part.pairs.survives, source=part.source))
         for part in [*plan.parts, *plan.loaded_before]
     ]
     if plan.feedback:
         tables.append((plan.feedback, plan.feedback.survives))
+    only_seen: set[str] = set()
     for rows, survives in tables:
+        if isinstance(rows, FeedbackRows) and (unheard := doubtful - heard):
+            only_seen = unheard - rows.venues_been_to(graph.write(read_feedback_rules))
         tombstones: dict[str, Tombstone] = {}
         for users in chunked(rows.user_ids, BATCH):
             tombstones |= graph.write(partial(read_user_tombstones, users=users))
@@ -105,7 +109,7 @@ def _erased_venues(graph: Graph, plan: Plan) -> set[str]:
                 heard.add(venue)
         doubtful |= only_theirs
         heard.update(venue for venue in rows.venue_ids if venue not in only_theirs)
-    return doubtful - heard
+    return (doubtful - heard) | only_seen  # a view does not vouch for what erased check-ins say
 
 
 def _describe(graph: Graph, catalogued: Sequence[VenueFacts], mentioned: Sequence[VenueFacts]) -> Described:
@@ -161,7 +165,8 @@ def _write_feedback(graph: Graph, rows: FeedbackRows, erased: set[str], advance:
     handles = resolve_venues(graph, [venue for venue in rows.venue_ids if venue not in erased])
 
     def write(pairs: slice) -> Outcome:
-        return graph.write(partial(record_feedback, updates=rows.by_user(pairs), handles=handles))
+        updates = rows.by_user(pairs)
+        return graph.write(partial(record_feedback, updates=updates, source=Source.FILE, handles=handles))
 
     return _write_lanes(write, rows.lanes(BATCH_PAIRS), advance)
 

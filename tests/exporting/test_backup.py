@@ -13,6 +13,7 @@ from venuerec.cypher.checkins import Checkin, list_checkins, record_checkins
 from venuerec.cypher.erasure import erase_checkin, erase_user
 from venuerec.cypher.experiments import read_experiment, stream_exposures
 from venuerec.cypher.graph import query_text
+from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.store import count_nodes
 from venuerec.cypher.users import save_users
@@ -199,6 +200,21 @@ def test_lists_shown_to_a_user_erased_during_a_backup_stay_erased(graph, tmp_pat
     reset_store(graph)
     restore(graph, tmp_path / "saved")
     assert [exposure.user for exposure in stream_exposures(graph)] == ["b"]
+
+
+@pytest.mark.parametrize("guests", [{}, {"guest": ["flat"]}])
+def test_the_home_of_a_user_erased_late_in_a_backup_stays_private(graph, tmp_path, monkeypatch, guests):
+    def erasing_first(graph):
+        erase_user(graph, "ann")
+        yield from stream_exposures(graph)
+
+    load_text(graph, totals({"ann": {"flat": 300}} | guests))
+    monkeypatch.setattr(saving, "stream_exposures", erasing_first)
+    save_backup(graph, tmp_path / "saved")
+    reset_store(graph)
+    restore(graph, tmp_path / "saved")
+    found = graph.write(lambda transaction: read_privacy_facts(transaction, ["flat"]))
+    assert [facts.private for facts in found.values()] == [True] * len(guests)  # with no guest, it is gone
 
 
 def test_a_log_added_during_a_backup_fails_it(graph, tmp_path):

@@ -4,11 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from venuerec.domain.counting import Source
 from venuerec.domain.feedback import KEPT, Feedback, FeedbackRules, Scale
 from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties
+from venuerec.domain.matching import SECOND
 from venuerec.domain.values import NO_TIME
 
 RULES = FeedbackRules()
+NOON = 1_500_033_600 * SECOND
 
 
 def rating(value, time=NO_TIME, id_=""):
@@ -54,11 +57,40 @@ def test_the_latest_rating_holds_and_reviews_do_not_add_up():
     assert one_by_one([rating(1), rating(5)]) == absorb([], [rating(1), rating(5)]).history == [rating(5)]
 
 
-def test_a_retry_does_not_undo_a_later_edit():
-    history = []
-    for stamp, value in enumerate([5, 1, 5]):
-        history, new, _ = absorb(history, [rating(value, stamp, "review")], stamped={stamp})
-    assert (history[-1].value, new) == (1, 0)
+def posted(history, one):
+    return absorb(history, [one._replace(stamped=True)], Source.REQUEST)
+
+
+def test_a_post_is_a_retry_only_of_the_latest_under_its_id():
+    history, news = [], []
+    for step, value in enumerate([5, 5, 1, 1, 5, 5]):
+        history, new, _ = posted(history, rating(value, NOON + 1 + step * SECOND, "r1"))
+        news.append(new)
+    assert (history[-1].value, news) == (5, [1, 0, 1, 0, 1, 0])
+    for id_ in ("r1", ""):
+        log = [rating(5, NOON, id_), rating(1, NOON + 2 * SECOND, id_)]
+        assert absorb(history, log, Source.FILE).history[-1].value == 5
+
+
+def test_a_change_of_mind_is_no_repeat_of_a_logged_row():
+    history = [Feedback("like", NOON), Feedback("dislike", NOON + SECOND)]
+    assert posted(history, Feedback("like", NOON + 2 * SECOND + 1, id="l")).history[-1].kind == "like"
+
+
+def test_a_stamp_stands_for_one_row_of_its_kind_near_it():
+    history = posted([], Feedback("view", NOON + 1, id="v")).history
+    log = [Feedback("view", NOON + n * SECOND) for n in (-3600, 2, 9)] + [Feedback("save", NOON)]
+    history, new, _ = absorb(history, log, Source.FILE)
+    assert (len(history), new) == (4, 3)
+    assert absorb(history, log, Source.FILE) == (history, 0, 0)
+    assert posted(history, Feedback("view", NOON + 20 * SECOND + 1, id="v")) == (history, 0, 0)
+
+
+@given(st.lists(pieces(st.sampled_from([NO_TIME, 0, 1000, 1001, SECOND]), st.just("")), max_size=12))
+def test_a_file_of_mixed_precision_loads_again_unchanged(rows):
+    rows = list({(one.kind == "view", one.time): one for one in rows}.values())
+    history = absorb([], rows, Source.FILE).history
+    assert absorb(history, rows, Source.FILE) == (history, 0, 0)
 
 
 def test_undated_views_are_counted_but_not_twice():

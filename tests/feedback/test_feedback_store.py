@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -17,6 +18,7 @@ from venuerec.cypher.reset import reset_store
 from venuerec.domain.errors import ConflictError, InputError
 from venuerec.domain.feedback import KEPT, FeedbackRules, Kind, Scale
 from venuerec.domain.records import VenueFacts
+from venuerec.domain.values import now
 from venuerec.loaders.tables import Dataset
 from venuerec.loaders.writing.load import load_dataset, write_load
 from venuerec.loaders.writing.plan import plan_load
@@ -166,6 +168,72 @@ def test_no_file_or_retry_brings_back_an_erased_user_or_a_deleted_venue(graph, a
     assert not find_mismatches(graph)
 
 
+def test_no_feedback_brings_back_a_deleted_venue(graph, api, driver):
+    catalogue = "venue_id,name,latitude,longitude\nbar,Bar,50.1,6.1"
+    load_text(graph, venues=catalogue)
+    api.delete("/v1/venues/bar")
+    for kind in ("shown", "view", "like"):
+        assert give_feedback(api, "bob", "bar", kind) == ERASED
+    assert load_feedback(graph, [("bob", "bar", "rating", 5, now())]).deleted == 1
+    load_text(graph, venues=catalogue)
+    assert ("Venue", "bar") not in dump(driver)
+    check_in(api, "ann", "bar")
+    assert give_feedback(api, "bob", "bar", "view") == NEW
+
+
+def test_others_interest_keeps_no_venue_that_erased_checkins_told_of(graph, api, driver):
+    log = "user_id,venue_id,time,name,latitude,longitude\nann,flat,2020-01-10 20:00,Ann's flat,50.1,6.1"
+    load_text(graph, log)
+    for kind in ("shown", "view", "save"):
+        give_feedback(api, "bob", "flat", kind)
+    give_feedback(api, "bob", "inn", "save")
+    give_feedback(api, "ann", "inn", "like")
+    cursor = read_cursor(graph)
+    api.delete("/v1/users/ann")
+    assert give_feedback(api, "bob", "flat", "shown") == ERASED
+    assert ("Venue", "flat") not in dump(driver)
+    assert listed(api, "bob") == [("inn", "save", None)]
+    assert read_changes(graph, cursor, loads=False).users == ["bob"]
+    assert not find_mismatches(graph)
+
+
+def test_a_view_in_an_old_file_does_not_give_an_erased_home_its_name_back(graph, api, driver, cli):
+    Path("log.csv").write_text("user_id,venue_id,time,name\nann,flat,2020-01-10 20:00,Ann's flat\n")
+    Path("views.csv").write_text("user_id,venue_id,kind,time\nbob,flat,view,2020-01-11 20:00\n")
+    cli("load", "log.csv", "views.csv")
+    assert dump(driver)["Venue", "flat"]["name"] == "Ann's flat"
+    api.delete("/v1/users/ann")
+    cli("load", "log.csv", "views.csv")
+    assert "Ann's flat" not in str(dump(driver))
+
+
+def test_a_post_and_its_row_in_a_log_count_once(graph, api, driver):
+    give_feedback(api, "ann", "bar", "view", id="v")
+    give_feedback(api, "ann", "bar", "shown")
+    give_feedback(api, "ann", "inn", "view", time="2017-07-14T02:40:00.250Z")
+    second = now() // 10**6 * 10**6
+    log = [("ann", "bar", kind, None, second + 2 * 10**6) for kind in ("view", "shown")]
+    for _ in range(2):
+        outcome = load_feedback(graph, [*log, ("ann", "inn", "view", None, THEN)])
+        assert (outcome.new, outcome.repeated, len(listed(api))) == (0, 3, 3)
+    assert not find_mismatches(graph)
+
+
+@pytest.mark.parametrize("time", [{}, {"time": "2017-07-14T02:40:00.250Z"}])
+def test_the_row_in_a_log_brings_back_no_erased_rating(graph, api, time):
+    give_feedback(api, "ann", "bar", "rating", 5, id="kept", **time)
+    give_feedback(api, "ann", "bar", "rating", 1, id="r", **time)
+    erase(api, id="r")
+    second = THEN if time else now() // 10**6 * 10**6
+    outcome = load_feedback(graph, [("ann", "bar", "rating", value, second) for value in (5, 1)])
+    assert (outcome.erased, listed(api)) == (1, [("bar", "rating", 5)])
+
+
+def test_a_review_can_be_edited_back(api, driver):
+    assert [give_feedback(api, "ann", "bar", "rating", value, id="r1") for value in (5, 1, 5)] == [NEW] * 3
+    assert not dump(driver)["FEEDBACK", "ann", "bar"].get("disliked")
+
+
 def test_feedback_makes_no_home_public_and_outlasts_its_owner(graph, api):
     load_text(graph, totals({"ann": {"flat": 40}}))
     load_feedback(graph, [(f"guest{n}", "flat", "rating", 5) for n in range(6)])
@@ -180,7 +248,7 @@ def test_feedback_makes_no_home_public_and_outlasts_its_owner(graph, api):
 def test_a_load_accounts_for_every_row(graph, api):
     give_feedback(api, "gone", "bar", "like")
     api.delete("/v1/users/gone")
-    rows = [("ann", "bar", "view", None, THEN + n) for n in range(KEPT + 3)]
+    rows = [("ann", "bar", "view", None, THEN + n * 10**6) for n in range(KEPT + 3)]
     rows += [("ann", "bar", "rating", 1), ("ann", "bar", "rating", 4), ("gone", "bar", "like")]
     dataset = Dataset(feedback=[feedback_table(rows, skipped={"bad": 2})])
     skipped = {"bad": 2, "erased earlier": 1, f"older than a pair's latest {KEPT}": 3}

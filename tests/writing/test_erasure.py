@@ -22,6 +22,7 @@ from venuerec.domain.records import VenueFacts
 
 HEADER = "user_id,venue_id,checkin_id,time,name,latitude,longitude\n"
 FLAT = HEADER + "".join(f"ann,flat,c{day},2020-01-{day} 20:00,Ann's flat,50.1,6.1\n" for day in range(10, 20))
+GUEST = "guest,flat,g,2020-02-01 20:00,Ann's flat,50.1,6.1\n"
 
 
 def public(graph, venue="flat"):
@@ -67,6 +68,26 @@ def test_a_home_without_its_owner_needs_three_visitors_even_after_an_export(grap
         record_checkins(graph, [Checkin(guest, "flat")])
     assert public(graph)
     assert Path("venues.csv").read_text().splitlines()[1] == "flat,Ann's flat,,,50.1,6.1,,true,"
+
+
+@pytest.mark.parametrize("files", [[FLAT + GUEST], [FLAT, HEADER + GUEST]])
+def test_a_home_is_private_though_its_owner_was_erased_before_it_was_loaded(graph, files):
+    load_text(graph, totals({"ann": ["bar"]}))
+    erase_user(graph, "ann")
+    for file in files:
+        load_text(graph, file)
+    for guest in ("second", "third"):
+        assert not public(graph)
+        record_checkins(graph, [Checkin(guest, "flat")])
+    assert public(graph)
+
+
+def test_an_erased_regular_s_rows_leave_a_public_place_public(graph):
+    describe_venues(graph, [VenueFacts("flat", "Cafe", ("Cafe",))])
+    load_text(graph, FLAT + GUEST)
+    erase_user(graph, "ann")
+    load_text(graph, FLAT + GUEST)
+    assert public(graph)
 
 
 def test_a_home_by_a_taxonomy_is_exported_as_hidden(graph, driver, cli):
