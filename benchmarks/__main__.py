@@ -8,7 +8,7 @@ import click
 
 from benchmarks.bench import Bench
 from benchmarks.everything import commands, everyone, routes
-from benchmarks.loading import large_loading, load_memory, loading, loading_ratings
+from benchmarks.loading import large_loading, load_command, load_memory, loading, loading_ratings
 from benchmarks.serving import first_requests, large_index, overload, positions, tenfold
 from benchmarks.strategies import crowds, filters, strategies
 from benchmarks.writing import checkins, feedback
@@ -26,7 +26,7 @@ SERVING = (
     crowds,
     everyone,
 )
-LOADING = loading, loading_ratings, large_loading, load_memory
+LOADING = loading, load_command, loading_ratings, large_loading, load_memory
 PARTS = {part.__name__.replace("_", "-"): part for part in (*SERVING, *LOADING, routes, commands)}
 Folder = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 

@@ -61,6 +61,21 @@ def _race(database: Database, graph: Graph, path: Path, baseline_path: Path) -> 
     return [statistics.median(seconds[-ROUNDS:]) for seconds in (ours, theirs)]
 
 
+def load_command(bench: Bench) -> None:
+    """The whole command, Python's start included, on a server that both sides have warmed."""
+    small, path = (bench.files(name).checkins for name in ("foursquare-7642", "gowalla-lightgcn"))
+    with bench.database("loading", loaded=False) as database, open_store(database.server.address) as graph:
+        for file in (small, path):
+            reset_store(graph)
+            theirs = timed(_baseline, database, file)
+            reset_store(graph)
+            ours = database.command("load", str(file))
+        pairs = read_stats(graph).visits
+    bench.report(
+        "`load`, gowalla-lightgcn", _rate(pairs / ours), _rate(pairs / theirs), theirs / ours, ">= 2"
+    )
+
+
 def large_loading(bench: Bench) -> None:
     """The whole command on an empty local database, restart included."""
     path = bench.files(TENFOLD).checkins
