@@ -22,7 +22,7 @@ from venuerec.cypher.venues import remove_venues, unknown_venue
 from venuerec.domain.aliases import Aliases
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import ConflictError, InputError
-from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties
+from venuerec.domain.feedback_history import feedback_in, feedback_properties, joined
 from venuerec.domain.tombstones import fingerprint, venue_subject
 
 BATCH = 2000  # pairs
@@ -103,14 +103,12 @@ def _move_pairs(transaction: Transaction, pairs: list[Pair], aliases: Aliases) -
         changes, showings = Changes(), {}
         for old, new in moves.items():
             visit = stored.visit_of(*new).joined(stored.visit_of(*old))
-            said = absorb([], [*stored.feedback_of(*old), *stored.feedback_of(*new)]).history
+            said = joined(stored.feedback_of(*old), stored.feedback_of(*new))
             changes.renew(stored, old, PairHistory(), [])
             changes.renew(stored, new, visit, said)
             if old in stored.shown:
-                shown = [
-                    one for pair in (old, new) for one in feedback_in(stored.shown.get(pair, ("", {}))[1])
-                ]
-                showings[new] = feedback_properties(absorb([], shown).history)
+                shown = (feedback_in(stored.shown.get(pair, ("", {}))[1]) for pair in (old, new))
+                showings[new] = feedback_properties(joined(*shown))
         changes.save(transaction)
         if showings:
             save_shown(transaction, showings, stored, stored.venues, awaited=True)

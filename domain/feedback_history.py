@@ -51,6 +51,15 @@ def absorb(stored: Sequence[Feedback], news: Sequence[Feedback], source: Source 
     return Absorbed(history[::-1], new, outdated)
 
 
+def joined(old: Sequence[Feedback], new: Sequence[Feedback]) -> list[Feedback]:
+    """For a merge: the same piece counts once, and `new` wins a tie in time."""
+    swapped = not any(one.stamped for one in old)  # a stamp is matched by a row that comes after it
+    first, second = (new, old) if swapped else (old, new)
+    first, rows = matched(first, [one for one in second if not one.stamped], posted=False)
+    second = [*rows, *(one for one in second if one.stamped)]
+    return absorb([], [*second, *first] if swapped else [*first, *second]).history
+
+
 def _by_identity(feedback: Iterable[Feedback]) -> dict[tuple[object, ...], Feedback]:
     """An id names one thing said, so an edited review is another. With no id, a kind and a time do."""
     found: dict[tuple[object, ...], Feedback] = {}

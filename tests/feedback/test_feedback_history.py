@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from venuerec.domain.counting import Source
 from venuerec.domain.feedback import KEPT, Feedback, FeedbackRules, Scale
-from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties
+from venuerec.domain.feedback_history import absorb, feedback_in, feedback_properties, joined
 from venuerec.domain.matching import SECOND
 from venuerec.domain.values import NO_TIME
 
@@ -91,6 +91,12 @@ def test_a_file_of_mixed_precision_loads_again_unchanged(rows):
     rows = list({(one.kind == "view", one.time): one for one in rows}.values())
     history = absorb([], rows, Source.FILE).history
     assert absorb(history, rows, Source.FILE) == (history, 0, 0)
+
+
+@pytest.mark.parametrize(("time", "stamped"), [(NOON + 1, False), (NOON + 9 * SECOND + 1, True)])
+def test_a_merge_counts_a_post_and_its_row_once(time, stamped):
+    post, row = [Feedback("view", time, id="v", stamped=stamped)], [Feedback("view", NOON)]
+    assert joined(post, row) == joined(row, post) == [Feedback("view", NOON if stamped else time, id="v")]
 
 
 def test_undated_views_are_counted_but_not_twice():
