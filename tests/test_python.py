@@ -66,7 +66,7 @@ def test_feedback_loads_from_dataframes_and_counts_in_a_history(db):
     likes = pd.DataFrame({"user_id": "ann", "venue_id": ["a", "b", "e"], "kind": ["like", "like", "dislike"]})
     assert db.load(feedback=[ratings, likes]).loaded == 8
     for picks in db.recommend("ann"), db.recommend({"a": 1}, feedback={"b": np.int64(5), "e": "dislike"}):
-        assert picks[["venue_id", "source"]].to_numpy().tolist() == [["c", "cosine"], ["d", "popular"]]
+        assert picks[["venue_id", "source"]].to_numpy().tolist() == [["c", "cosine"]]
 
 
 @pytest.mark.parametrize(

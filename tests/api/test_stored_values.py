@@ -83,7 +83,8 @@ def comparable(stored):
         key: {
             name: widened(value) if len(kinds[name]) > 1 else value
             for name, value in properties.items()
-            if name != "stamped"  # which times were our own is in a backup only
+            # Which times were our own, and where a venue's values came from, is in a backup only.
+            if name not in ("stamped", "origin", "edited", "superseded")
         }
         for key, properties in stored.items()
     }

@@ -74,7 +74,7 @@ def test_tuning_never_sees_the_test_part_and_prints_usable_settings(borrowing, d
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("evaluate", "no check-ins to evaluate"),
+        ("evaluate", "no check-ins or ratings to evaluate"),
         ("evaluate --train all.csv", "--train needs --test"),
         ("evaluate --train all.csv --test all.csv", "No user with a history went to a new venue"),
         ("evaluate all.csv --chart chart.bmp", "End it in .png"),

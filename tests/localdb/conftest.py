@@ -12,10 +12,12 @@ from venuerec.app.settings import Settings
 
 HOLD = """
 import sys
+from venuerec.app import progress
+from venuerec.app.cli import terminal
 from venuerec.app.database import reach_database
 from venuerec.app.settings import Settings
 
-with reach_database(Settings(), stop_if_started=True) as address:
+with progress.reporting_to(terminal), reach_database(Settings(), stop_if_started=True) as address:
     print(address.uri, flush=True)
     sys.stdin.read()
 """

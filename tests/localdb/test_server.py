@@ -13,6 +13,8 @@ import psutil
 import pytest
 
 from tests.localdb.conftest import HOLD, python, query, venuerec
+from venuerec.app import progress
+from venuerec.app.cli import terminal
 from venuerec.app.database import reach_database
 from venuerec.app.localdb.configuration import Memory, choose_memory
 from venuerec.app.localdb.process import is_alive
@@ -82,7 +84,7 @@ def test_a_crash_a_reused_pid_and_a_busy_port_lose_nothing(running):
 
 def test_a_one_off_command_leaves_the_server_running_and_says_so(server, capsys):
     server.stop()
-    with reach_database(server.settings) as address:
+    with progress.reporting_to(terminal), reach_database(server.settings) as address:
         pass
     assert "Stop it with `venuerec db stop`" in capsys.readouterr().err
     with reach_database(server.settings, stop_if_started=True):

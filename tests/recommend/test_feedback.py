@@ -57,14 +57,14 @@ class TestPlanted:
     def test_a_venue_that_all_dislike_gets_no_vote_however_often_they_went(self, client, strategy):
         items = {item["venue_id"]: item for item in recommended(client, "tea", strategy=strategy, n=100)}
         assert items["gem"]["score"] > 0
-        assert list(items).index("trap") > 15
-        assert items["trap"]["score"] < 1e-3 * items["gem"]["score"]
+        assert "trap" not in items
+        assert "lure" in items, "the list was filled to its end"
 
     @every
     def test_nothing_brings_back_what_the_user_dislikes(self, client, strategy):
         asked = {"strategy": strategy, "include_visited": True, "n": 100}
         items = recommended(client, "regular", **asked)
-        assert set(ids(items)) == {*CAFES, *BARS[4:], "trap", "lure"}
+        assert set(ids(items)) == {*CAFES, *BARS[4:], "lure"}
         assert not {own["venue_id"] for item in items for own in item["because"]} & {"gem", *BARS}
         assert (
             client.get("/v1/users/regular/recommendations/gem", params=asked).json()["status"] == "disliked"
@@ -85,7 +85,7 @@ class TestPlanted:
     @pytest.mark.parametrize("strategy", ["popular", "trending"])
     def test_popularity_counts_those_who_liked_it_and_no_views(self, client, strategy):
         scores = {i["venue_id"]: i["score"] for i in recommended(client, "new", strategy=strategy, n=100)}
-        assert (scores["gem"], scores["trap"], scores["lure"]) == (40, 0, 0)
+        assert (scores["gem"], scores.get("trap"), scores["lure"]) == (40, None, 0)
 
     @pytest.mark.parametrize("strategy", ["cosine", "item", "als"])
     def test_a_posted_history_is_weighed_like_a_stored_one(self, client, strategy):
@@ -97,7 +97,7 @@ class TestPlanted:
         body = {"feedback": feedback, "strategy": strategy, "n": 100, "include_visited": True}
         posted = client.post("/v1/recommendations", json=body).json()["items"]
         stored = recommended(client, "ale", strategy=strategy, n=100, include_visited=True)
-        assert set(ids(posted)) == set(ids(stored)) == {*BARS, *CAFES[4:], "gem", "trap", "lure"}
+        assert set(ids(posted)) == set(ids(stored)) == {*BARS, *CAFES[4:], "gem", "lure"}
         best = [[one for one in items if one["venue_id"] not in BARS[:4]][:5] for items in (posted, stored)]
         assert ids(best[0]) == ids(best[1])
 

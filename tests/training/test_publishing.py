@@ -136,7 +136,7 @@ def test_options_override_settings(town, cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("", "no check-ins to train on"),
+        ("", "no check-ins or liked venues to train on"),
         ("--set factors=0", "als.factors: Input should be greater"),
         ("--set confidence=nan", "als.confidence"),
         ("--set factors", "Write NAME=VALUE"),
