@@ -61,10 +61,12 @@ def positions(bench: Bench) -> None:
             bare = (before + throughput(theirs.port, cycle(bare_requests), SECONDS / 2)) / 2
             bench.report(what, f"{product:,.0f}/s", f"{bare:,.0f}/s", product / bare, target)
 
-        throughput(ours.port, traffic.mix(writes=0.5), 2 * SECONDS)
+        # No writes yet: neighbours found before a write would expire during the measurements without any.
         timings(ours.port, lists(traffic.users))
+        throughput(ours.port, traffic.mix(writes=0), SECONDS / 2)
         measure("no position", cycle(lists(traffic.users)), SECONDS, "")
         measure("a new position and a radius", traffic.mix(writes=0), SECONDS, ">= 0.25")
+        throughput(ours.port, traffic.mix(writes=0.5), SECONDS)
         measure("the same with 5% check-ins, over a minute", traffic.mix(writes=0.05), 60, ">= 0.17")
         bench.report("one worker's memory", megabytes(ours.pid))
 
