@@ -64,9 +64,5 @@ def to_time(moment: datetime) -> int:
     return (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MICROSECOND
 
 
-def to_seconds(stored: int | None) -> float | None:
-    return None if stored is None else stored / 1e6
-
-
 def to_moment(stored: int | None) -> datetime | None:
     return None if stored is None or stored == NO_TIME else _EPOCH + stored * _MICROSECOND
