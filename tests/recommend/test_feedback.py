@@ -68,7 +68,8 @@ class TestPlanted:
     def test_nothing_brings_back_what_the_user_dislikes(self, client, strategy):
         asked = {"strategy": strategy, "include_visited": True, "n": 100}
         items = recommended(client, "regular", **asked)
-        assert set(ids(items)) - {"trap"} == {*CAFES, *BARS[4:], "lure"}
+        scored = {"trap"} if strategy == "blend" else set()
+        assert set(ids(items)) == {*CAFES, *BARS[4:], "lure", *scored}
         assert not {own["venue_id"] for item in items for own in item["because"]} & {"gem", *BARS}
         assert (
             client.get("/v1/users/regular/recommendations/gem", params=asked).json()["status"] == "disliked"
