@@ -4,7 +4,7 @@ from collections.abc import Container
 from itertools import filterfalse
 
 from venuerec.cypher.aliases import locked_aliases
-from venuerec.cypher.feed import note_deleted, note_venues
+from venuerec.cypher.changes import note_deleted, note_venues
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.pairs import Changes, OpenedPairs, open_pairs
 from venuerec.cypher.privacy import Loss, keep_private

@@ -7,8 +7,8 @@ from typing import Literal
 from more_itertools import chunked, map_reduce
 
 from venuerec.cypher.aliases import locked_aliases
+from venuerec.cypher.changes import note_deleted, note_venues
 from venuerec.cypher.experiments import Exposure, put_exposures
-from venuerec.cypher.feed import note_deleted, note_venues
 from venuerec.cypher.feedback import save_shown
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.pairs import Changes, open_pairs

@@ -70,6 +70,6 @@ def _next_batch(transaction: Transaction) -> bool:
         return False
     after = STEPS[name](transaction, after)
     transaction.run("migrations/save_progress", done=[*done, name] if after is None else done, after=after)
-    transaction.run("feed/start_again")
+    transaction.run("changes/start_again")
     touch_catalogue(transaction)
     return True

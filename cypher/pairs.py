@@ -147,7 +147,7 @@ def _with_tombstone(venue: str) -> list[str]:
 class Changes:
     """Changes to opened pairs, to be saved together with all that derives from them."""
 
-    awaited: bool = True  # whether the next request must see them; see `feed`
+    awaited: bool = True  # whether the next request must see them; see `changes`
     new: dict[str, tuple[list[str], list[int]]] = field(default_factory=dict)
     new_feedback: dict[str, list[list[Any]]] = field(default_factory=dict)
     properties: list[dict[str, Any]] = field(default_factory=list)

@@ -21,7 +21,7 @@ def _delete_batch(transaction: Transaction) -> bool:
     """Whether it was the last. Writers wait for each, so none of their writes is deleted in part."""
     lock_everyone(transaction)
     touch_catalogue(transaction)
-    transaction.run("feed/start_again")
+    transaction.run("changes/start_again")
     for query in ("store/delete_pairs", "store/delete_nodes"):
         if transaction.run(query, most=BATCH)[0]["deleted"] == BATCH:
             return False

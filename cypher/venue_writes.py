@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable
 from functools import cache
 from typing import Any, NamedTuple
 
-from venuerec.cypher.feed import note_venues
+from venuerec.cypher.changes import note_venues
 from venuerec.cypher.graph import Transaction
 from venuerec.cypher.locks import lock_everyone
 from venuerec.cypher.pairs import Changes, read_venue_tombstones

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from more_itertools import chunked, map_reduce
 
 from venuerec.cypher.aliases import locked_aliases
-from venuerec.cypher.feed import note_deleted
+from venuerec.cypher.changes import note_deleted
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone, stripe_of

@@ -10,7 +10,7 @@ import numpy as np
 from venuerec.app.index.ids import Ids
 from venuerec.app.index.venues import VenueTable
 from venuerec.app.index.visits import VisitColumns, VisitTable
-from venuerec.cypher.feed import Cursor
+from venuerec.cypher.changes import Cursor
 from venuerec.cypher.store import Stats
 from venuerec.cypher.venues import unknown_venue
 from venuerec.domain.aliases import Aliases

@@ -18,7 +18,7 @@ from venuerec.app.index.ids import Ids
 from venuerec.app.index.index import Index, UserDetails, VenueTotals
 from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.aliases import aliases_of, all_aliases
-from venuerec.cypher.feed import FeedPage, checksum, read_changes, read_cursor, read_head
+from venuerec.cypher.changes import ChangedIds, checksum, read_changes, read_cursor, read_head
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.index import (
     FeedbackLists,
@@ -69,14 +69,14 @@ class LiveIndex:
 def read_index(graph: Graph) -> Index:
     check_capacity(read_size(graph))
     cursor = read_cursor(graph)
-    page = FeedPage(cursor, list(user_ids(graph)), list(venue_ids(graph)), set())
+    page = ChangedIds(cursor, list(user_ids(graph)), list(venue_ids(graph)), set())
     return _updated(graph, Index(cursor, aliases=all_aliases(graph.run_on_leader)), page)
 
 
 def read_excerpt(graph: Graph, users: list[str]) -> Index:
     """Only these users and their venues, of whose totals only enough is read to tell which are private."""
     cursor = read_cursor(graph)
-    index = _updated(graph, Index(cursor), FeedPage(cursor, users, [], set()))
+    index = _updated(graph, Index(cursor), ChangedIds(cursor, users, [], set()))
     counts = read_some_counts(graph, index.venues.ids.names, DECISIVE_VISITORS)
     venues = np.arange(len(counts)).repeat([len(some) for some in counts])
     unknown = np.zeros_like(venues)
@@ -84,7 +84,7 @@ def read_excerpt(graph: Graph, users: list[str]) -> Index:
     return replace(index, totals=VenueTotals.of(some, len(counts)), whole=False)
 
 
-def _updated(graph: Graph, index: Index, page: FeedPage) -> Index:
+def _updated(graph: Graph, index: Index, page: ChangedIds) -> Index:
     """Reads whatever the page names as it is now. That may be later than the page, which does no harm."""
     if page.cursor == index.cursor and not (page.users or page.venues):
         return index

@@ -62,7 +62,7 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
         _restore_experiments(graph, archive)
         _restore_tombstones(graph, archive, settled=True)
         if all_aliases(graph.run_on_leader):
-            graph.write(lambda transaction: transaction.run("feed/start_again"))
+            graph.write(lambda transaction: transaction.run("changes/start_again"))
         finish_restore(graph, archive.id)
     return True
 

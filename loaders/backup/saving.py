@@ -8,8 +8,8 @@ from more_itertools import map_reduce
 
 from venuerec.cypher.aliases import aliases_of, all_aliases
 from venuerec.cypher.backup import restore_is_unfinished, scan_records
+from venuerec.cypher.changes import Cursor, read_changes, read_cursor
 from venuerec.cypher.experiments import list_experiments, stream_exposures
-from venuerec.cypher.feed import Cursor, read_changes, read_cursor
 from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.rules import read_rules

@@ -10,8 +10,8 @@ import pytest
 from tests.support import check_in, dump, feedback_table, give_feedback, load_feedback, load_text, totals
 from venuerec.app.loading import run_load
 from venuerec.app.settings import Settings
+from venuerec.cypher.changes import read_changes, read_cursor, read_head
 from venuerec.cypher.check import find_mismatches
-from venuerec.cypher.feed import read_changes, read_cursor, read_head
 from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.reset import reset_store

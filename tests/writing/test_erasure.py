@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from tests.support import dump, load_text, totals
 from venuerec.app.database import local_server, open_graph
 from venuerec.app.settings import Settings
+from venuerec.cypher.changes import checksum, read_changes, read_cursor
 from venuerec.cypher.check import find_mismatches
 from venuerec.cypher.checkins import Checkin, record_checkins
 from venuerec.cypher.erasure import erase_checkin, erase_user
-from venuerec.cypher.feed import checksum, read_changes, read_cursor
 from venuerec.cypher.privacy import read_privacy_facts
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.venues import delete_venue, describe_venues

@@ -10,10 +10,10 @@ from neo4j.spatial import WGS84Point
 from tests.exporting.awkward import ERASED, LOG
 from tests.support import ROOT, dump, load_text
 from venuerec.cypher import migrations
+from venuerec.cypher.changes import read_changes, read_cursor
 from venuerec.cypher.check import find_mismatches
 from venuerec.cypher.checkins import Checkin, record_checkins
 from venuerec.cypher.erasure import erase_user
-from venuerec.cypher.feed import read_changes, read_cursor
 from venuerec.cypher.locks import RANGE
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.rules import read_rules

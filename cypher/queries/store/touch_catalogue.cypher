@@ -1,3 +1,3 @@
-// Has every worker catch up with the whole feed before it answers, and seek neighbours again.
+// Has every worker catch up with the whole change feed before it answers, and seek neighbours again.
 MATCH (store:Venuerec)
 SET store.catalogue = randomUUID()

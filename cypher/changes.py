@@ -27,7 +27,7 @@ class Head(NamedTuple):
 
 
 class Cursor(NamedTuple):
-    epoch: str  # changes with a reset or a bulk import, which the feed does not follow
+    epoch: str  # changes with a reset or a bulk import, which the change feed does not follow
     catalogue: str
     writes: list[int]  # by lock
     awaited: list[int]
@@ -37,7 +37,7 @@ class Cursor(NamedTuple):
         return Head(self.epoch, self.catalogue, sum(self.awaited))
 
 
-class FeedPage(NamedTuple):
+class ChangedIds(NamedTuple):
     cursor: Cursor
     users: list[str]
     venues: list[str]
@@ -50,35 +50,35 @@ def checksum(id_: str) -> int:
 
 def note_venues(transaction: Transaction, ids: Sequence[str]) -> None:
     """For venues whose facts have changed. The caller holds every lock, and touches the catalogue."""
-    transaction.run("feed/note_venues", batch={"ids": list(ids)})
+    transaction.run("changes/note_venues", batch={"ids": list(ids)})
 
 
 def note_deleted(transaction: Transaction, ids: Iterable[str]) -> None:
     """For users or venues that are gone. The caller holds every lock, and touches the catalogue."""
-    transaction.run("feed/note_deleted", batch={"checksums": list(map(checksum, ids))})
+    transaction.run("changes/note_deleted", batch={"checksums": list(map(checksum, ids))})
 
 
 def read_head(graph: Graph) -> Head:
-    return Head._make(only_row(graph.run_on_leader("feed/head")))
+    return Head._make(only_row(graph.run_on_leader("changes/head")))
 
 
 def read_cursor(graph: Graph) -> Cursor:
-    """The end of the feed. Take it before reading the graph: what changes meanwhile is then read again."""
+    """The latest point. Take it before reading the graph: what changes meanwhile is then read again."""
     beyond = [2**63 - 1] * STRIPES
     return _read(graph, Cursor("", "", beyond, beyond), loads=True).cursor
 
 
-def read_changes(graph: Graph, cursor: Cursor, *, loads: bool) -> FeedPage | None:
+def read_changes(graph: Graph, cursor: Cursor, *, loads: bool) -> ChangedIds | None:
     """None if the graph was emptied, replaced or put back to an earlier copy, and must be read again."""
     page = _read(graph, cursor, loads=loads)
     went_back = any(map(int.__lt__, page.cursor.writes, cursor.writes))
     return None if went_back or page.cursor.epoch != cursor.epoch else page
 
 
-def _read(graph: Graph, cursor: Cursor, *, loads: bool) -> FeedPage:
-    found = graph.run_on_leader("feed/changes", cursor=cursor._asdict(), loads=loads)
+def _read(graph: Graph, cursor: Cursor, *, loads: bool) -> ChangedIds:
+    found = graph.run_on_leader("changes/since", cursor=cursor._asdict(), loads=loads)
     epoch, catalogue, stripes = only_row(found)
-    page = FeedPage(Cursor(epoch, catalogue, [*cursor.writes], [*cursor.awaited]), [], [], set())
+    page = ChangedIds(Cursor(epoch, catalogue, [*cursor.writes], [*cursor.awaited]), [], [], set())
     for stripe, writes, awaited, users, venues, deleted in stripes:
         page.cursor.writes[stripe], page.cursor.awaited[stripe] = writes, awaited
         page.users.extend(users)
