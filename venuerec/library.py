@@ -28,7 +28,7 @@ from venuerec.app.settings import load_settings
 from venuerec.app.similarity.answers import SimilarVenue
 from venuerec.app.similarity.options import SimilarOptions
 from venuerec.app.similarity.similar import similar_venues
-from venuerec.app.training import TRAINED
+from venuerec.app.training import MODEL_NAMES
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
 from venuerec.arguments import (
@@ -127,7 +127,7 @@ class Database:
 
     def train(self, *strategies: str, **settings: float) -> pd.DataFrame:
         """All four models, unless some are named. A setting applies to each of them that has it."""
-        choices = choose_settings(self.settings, _among(strategies, TRAINED), _assignments(settings))
+        choices = choose_settings(self.settings, _among(strategies, MODEL_NAMES), _assignments(settings))
         with self._working():
             releases = train_models(self._recommender.graph, self.settings, choices)
         columns = ["strategy", "version", "trained_at", "users", "venues", "visits"]

@@ -7,20 +7,22 @@ from venuerec.app.cli.options import current_settings, dataset_option, json_opti
 from venuerec.app.database import describe_target, open_graph
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.recommend.status import strategy_statuses
-from venuerec.app.training import TRAINED
+from venuerec.app.training import MODEL_NAMES
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
 
 
 @click.command()
-@click.option("--strategy", "strategies", type=click.Choice(TRAINED), multiple=True, help="[default: all]")
+@click.option(
+    "--strategy", "strategies", type=click.Choice(MODEL_NAMES), multiple=True, help="[default: all]"
+)
 @set_option
 @dataset_option
 @json_option
 def train(strategies: tuple[str, ...], assignments: tuple[str, ...], as_json: bool) -> None:
     """Train models on the graph and publish them. Running workers pick them up by themselves."""
     settings = current_settings()
-    choices = choose_settings(settings, strategies or TRAINED, assignments)
+    choices = choose_settings(settings, strategies or MODEL_NAMES, assignments)
     terminal.note(f"Training on {describe_target(settings)}.")
     with open_graph(settings) as graph:
         recommender = Recommender(graph, settings)

@@ -2,4 +2,5 @@
 
 # Listed here too because importing the models costs a worker that never uses them a second and 40 MB.
 TRAINED = ("als", "als-geo", "als-cluster", "blend")
+MODEL_NAMES = (*TRAINED,)  # all that can be trained: those strategies, and models that only a screen uses
 NEIGHBOURLY = ("als-geo", "als-cluster")  # they find similar users

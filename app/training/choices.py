@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from venuerec.app.models import settings_class
 from venuerec.app.settings import Settings
-from venuerec.app.training import TRAINED
+from venuerec.app.training import MODEL_NAMES
 from venuerec.app.validation import describe_faults
 from venuerec.domain.errors import InputError
 
@@ -24,8 +24,10 @@ def choose_settings(
 
 
 def model_settings(settings: Settings, strategy: str) -> Start:
-    for unknown in settings.training.keys() - set(TRAINED):
-        raise InputError(f"The setting `training` names {unknown!r}.", f"Choose from {', '.join(TRAINED)}.")
+    for unknown in settings.training.keys() - set(MODEL_NAMES):
+        raise InputError(
+            f"The setting `training` names {unknown!r}.", f"Choose from {', '.join(MODEL_NAMES)}."
+        )
     return settings_class(strategy), dict(settings.training.get(strategy, {}))
 
 

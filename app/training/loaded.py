@@ -6,7 +6,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from venuerec.app.settings import Settings
-from venuerec.app.training import TRAINED
+from venuerec.app.training import MODEL_NAMES
 from venuerec.app.training.folder import ModelFolder, Release
 from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import ConflictError
@@ -37,7 +37,7 @@ class LoadedModels:
         self._graph = graph
         self._settings = settings
         self._folder: ModelFolder | None = None
-        self._slots = {strategy: _Slot() for strategy in TRAINED}
+        self._slots = {strategy: _Slot() for strategy in MODEL_NAMES}
 
     @property
     def folder(self) -> ModelFolder:

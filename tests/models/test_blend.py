@@ -6,7 +6,7 @@ from tests.models.planted import DAY, newcomer, ranked, towns
 from venuerec.app import models
 from venuerec.app.models.blend import candidates, graph
 from venuerec.app.models.blend.folds import folds, has_times
-from venuerec.app.models.blend.ranker import Example, Ranker
+from venuerec.app.models.ranker import Example, Ranker
 from venuerec.app.models.snapshot import Snapshot, SnapshotVenue, SnapshotVisit
 
 
@@ -36,7 +36,7 @@ def test_the_gradients_are_those_of_the_loss():
     examples = [
         Example(random.normal(size=(size, 3)).astype(np.float32), random.random(size)) for size in (4, 7)
     ]
-    ranker = Ranker.fit(examples, random)
+    ranker = Ranker.fit(examples, 0)
 
     def loss():
         return -sum(

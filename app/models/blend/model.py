@@ -12,8 +12,8 @@ from venuerec.app.models.arrays import Floats, Ints, Mask, best
 from venuerec.app.models.base import Model, ModelSettings, Progress
 from venuerec.app.models.blend.evidence import Evidence
 from venuerec.app.models.blend.folds import Fold, folds, has_times
-from venuerec.app.models.blend.ranker import Example, Ranker
 from venuerec.app.models.blend.timeline import Timeline
+from venuerec.app.models.ranker import Example, Ranker
 from venuerec.app.models.snapshot import History, Snapshot
 
 MIN_EXAMPLES = 50
@@ -43,7 +43,7 @@ class Blend(Model):
         timed = has_times(snapshot)
         examples = list(_examples(snapshot, timed, settings, random, progress))
         progress("Learning to rank", EXAMPLES_SHARE)
-        ranker = Ranker.fit(examples, random) if len(examples) >= MIN_EXAMPLES else None
+        ranker = Ranker.fit(examples, settings.seed) if len(examples) >= MIN_EXAMPLES else None
         progress("Filtering the whole graph", 0.9)
         evidence = Evidence.fit(snapshot, timed, settings.seed)
         return cls(snapshot.catalogue, settings, evidence, ranker, timeline)

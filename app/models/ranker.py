@@ -1,4 +1,4 @@
-"""A small neural network that learns to correct the first pass, from which candidates were really visited."""
+"""Learning to rank: from lists of candidates, and which of them were really visited, a score for each."""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -17,20 +17,25 @@ OUTLIER = 5
 
 
 class Example(NamedTuple):
-    features: Floats  # candidates × features, of which the first is the score to correct
-    targets: Floats  # what finding each candidate is worth
+    """One list of candidates."""
+
+    features: Floats  # candidates × features, all finite. The first is the log of a score, to be corrected
+    targets: Floats  # what finding each candidate is worth: 0 for those not visited
 
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
+    """A model holds it as a field, and it is saved and loaded with that model."""
+
     means: Floats
     scales: Floats
     weights: tuple[Floats, ...]
     biases: tuple[Floats, ...]
 
     @classmethod
-    def fit(cls, examples: list[Example], random: np.random.Generator) -> Self:
+    def fit(cls, examples: list[Example], seed: int) -> Self:
         """Minimises each list's softmax cross-entropy with AdamW, at a rate that falls to zero."""
+        random = np.random.default_rng(seed)
         sample = examples[:: 1 + len(examples) // 1000]
         ranker = cls._untrained(np.concatenate([example.features for example in sample]), random)
         parameters = ranker.weights + ranker.biases
@@ -50,6 +55,7 @@ class Ranker:
         return ranker
 
     def score(self, features: Floats) -> Floats:
+        """For each candidate. Their softmax is each one's chance."""
         return features[:, 0] + self._activations(features)[-1][:, 0]
 
     def gradients(self, batch: list[Example]) -> list[Floats]:
