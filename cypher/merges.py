@@ -13,6 +13,7 @@ from venuerec.cypher.feedback import save_shown
 from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.pairs import Changes, open_pairs
 from venuerec.cypher.privacy import read_privacy_facts
+from venuerec.cypher.promotions import replace_promoted
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.users import inherit_home, save_dismissals, unknown_user
@@ -72,6 +73,7 @@ def merge_venues(graph: Graph, old: str, into: str) -> None:
         for user in dismissing:
             save_dismissals(transaction, user, add=[new], remove=[old])
         _move_exposures(transaction, transaction.run("merges/take_exposures_with", venue=old)[0][0], aliases)
+        replace_promoted(transaction, [old], [new])
         remove_venues(transaction, {old: {}})
         note_venues(transaction, [new])
         _link(transaction, "venue", old, new, lambda venue: fingerprint(venue_subject(venue)))

@@ -15,6 +15,7 @@ from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone, stripe_of
 from venuerec.cypher.pairs import VenueHandles, open_pairs, read_venue_tombstones, venue_tombstone
 from venuerec.cypher.privacy import read_privacy_facts
+from venuerec.cypher.promotions import replace_promoted
 from venuerec.cypher.rules import read_rules, save_rules
 from venuerec.cypher.scan import Properties
 from venuerec.cypher.store import touch_catalogue
@@ -166,6 +167,7 @@ def remove_venues(transaction: Transaction, tombstones: dict[str, Properties]) -
         for venue, properties in tombstones.items()
     ]
     transaction.run("venues/delete", batch={"venues": rows})
+    replace_promoted(transaction, tombstones)
     note_deleted(transaction, tombstones)
 
 

@@ -49,6 +49,10 @@ def id_of(value: object) -> str:
     return str(validated(Id, _plain(value)))
 
 
+def ids_of(values: object) -> list[str]:
+    return list(map(id_of, _listed(values)))
+
+
 def sources_of(tables: Tables | None, name: str) -> list[Source]:
     """A DataFrame goes through the same reader as a file, and so is checked in the same way."""
     if tables is None:

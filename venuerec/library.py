@@ -20,11 +20,13 @@ from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
 from venuerec.app.fields import Count
 from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
+from venuerec.app.promotions.definition import Promotion
+from venuerec.app.promotions.describing import DescribedPromotion, describe_promotion, describe_promotions
 from venuerec.app.recommend.answers import Recommendation
 from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender, Who
-from venuerec.app.settings import load_settings
+from venuerec.app.settings import Name, load_settings
 from venuerec.app.similarity.answers import SimilarVenue
 from venuerec.app.similarity.options import SimilarOptions
 from venuerec.app.similarity.similar import similar_venues
@@ -34,6 +36,7 @@ from venuerec.app.training.trainer import train_models
 from venuerec.arguments import (
     Tables,
     id_of,
+    ids_of,
     options_of,
     read_options_of,
     require_feedback,
@@ -41,6 +44,7 @@ from venuerec.arguments import (
     validated,
 )
 from venuerec.cypher.graph import Graph
+from venuerec.cypher.promotions import delete_promotion, save_promotion
 from venuerec.cypher.store import open_store
 from venuerec.domain.errors import ConflictError, InputError
 from venuerec.domain.feedback import RATING, Feedback
@@ -124,6 +128,28 @@ class Database:
         with self._working():
             answer = similar_venues(self._recommender.index.current(), self.settings, id_of(venue), asked)
         return _frame(answer, SimilarVenue, True)
+
+    def set_rule(self, name: str, **terms: Any) -> dict[str, Any]:
+        """A `boost` or a `pin` in the feed, as in `set_rule("fair", pin=3, venue_ids="v10")`."""
+        if "venue_ids" in terms:
+            terms["venue_ids"] = ids_of(terms["venue_ids"])
+        name, promotion = validated(Name, name), options_of(Promotion, terms)
+        with self._working():
+            graph = self._recommender.graph
+            saved = save_promotion(graph, promotion.as_stored(name))
+            return describe_promotion(saved, self._recommender.index.current(), self.settings).model_dump()
+
+    def rules(self) -> pd.DataFrame:
+        with self._working():
+            found = describe_promotions(
+                self._recommender.graph, self.settings, self._recommender.index.current()
+            )
+        rows = [one.model_dump() for one in found]
+        return pd.DataFrame(rows, columns=list(DescribedPromotion.model_fields)).set_index("name")
+
+    def delete_rule(self, name: str) -> None:
+        with self._working():
+            delete_promotion(self._recommender.graph, validated(Name, name))
 
     def train(self, *strategies: str, **settings: float) -> pd.DataFrame:
         """All four models, unless some are named. A setting applies to each of them that has it."""

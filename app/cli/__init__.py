@@ -19,6 +19,7 @@ COMMANDS = {
     "train": ("train", "Train and publish the models."),
     "evaluate": ("evaluate", "Measure the strategies' accuracy on hidden visits."),
     "tune": ("tune", "Search for better settings of the strategies."),
+    "rule": ("promotions", "Boost or pin venues in the feed."),
     "experiment": ("experiment", "Run A/B tests of strategies."),
     "serve": ("serve", "Serve the API and the explorer."),
     "stats": ("stats", "Count what is loaded."),

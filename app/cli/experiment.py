@@ -1,28 +1,17 @@
 """`venuerec experiment`."""
 
 import click
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
 from venuerec.app.cli import terminal
-from venuerec.app.cli.options import current_settings, dataset_option, json_option
+from venuerec.app.cli.options import current_settings, dataset_option, json_option, name_argument
 from venuerec.app.database import open_graph
 from venuerec.app.experiments.definition import Definition, start_experiment
 from venuerec.app.experiments.report import ExperimentReport, report_on
 from venuerec.app.recommend.recommender import Recommender
-from venuerec.app.settings import Name
 from venuerec.app.validation import complaint
 from venuerec.cypher.experiments import delete_experiment, list_experiments, read_experiment, stop_experiment
 from venuerec.domain.errors import InputError
-
-
-def _checked_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
-    try:
-        return TypeAdapter(Name).validate_python(name)
-    except ValidationError as error:
-        raise click.BadParameter(f"{complaint(error.errors()[0])}.") from None
-
-
-name_argument = click.argument("name", callback=_checked_name)
 
 
 @click.group()

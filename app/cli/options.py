@@ -4,8 +4,10 @@ from pathlib import Path
 from typing import Any
 
 import click
+from pydantic import TypeAdapter, ValidationError
 
-from venuerec.app.settings import Settings, load_settings
+from venuerec.app.settings import Name, Settings, load_settings
+from venuerec.app.validation import complaint
 
 FILE_PATH = click.Path(dir_okay=False, path_type=Path)
 
@@ -15,6 +17,14 @@ def _note_dataset(context: click.Context, _parameter: click.Parameter, name: str
         context.meta["dataset"] = name
 
 
+def _checked_name(_context: click.Context, _parameter: click.Parameter, name: str) -> str:
+    try:
+        return TypeAdapter(Name).validate_python(name)
+    except ValidationError as error:
+        raise click.BadParameter(f"{complaint(error.errors()[0])}.") from None
+
+
+name_argument = click.argument("name", callback=_checked_name)
 dataset_option = click.option(
     "--dataset", metavar="NAME", help="Use a separate local database.", expose_value=False,
     callback=_note_dataset,

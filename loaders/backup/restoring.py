@@ -16,6 +16,7 @@ from venuerec.cypher.graph import Graph, Transaction
 from venuerec.cypher.jobs import running_job
 from venuerec.cypher.locks import lock_everyone
 from venuerec.cypher.pairs import VenueHandles, read_user_tombstones
+from venuerec.cypher.promotions import StoredPromotion, save_promotion
 from venuerec.cypher.users import change_dismissals, save_users
 from venuerec.cypher.venues import BATCH, change_rules, remove_deserted, restore_venues
 from venuerec.cypher.visits import record
@@ -61,6 +62,8 @@ def restore_backup(graph: Graph, archive: Archive, advance: Advance = lambda _: 
         finish_venues(graph, handles.by_id, changed=True)
         _restore_experiments(graph, archive)
         _restore_tombstones(graph, archive, settled=True)
+        for promotion in archive.records("promotions") if "promotions" in archive.manifest.parts else ():
+            save_promotion(graph, StoredPromotion(**promotion), restoring=True)
         if all_aliases(graph.run_on_leader):
             graph.write(lambda transaction: transaction.run("changes/start_again"))
         finish_restore(graph, archive.id)

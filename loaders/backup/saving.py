@@ -12,6 +12,7 @@ from venuerec.cypher.changes import Cursor, read_changes, read_cursor
 from venuerec.cypher.experiments import list_experiments, stream_exposures
 from venuerec.cypher.feedback_rules import read_feedback_rules
 from venuerec.cypher.graph import Graph
+from venuerec.cypher.promotions import list_promotions
 from venuerec.cypher.rules import read_rules
 from venuerec.cypher.scan import read_users, scan_users, scan_venues
 from venuerec.domain.errors import ConflictError
@@ -58,6 +59,7 @@ def save_backup(graph: Graph, path: Path, advance: Advance = lambda _: None) -> 
         "rules": rules(),
         "experiments": [experiment._asdict() for experiment in list_experiments(graph)],
         "exposures": (exposure._asdict() for exposure in stream_exposures(graph)),
+        "promotions": (promotion._asdict() for promotion in list_promotions(graph)),
         "tombstones": tombstones(),
         "merged_users": _merged_since(graph, cursor, set(merged.users)),
         "files": files(),

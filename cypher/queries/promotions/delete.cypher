@@ -1,0 +1,3 @@
+MATCH (promotion:VenuerecPromotion {id: $name})
+DELETE promotion
+RETURN count(*) AS deleted
