@@ -1,6 +1,7 @@
 """The models that one worker holds, each replaced as soon as a newer one is published."""
 
 import logging
+import time
 from dataclasses import dataclass, field
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
@@ -14,6 +15,8 @@ from venuerec.domain.errors import ConflictError
 if TYPE_CHECKING:
     from venuerec.app.models.base import Model
 
+RETRY_SECONDS = 10
+
 _log = logging.getLogger("venuerec")
 
 
@@ -26,6 +29,7 @@ class LoadedModel(NamedTuple):
 class _Slot:
     lock: Lock = field(default_factory=Lock)
     looked_at: object = None  # the edition
+    retry_at: float = 0
     loaded: LoadedModel | None = None
     refused: list[Release] = field(default_factory=list)
 
@@ -45,17 +49,28 @@ class LoadedModels:
         return self._folder
 
     def model(self, strategy: str) -> LoadedModel:
-        """The newest that can be read, or failing that the one already held."""
+        if loaded := self.ready(strategy):
+            return loaded
+        state = "cannot be read" if self._slots[strategy].refused else "has not been trained on this database"
+        raise ConflictError(f"The model for {strategy} {state}.", self._remedy(strategy))
+
+    def ready(self, strategy: str) -> LoadedModel | None:
+        """The newest that can be read, or failing that the one already held. Cheap until one is published."""
         slot = self._slots[strategy]
-        with slot.lock:
-            # A trainer may sweep away the version that we are reading; the index has then changed again.
-            while (edition := self.folder.edition()) != slot.looked_at or not slot.loaded:
-                self._reload(strategy, slot)
-                slot.looked_at = edition
-                if not slot.loaded and edition == self.folder.edition():
-                    state = "cannot be read" if slot.refused else "has not been trained on this database"
-                    raise ConflictError(f"The model for {strategy} {state}.", self._remedy(strategy))
+        if self._is_current(slot):
             return slot.loaded
+        # While one request loads a new model, the others go on with the old.
+        if not slot.lock.acquire(blocking=not slot.loaded):
+            return slot.loaded
+        try:
+            # A trainer may sweep away the version that we are reading; the index has then changed again.
+            while not self._is_current(slot):
+                edition = self.folder.edition()
+                self._reload(strategy, slot)
+                slot.looked_at, slot.retry_at = edition, time.monotonic() + RETRY_SECONDS
+            return slot.loaded
+        finally:
+            slot.lock.release()
 
     def release(self, strategy: str) -> Release | None:
         """What `model` would give, as far as can be told without loading it."""
@@ -65,6 +80,11 @@ class LoadedModels:
             if release == held or (release not in slot.refused and self.folder.is_intact(release)):
                 return release
         return None if self.folder.withdrawn(strategy) else held
+
+    def _is_current(self, slot: _Slot) -> bool:
+        """Files that could not be read may be mended with no change to the index."""
+        worth_retrying = not slot.loaded and slot.refused and time.monotonic() > slot.retry_at
+        return self.folder.edition() == slot.looked_at and not worth_retrying
 
     def _reload(self, strategy: str, slot: _Slot) -> None:
         if self.folder.withdrawn(strategy):
