@@ -81,7 +81,7 @@ class ServedModel:
 
     def _allowed(self, request: ListRequest) -> Mask:
         """Where the model should look. Travel and private venues stay, as they did when it learned."""
-        filters = request.filters._replace(include_travel=True, include_private=True)
+        filters = request.filters._replace(include_travel=True, include_private=True, not_only_disliked=True)
         return (self._positions >= 0) & eligible(request.index, filters, self._positions)
 
     def _neighbours(self, request: ListRequest, history: History, limit: int) -> Neighbours:

@@ -58,18 +58,13 @@ class TestPlanted:
         items = {item["venue_id"]: item for item in recommended(client, "tea", strategy=strategy, n=100)}
         assert items["gem"]["score"] > 0
         assert "lure" in items, "the list was filled to its end"
-        if strategy == "blend":  # it scores every candidate
-            assert list(items).index("trap") > 15
-            assert items["trap"]["score"] < 1e-3 * items["gem"]["score"]
-        else:
-            assert "trap" not in items
+        assert "trap" not in items
 
     @every
     def test_nothing_brings_back_what_the_user_dislikes(self, client, strategy):
         asked = {"strategy": strategy, "include_visited": True, "n": 100}
         items = recommended(client, "regular", **asked)
-        scored = {"trap"} if strategy == "blend" else set()
-        assert set(ids(items)) == {*CAFES, *BARS[4:], "lure", *scored}
+        assert set(ids(items)) == {*CAFES, *BARS[4:], "lure"}
         assert not {own["venue_id"] for item in items for own in item["because"]} & {"gem", *BARS}
         assert (
             client.get("/v1/users/regular/recommendations/gem", params=asked).json()["status"] == "disliked"
