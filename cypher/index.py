@@ -57,6 +57,7 @@ class VenueRow(NamedTuple):
     withheld: int = 0
     loading: bool = False  # the load that made it has not ended
     attributes: tuple[tuple[str, Attribute], ...] = ()
+    hours: str | None = None
 
 
 def read_size(graph: Graph) -> GraphSize:
@@ -107,6 +108,7 @@ def _venue_row(stored: dict[str, Any]) -> VenueRow:
         get("withheld", 0),
         get("loading", False),
         tuple(sorted(attributes)),
+        _shared(get("hours")),
     )
 
 

@@ -20,6 +20,7 @@ def merged(stored: VenueFacts, news: VenueFacts) -> VenueFacts:
     return replace(
         stored,
         name=news.name or stored.name,
+        hours=news.hours or stored.hours,
         categories=categories,
         category_ids=category_ids,
         location=news.location or stored.location,
@@ -39,6 +40,7 @@ def from_properties(stored: dict[str, Any]) -> VenueFacts:
     return VenueFacts(
         id=stored["id"],
         name=stored.get("name"),
+        hours=stored.get("hours"),
         categories=tuple(stored.get("categories", ())),
         category_ids=tuple(stored.get("category_ids", ())),
         location=location and (location.latitude, location.longitude),
@@ -59,6 +61,7 @@ def to_properties(facts: VenueFacts, meaning: Meaning) -> dict[str, Any]:
         "title": facts.name or meaning.category or facts.id,  # what Neo4j Browser shows
         "travel": meaning.travel if facts.travel is None else facts.travel,
         "name": facts.name,
+        "hours": facts.hours,
         "category": meaning.category,
         "kinds": meaning.kinds or None,
         "residence": meaning.residence or None,

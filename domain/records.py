@@ -27,6 +27,7 @@ class VenueFacts:
     hidden: bool | None = None
     closed: bool | None = None  # for good
     attributes: dict[str, Attribute] = field(default_factory=dict)
+    hours: str | None = None  # in OpenStreetMap's syntax
 
 
 @dataclass(frozen=True, slots=True)

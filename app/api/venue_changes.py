@@ -18,6 +18,7 @@ from venuerec.app.fields import Latitude, Longitude, NewId, NewLabel, NewText, p
 from venuerec.app.validation import or_else
 from venuerec.cypher.venue_properties import merged
 from venuerec.domain.errors import InputError
+from venuerec.domain.hours import checked_hours
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.values import stored_text
 
@@ -43,6 +44,7 @@ Value = (
 )
 _CLEARED: dict[str, dict[str, Any]] = {
     "name": {"name": None},
+    "hours": {"hours": None},
     "category": {"categories": (), "category_ids": ()},
     "latitude": {"location": None},
     "longitude": {"location": None},
@@ -64,6 +66,9 @@ class VenueChange(BaseModel):
     category: NewText | Annotated[list[NewLabel], Field(max_length=50)] | None = Field(
         None, description="One or more."
     )
+    hours: Annotated[NewText, AfterValidator(lambda text: text and checked_hours(text))] | None = Field(
+        None, description="In OpenStreetMap's `opening_hours` syntax.", examples=["Mo-Fr 08:00-18:00"]
+    )
     latitude: Latitude | None = None
     longitude: Longitude | None = None
     travel: StrictBool | None = Field(None, description="Overrides what the categories say.")
@@ -76,6 +81,7 @@ class VenueChange(BaseModel):
         news = VenueFacts(
             id=stored.id,
             name=self.name,
+            hours=self.hours,
             categories=tuple(_distinct(categories)),
             location=place(self.latitude, self.longitude),
             travel=self.travel,

@@ -20,6 +20,9 @@ class Pick:
     headings: str
     cases: Mapping[str, str] = field(default_factory=dict)  # a cell's value, by the first pattern that fits
     split: str = ""  # what stands between the items of a list
+    edits: Mapping[str, str] = field(
+        default_factory=dict
+    )  # patterns within the value, and what replaces each
 
 
 class Join:
@@ -56,7 +59,7 @@ def derive(table: TableStream, recipe: Recipe) -> tuple[TableStream, int | None]
     picks = [(index, pick) for pick in _picks(recipe) for index in fitting(pick.headings, header)]
     if not picks:
         return table, None
-    if len(picks) == 1 and not (picks[0][1].cases or picks[0][1].split):
+    if len(picks) == 1 and not (picks[0][1].cases or picks[0][1].split or picks[0][1].edits):
         return table, picks[0][0]
     heading = "+".join(dict.fromkeys(header[index] for index, _ in picks))
     return with_column(table, heading, partial(_values, recipe, header)), len(table.header)
@@ -85,4 +88,6 @@ def _translated(pick: Pick, cells: pa.Array) -> pa.Array:
     values = pa.repeat("", len(cells)) if pick.cases else cells
     for pattern, outcome in reversed(list(pick.cases.items())):
         values = pc.if_else(matching(cells, f"(?i){pattern}"), cells if outcome == SAME else outcome, values)
+    for pattern, replacement in pick.edits.items():
+        values = pc.replace_substring_regex(values, pattern, replacement)
     return pc.replace_substring(values, pick.split, "|") if pick.split else values

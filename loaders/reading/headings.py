@@ -77,6 +77,10 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
             return not not_flags(table.first_cells[index], LABELS).any()
         case Role.CLOSED:  # any other text, such as "Mondays", is an attribute
             return not any(not_flags(cells).any() for cells in table.scan(index))
+        case Role.HOURS:  # not a number of hours, nor a list in some other form
+            cells = table.first_cells[index]
+            counted = filled(cells).any() and matching(cells, r"[\d.,]*").all()
+            return not (counted or table.declared.get(index) == "list")
         case Role.DATE if Role.TIME in roles:  # needed only beside a time of day
             times = table.first_cells[roles[Role.TIME]]
             return bool(matching(times, r"\d\d?:\d\d.*|\d{1,6}").sum() * 2 >= filled(times).sum())

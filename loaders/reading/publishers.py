@@ -69,6 +69,22 @@ _LOCATED = [_ID, _DECIMAL, _DECIMAL]
 _PAIR, _PLACE = [Role.USER, Role.VENUE], [Role.LATITUDE, Role.LONGITUDE]
 
 _YELP_CLOSED = Pick("is_open|open", {r"0(\.0)?|false": "true", r"1(\.0)?|true": "false"})
+_DAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+# Over the years, a day has been "Monday": "8:0-18:30", an object with `open` and `close`, and a list's item.
+_YELP_HOURS = First(
+    Join(
+        ", ",
+        *(
+            Join(
+                "-",
+                Pick(rf"hours\.{day}(\.open)?", edits={"^(.+)": rf"{day} \1"}),
+                Pick(rf"hours\.{day}\.close"),
+            )
+            for day in _DAYS
+        ),
+    ),
+    Pick("hours", edits={r"^None$|[][{}'\"]": "", r"\|": ", "}),
+)
 
 # A place may have several of these keys. The last few also describe what a shop or a café is housed in.
 _OSM_KEYS = "amenity|shop|tourism|leisure|office|craft|healthcare|historic|railway|aeroway|public_transport"
@@ -78,6 +94,7 @@ _OSM_VALUE = {r"yes|no|true|false|[\d.]+": "", ".+": SAME}
 _OSM_ROLES: dict[Role, Recipe] = {
     Role.VENUE: Join("/", Pick("@type", {"node|way|relation": SAME}), Pick("@id")),
     Role.NAME: Pick("name"),
+    Role.HOURS: Pick("opening_hours"),
     Role.CATEGORY: First(
         Join(
             "|",
@@ -113,7 +130,9 @@ PUBLISHERS = [
         },
         ignored="class|genre",
     ),
-    Publisher("Yelp", marks="business_id is_open|open", roles={Role.CLOSED: _YELP_CLOSED}),
+    Publisher(
+        "Yelp", marks="business_id is_open|open", roles={Role.CLOSED: _YELP_CLOSED, Role.HOURS: _YELP_HOURS}
+    ),
     Publisher(
         "Yelp", FileKind.ACTIVITY, marks="review_id business_id stars useful|votes.*", scale=Scale(1, 5),
     ),

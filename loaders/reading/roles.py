@@ -32,6 +32,7 @@ class Role(StrEnum):
     TRAVEL = "travel"
     HIDDEN = "hidden"
     CLOSED = "closed"
+    HOURS = "hours"
     IP = "ip"
     PARENT = "parent"
     PATH = "path"
@@ -71,6 +72,7 @@ _PLACE_FACTS = {
         "(geo|gps|coordinates|(geometry)?location)?(lon|lng|long|longitude)",
     ],
     Role.POINT: ["latlon|latlng|latlong|coordinates|coords|point|geometry|geom|wkt", "location"],
+    Role.HOURS: ["(opening|open|business|operating|working)(hours|times)", f"{_PLACE}(opening)?hours"],
     Role.TRAVEL: ["(is)?travel"],
     Role.HIDDEN: ["(is)?hidden"],
     Role.CLOSED: ["(is)?(permanently)?closed"],

@@ -11,20 +11,21 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from venuerec.domain.hours import EXAMPLE, checked_hours
 from venuerec.domain.records import VenueFacts
 from venuerec.domain.values import NULL_TEXT, Attribute
 from venuerec.loaders.reading.attributes import SEVERAL, split_column, split_tags, type_name, typed_values
 from venuerec.loaders.reading.checking import FileCheck, Rows
 from venuerec.loaders.reading.consensus import consensus
 from venuerec.loaders.reading.coordinates import as_pair, has_locations, parse_locations
-from venuerec.loaders.reading.numbers import FLAGS, not_flags
+from venuerec.loaders.reading.numbers import FLAGS, missing, not_flags
 from venuerec.loaders.reading.roles import ATTRIBUTE_HEADING, LABEL_HEADING, FileKind, Role
 from venuerec.loaders.reading.storage import NumberStore, TextStore
-from venuerec.loaders.reading.stream import filled, matching
+from venuerec.loaders.reading.stream import filled, matching, quoted
 from venuerec.loaders.spreadsheet import FOOTER
 
 _FLAG_ROLES = Role.TRAVEL, Role.HIDDEN, Role.CLOSED
-_TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, *_FLAG_ROLES
+_TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, Role.HOURS, *_FLAG_ROLES
 
 
 def read_catalogue(check: FileCheck) -> list[VenueFacts]:
@@ -97,6 +98,8 @@ class VenueCollector:
                 return main
             return self._with_others(self._roles[role], list(main), partial(self._categories, role))
 
+        attributes = self._attributes(texts, len(ids))
+        hours = self._hours(texts, ids, attributes)
         facts = map(
             VenueFacts,
             ids.to_pylist(),
@@ -105,9 +108,28 @@ class VenueCollector:
             categories(Role.CATEGORY_ID),
             map(as_pair, locations),
             *(field(role, _flags, None) for role in _FLAG_ROLES),
-            self._attributes(texts, len(ids)),
+            attributes,
+            hours,
         )
         return [venue for venue in facts if in_catalogue or _says_something(venue)]
+
+    def _hours(
+        self, texts: dict[int, pa.Array], ids: pa.Array, attributes: list[dict[str, Attribute]]
+    ) -> Iterable[str | None]:
+        """A value that is not in the syntax becomes an attribute, unless its parts are attributes already."""
+        if (index := self._roles.get(Role.HOURS)) is None:
+            return repeat(None)
+        table = self._check.table
+        cells = pc.if_else(missing(texts[index]), "", texts[index]).to_pylist()
+        hours = {cell: _hours_or_none(cell) for cell in set(cells)}
+        if bad := [n for n, cell in enumerate(cells) if cell and not hours[cell]]:
+            for n in bad if index < len(table.header) - table.derived else ():
+                attributes[n].setdefault(table.header[index], cells[n])
+            self._check.notes.append(
+                f"venues whose hours are kept only as an attribute: {len(bad):,}, such as "
+                f"{quoted(ids[bad[0]].as_py())} with {quoted(cells[bad[0]])}; write them like {EXAMPLE}"
+            )
+        return map(hours.__getitem__, cells)
 
     def _settle_locations(self, venues: NDArray[np.int32], size: int) -> NDArray[Any]:
         if not has_locations(self._roles):
@@ -190,11 +212,17 @@ class VenueCollector:
         return attributes
 
 
+def _hours_or_none(cell: str) -> str | None:
+    try:
+        return checked_hours(cell)
+    except ValueError:
+        return None
+
+
 def _flags(_: Role, cells: list[str]) -> Iterator[bool | None]:
     return (FLAGS.get(cell.lower()) for cell in cells)
 
 
 def _says_something(venue: VenueFacts) -> bool:
-    return any([venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes]) or (
-        (venue.travel, venue.hidden, venue.closed) != (None, None, None)
-    )
+    stated = venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes, venue.hours
+    return any(stated) or ((venue.travel, venue.hidden, venue.closed) != (None, None, None))

@@ -31,6 +31,9 @@ NOON = 1_700_000_000_000_000
 VENUES = [
     *(VenueFacts(id_, id_, (id_, "Café"), location=(50.937 + n / 1000, -6.25)) for n, id_ in enumerate(IDS)),
     VenueFacts("bare"),
+    VenueFacts(
+        "club", hours='Fr,Sa 22:00-04:00 "a|b"; PH off', attributes={"hours": "late", "opening_hours": "?"}
+    ),
     VenueFacts("stop", "Neumarkt", ("Subway",), ("4bf5",), (1e-7, 179.999999999)),
     VenueFacts(
         "inn", "@Inn", ("Hotel",), travel=False, attributes={"stars": 4, "price": 1.234, "wifi": True}

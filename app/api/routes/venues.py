@@ -32,6 +32,7 @@ class VenueSearch(VenueOptions):
 
 class VenueDetails(ComparedVenue):
     categories: list[str]
+    hours: str | None
     hidden: bool
     closed: bool
     attributes: dict[str, Any]
@@ -103,6 +104,7 @@ async def get_venue(request: Request, venue_id: PathId) -> Response:
         VenueDetails(
             **fields,
             categories=list(row.categories),
+            hours=row.hours,
             hidden=row.hidden,
             closed=row.closed,
             attributes=dict(row.attributes),
