@@ -10,6 +10,7 @@ from fastapi import Depends, FastAPI
 from starlette.middleware.cors import CORSMiddleware
 from starlette.types import ASGIApp
 
+from venuerec.app.api.direct import Direct
 from venuerec.app.api.guard import Guard
 from venuerec.app.api.logs import AccessLog
 from venuerec.app.api.observation import Observed
@@ -17,7 +18,7 @@ from venuerec.app.api.openapi import DESCRIPTION, PROBLEMS, complete_document
 from venuerec.app.api.paths import PathAsSent
 from venuerec.app.api.query import refuse_unknown_parameters
 from venuerec.app.api.responses import answer_errors_with_problems
-from venuerec.app.api.routes import ROUTERS
+from venuerec.app.api.routes import BUSIEST, ROUTERS
 from venuerec.app.api.service import Service
 from venuerec.app.api.warm_up import warm_up
 from venuerec.app.api.web import routes as pages
@@ -62,7 +63,7 @@ def create_app(address: Address, settings: Settings) -> ASGIApp:
     answer_errors_with_problems(api)
     complete_document(api, keyed=settings.keyed)
     api.state.service = service
-    app: ASGIApp = Guard(api, settings)
+    app: ASGIApp = Guard(Direct(api, BUSIEST), settings)
     if settings.cors_origins:
         exposed = ["Retry-After", "X-Request-ID"]
         app = CORSMiddleware(app, settings.cors_origins, ["*"], ["*"], expose_headers=exposed)

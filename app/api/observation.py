@@ -6,7 +6,7 @@ import re
 import time
 from functools import cache
 from http import HTTPMethod
-from secrets import token_hex
+from random import getrandbits
 from typing import Any
 
 from prometheus_client import REGISTRY, CollectorRegistry, Counter, Histogram, generate_latest
@@ -47,7 +47,7 @@ class Observed:
             return await self._app(scope, receive, send)
         began = time.perf_counter()
         given = next((value for name, value in scope["headers"] if name == b"x-request-id"), b"")
-        request_id = given if _GIVEN_ID.fullmatch(given) else token_hex(8).encode()
+        request_id = given if _GIVEN_ID.fullmatch(given) else b"%016x" % getrandbits(64)
         status, cached = 500, False
 
         async def send_with_id(message: Message) -> None:

@@ -32,9 +32,6 @@ def complete_document(api: FastAPI, *, keyed: bool) -> None:
     collection = TypeAdapter(FeatureCollection).json_schema(ref_template="#/components/schemas/{model}")
     components["schemas"] |= collection.pop("$defs") | {"FeatureCollection": collection}
     components["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
-    # The busiest route parses its own query, which is that of the same list for a posted history.
-    own = document["paths"]["/v1/users/{user_id}/recommendations"]["get"]["parameters"]
-    own += document["paths"]["/v1/recommendations"]["post"]["parameters"]
     for path, operations in document["paths"].items():
         for operation in operations.values():
             if keyed and path.startswith(PROTECTED):

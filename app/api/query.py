@@ -1,4 +1,4 @@
-"""Query strings: no route takes a parameter that it does not know, and the busiest parses its own."""
+"""Query strings: no route takes a parameter that it does not know, and a quick parser for the busiest."""
 
 import re
 from collections.abc import Callable, Collection
@@ -80,7 +80,6 @@ def _decoded(text: str) -> str:
 
 @cache
 def _parameters(api: FastAPI, path: str, method: str) -> frozenset[str]:
-    """From the OpenAPI document, which also has those of a route that parses its own."""
     operation = api.openapi()["paths"][path]["get" if method == "HEAD" else method.lower()]
     return frozenset(one["name"] for one in operation.get("parameters", ()) if one["in"] == "query")
 

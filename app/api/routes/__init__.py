@@ -1,5 +1,7 @@
 """The routes, a file for each subject. They check a request, and call what the commands call."""
 
+from fastapi.routing import APIRoute
+
 from venuerec.app.api.routes import (
     checkins,
     experiments,
@@ -28,4 +30,10 @@ ROUTERS = [
     experiments.router,
     explorer.router,
     operations.router,
+]
+BUSIEST = [
+    route
+    for router in ROUTERS
+    for route in router.routes
+    if isinstance(route, APIRoute) and route.endpoint in (recommendations.recommend,)
 ]

@@ -1,18 +1,15 @@
 """Lists for a user, for a history, and for many users; and the reasons for one venue."""
 
 from collections import Counter
-from collections.abc import Callable, Coroutine
 from functools import partial
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from typing_extensions import TypedDict
 
 from venuerec.app.api.openapi import or_geojson
 from venuerec.app.api.paths import USER
-from venuerec.app.api.query import parse_path_id, parser_of
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.routes.feedback import KindName
 from venuerec.app.api.service import service_of
@@ -30,7 +27,6 @@ MAX_BATCH = 100
 
 router = APIRouter(tags=["recommendations"])
 Options = Annotated[RecommendationOptions, Query()]
-parse_options = parser_of(RecommendationOptions)
 
 
 class PostedVisit(BaseModel, extra="forbid"):
@@ -72,32 +68,14 @@ class Batched(TypedDict):
     items: list[Recommendations]
 
 
-class OwnParsing(APIRoute):
-    """For the busiest route. FastAPI takes longer over a request's parameters than we take to answer it."""
-
-    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
-        async def handle(request: Request) -> Response:
-            return await recommend(request, parse_path_id(request, "user_id"))
-
-        return handle
-
-
-async def recommend(request: Request, user_id: PathId) -> Response:
+@router.get(USER + "/recommendations", responses=or_geojson(Recommendations))
+async def recommend(request: Request, user_id: PathId, options: Options) -> Response:
     """Venues that the user has not been to, best first. An unknown user gets the popular ones."""
-    options = parse_options(request.scope["query_string"])
     answer, reused = await service_of(request).recommend(user_id, options)
     response = json_response(in_format(answer, options))
     if reused:
         response.raw_headers.append((b"x-cache", b"hit"))
     return response
-
-
-router.add_api_route(
-    USER + "/recommendations",
-    recommend,
-    responses=or_geojson(Recommendations),
-    route_class_override=OwnParsing,
-)
 
 
 @router.get(USER + "/recommendations/{venue_id:id}", responses={200: {"model": Explanation}})
