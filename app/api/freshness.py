@@ -32,6 +32,10 @@ class SharedCall(Generic[Result]):
         self._calling = self._calling or asyncio.create_task(self._serve())
         return answer
 
+    @property
+    def about_to_begin(self) -> bool:
+        return bool(self._waiting)
+
     async def _serve(self) -> None:
         while self._waiting:
             for _ in range(GATHERING_TURNS):
@@ -61,8 +65,16 @@ class Freshness:
         self._check = SharedCall(live.if_current, self._threads)
         self._catch_up = SharedCall(live.catch_up, self._threads)
         self._follow_loads = SharedCall(partial(live.catch_up, loads=True), self._threads)
+        self._written = False
+
+    def note_write(self) -> None:
+        """This worker has written, so the next request need not ask whether anyone has."""
+        self._written = True
 
     async def index(self) -> Index:
+        written, self._written = self._written, False
+        if written or self._catch_up.about_to_begin:
+            return await self._catch_up()
         return await self._check() or await self._catch_up()
 
     async def keep_following(self) -> None:

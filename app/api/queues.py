@@ -20,6 +20,10 @@ class WorkQueue:
         self._threads = ThreadPoolExecutor(threads, name)
         self._waiting = 0
 
+    @property
+    def idle(self) -> bool:
+        return not self._waiting
+
     async def run(self, work: Callable[[], Result], begin_by: float) -> Result:
         """`begin_by` is on the event loop's clock."""
         loop = asyncio.get_running_loop()

@@ -33,6 +33,7 @@ from venuerec.domain.errors import InputError
 HANDOVER = "_VENUEREC_WORKER"  # workers are new processes, and get their settings through this variable
 SHUTDOWN_SECONDS = 10
 HUNG_SECONDS = 15  # uvicorn's own 5 would kill a worker that is only slow to start
+ACCEPTS_PER_TURN = 32 if os.name == "posix" else 1
 IDLE_SECONDS = 75  # longer than clients and proxies keep a connection, or one could be closed as they use it
 
 
@@ -83,14 +84,16 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
     )
     host = f"[{settings.host}]" if ":" in settings.host else settings.host
     serving = f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs)"
+    # uvloop accepts one connection on each socket in a turn, and under overload its turns are slow.
+    sockets = [listener, *(listener.dup() for _ in range(ACCEPTS_PER_TURN - 1))]
     if settings.workers == 1:
         with suppress(KeyboardInterrupt):
-            _Server(config, f"{serving}. Ctrl-C stops.").run([listener])
+            _Server(config, f"{serving}. Ctrl-C stops.").run(sockets)
         return
     progress.note(f"{serving}, once the workers have read the graph. Ctrl-C stops.")
     with TemporaryDirectory(prefix="venuerec-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
-        _supervisor(config, listener).run()
+        _supervisor(config, sockets).run()
 
 
 class _Server(uvicorn.Server):
@@ -106,10 +109,10 @@ class _Server(uvicorn.Server):
             progress.note(self._greeting)
 
 
-def _supervisor(config: uvicorn.Config, listener: socket.socket) -> Multiprocess:
+def _supervisor(config: uvicorn.Config, sockets: list[socket.socket]) -> Multiprocess:
     """uvicorn takes SIGHUP to mean "restart the workers", and would outlive a closed terminal."""
     kept = {signal.SIGHUP: signal.getsignal(signal.SIGHUP)} if os.name == "posix" else {}
-    supervisor = Multiprocess(config, sockets=[listener])
+    supervisor = Multiprocess(config, sockets=sockets)
     for number, handler in kept.items():
         signal.signal(number, handler)
     return supervisor

@@ -62,8 +62,8 @@ class Service:
         if options.experiment or not strategy.reuses_work:
             return await self.read_with_strategy(work, options), False
         arrived, latest = _now(), self.recommender.index.latest
-        if latest and not strategy.may_reuse(user):
-            # Neo4j seeks the neighbours during the check. Should the index be behind, they are still kept.
+        if latest and self._queries.idle and not strategy.may_reuse(user):
+            # Neo4j seeks the neighbours during the check. It may be in vain, so a busy worker does not.
             index, answer = await asyncio.gather(
                 self.index(), self._run(self._queries, partial(work, latest), arrived)
             )
@@ -80,7 +80,9 @@ class Service:
     async def write(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
     ) -> Result:
-        return await self._run(self._writes, partial(work, *args, **kwargs), _now())
+        result = await self._run(self._writes, partial(work, *args, **kwargs), _now())
+        self.freshness.note_write()
+        return result
 
     async def run(
         self, work: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
