@@ -112,3 +112,22 @@ def test_a_local_dataset_is_started_imported_into_and_stopped(tmp_path):
         db.load(EXAMPLE)
         assert db.recommend("007")["venue_id"][0] == "v10"
     assert local_server(db.settings).process() is None
+
+
+def test_rules_audiences_and_conversions(db, api):
+    db.load(EXAMPLE)
+    assert db.rules().empty
+    assert db.set_rule("fair", pin=3, venue_ids="v10", near=(50.94, 6.96), radius_km=9)["venues"] == 1
+    assert db.rules().loc["fair", "venue_ids"] == api.get("/v1/rules/fair").json()["venue_ids"] == ["v10"]
+    db.delete_rule("fair")
+    with pytest.raises(venuerec.NotFoundError):
+        db.delete_rule("fair")
+    assert db.audience("v10").to_dict("records") == api.get("/v1/venues/v10/audience").json()["items"] != []
+    assert db.conversions().empty
+    shown = {"user_id": ["007"], "venue_id": "v10", "kind": "shown", "time": "2024-03-01", "source": "blend"}
+    db.load(feedback=pd.DataFrame(shown))
+    report = db.conversions(days=3)
+    assert (report[["source", "shown", "visited"]].to_numpy().tolist(), report.attrs["rate"]) == (
+        [["blend", 1, 0]],
+        0,
+    )

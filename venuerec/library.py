@@ -18,7 +18,9 @@ from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.source import copy_graph
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
+from venuerec.app.experiments.conversions import Conversion, Period, conversions
 from venuerec.app.fields import Count
+from venuerec.app.listing import Page
 from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
 from venuerec.app.promotions.definition import Promotion
 from venuerec.app.promotions.describing import DescribedPromotion, describe_promotion, describe_promotions
@@ -26,6 +28,7 @@ from venuerec.app.recommend.answers import Recommendation
 from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender, Who
+from venuerec.app.screens.audience import AudienceMember, audience
 from venuerec.app.settings import Name, load_settings
 from venuerec.app.similarity.answers import SimilarVenue
 from venuerec.app.similarity.options import SimilarOptions
@@ -128,6 +131,24 @@ class Database:
         with self._working():
             answer = similar_venues(self._recommender.index.current(), self.settings, id_of(venue), asked)
         return _frame(answer, SimilarVenue, True)
+
+    def audience(self, venue: str | int, **options: Any) -> pd.DataFrame:
+        page = options_of(Page, options)
+        with self._working():
+            answer = audience(id_of(venue), page, self._recommender.index.current())
+        return _frame(answer, AudienceMember, False)
+
+    def conversions(self, **options: Any) -> pd.DataFrame:
+        """A row for each day and source. The totals, and those by source, are in `attrs`."""
+        period = options_of(Period, options)
+        with self._working():
+            report = conversions(self._recommender.graph, self.settings, period)
+        rows = [
+            {"day": day.day, "final": day.final, **dict(one)} for day in report.days for one in day.sources
+        ]
+        frame = pd.DataFrame(rows, columns=["day", "source", *Conversion.model_fields, "final"])
+        frame.attrs.update(report.model_dump(exclude={"days"}).items())
+        return frame
 
     def set_rule(self, name: str, **terms: Any) -> dict[str, Any]:
         """A `boost` or a `pin` in the feed, as in `set_rule("fair", pin=3, venue_ids="v10")`."""

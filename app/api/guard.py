@@ -1,5 +1,6 @@
 """Who may ask what: keys, other sites' pages, and the size of a request."""
 
+import re
 from hmac import compare_digest
 from ipaddress import ip_address
 from urllib.parse import urlsplit
@@ -15,6 +16,7 @@ MAX_BODY_BYTES = 2 << 20
 MAX_QUERY_BYTES = 60_000
 PROTECTED = ("/v1/", "/metrics")
 READING_POSTS = ("/v1/recommendations", "/v1/similarity/")  # they take a body, but store nothing
+FULL_KEY_ONLY = re.compile(r"/v1/venues/[^/]+/audience")  # it lists users
 _TOO_LARGE = f"A body may have at most {MAX_BODY_BYTES >> 20} MB. Send it in parts."
 
 
@@ -56,6 +58,8 @@ class Guard:
             return problem(
                 401, "Send a valid key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"}
             )
+        if FULL_KEY_ONLY.fullmatch(scope["path"]):
+            return problem(403, "Only the full key may list a venue's audience.")
         reads = scope["method"] in ("GET", "HEAD") or scope["path"].startswith(READING_POSTS)
         return None if reads else problem(403, "This key may only read.")
 

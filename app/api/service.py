@@ -7,8 +7,10 @@ from typing import ParamSpec, TypeVar
 
 from fastapi import Request
 
+from venuerec.app.api.conversion_metrics import ConversionMetrics
 from venuerec.app.api.freshness import Freshness
 from venuerec.app.api.queues import WorkQueue
+from venuerec.app.experiments.conversions import conversions
 from venuerec.app.index.index import Index
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.options import RecommendationOptions
@@ -37,6 +39,9 @@ class Service:
         self._models = WorkQueue("model", 2)  # they hardly wait, so more would only share the interpreter
         self._long = WorkQueue("long", 8)
         self._probes = WorkQueue("probe", 2)
+        self.conversion_metrics = ConversionMetrics(
+            lambda days: self.run_long(conversions, graph, settings, days)
+        )
         self._waiting_seconds = WAITING_SHARE * settings.query_seconds
 
     def close(self) -> None:

@@ -7,6 +7,7 @@ from venuerec.app.api.routes import (
     experiments,
     explorer,
     feedback,
+    groups,
     merges,
     operations,
     promotions,
@@ -19,6 +20,7 @@ from venuerec.app.api.routes import (
 
 ROUTERS = [
     recommendations.router,
+    groups.router,
     checkins.router,
     feedback.router,
     users.router,

@@ -1,10 +1,13 @@
-"""A/B experiments and their reports."""
+"""A/B experiments and their reports, and conversions."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
 from typing_extensions import TypedDict
 
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
+from venuerec.app.experiments.conversions import Conversions, Period, conversions
 from venuerec.app.experiments.definition import Definition, start_experiment
 from venuerec.app.experiments.report import ExperimentReport, report_on
 from venuerec.app.settings import Name
@@ -17,6 +20,14 @@ router = APIRouter(tags=["experiments"])
 
 class Experiments(TypedDict):
     items: list[ExperimentReport]
+
+
+@router.get("/v1/conversions", responses={200: {"model": Conversions}})
+async def get_conversions(request: Request, period: Annotated[Period, Query()]) -> Response:
+    """Visits per venue shown, by source and by day, from `shown` feedback."""
+    service = service_of(request)
+    report = await service.run_long(conversions, service.graph, service.settings, period)
+    return json_response(report.model_dump())
 
 
 @router.get("/v1/experiments", responses={200: {"model": Experiments}})

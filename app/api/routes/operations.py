@@ -1,5 +1,6 @@
 """Health, readiness, metrics and totals."""
 
+import asyncio
 from dataclasses import asdict
 
 from fastapi import APIRouter, Request, Response
@@ -33,9 +34,12 @@ async def readiness(request: Request) -> Health:
 
 
 @router.get("/metrics", response_class=PlainTextResponse)
-def metrics() -> Response:
+async def metrics(request: Request) -> Response:
     """For Prometheus, summed over all workers."""
-    return Response(metrics_text(), media_type=CONTENT_TYPE_LATEST)
+    parts = await asyncio.gather(
+        asyncio.to_thread(metrics_text), service_of(request).conversion_metrics.text()
+    )
+    return Response(b"".join(parts), media_type=CONTENT_TYPE_LATEST)
 
 
 @router.get("/v1/stats", responses={200: {"model": Stats}})

@@ -1,0 +1,2 @@
+MATCH ()-[shown:SHOWN]->()
+RETURN max(shown.times[-1]) AS time
