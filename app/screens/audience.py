@@ -88,7 +88,9 @@ def _shared_visitors(index: Index, pairs: VisitColumns, venue: int) -> Floats:
     fans = pairs.users[approving & (pairs.venues == venue)]
     visitors[fans] = index.visits.lengths[fans] ** -0.5
     shared = np.bincount(pairs.venues, visitors[pairs.users] * approving, len(index.venues.rows))
-    return np.where(index.venues.columns.travel, 0, shared / np.maximum(index.totals.popularity, 1) ** 0.7)
+    shares: Floats = shared / np.maximum(index.totals.popularity, 1) ** 0.7
+    shares[index.venues.columns.travel] = 0
+    return shares
 
 
 def _same_category(index: Index, venue: int) -> Floats:
