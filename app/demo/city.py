@@ -9,8 +9,9 @@ import pyarrow as pa
 import pyarrow.csv
 
 from venuerec.app.demo.opinions import give_feedback
-from venuerec.app.demo.people import go_out, user_ids, visiting_times
+from venuerec.app.demo.people import go_out, user_ids
 from venuerec.app.demo.places import build_venues
+from venuerec.app.demo.times import schedule
 from venuerec.domain.errors import InputError
 
 NAME = "Aldermouth"
@@ -21,8 +22,8 @@ MIN_VENUES = 50
 @dataclass(frozen=True)
 class City:
     """`checkins` has checkin_id, user_id, venue_id and time (UTC), oldest first. `venues` has venue_id,
-    name, category, latitude, longitude, neighbourhood, price (ordered), rating and tags (a tuple).
-    `feedback` has user_id, venue_id, kind, value and time."""
+    name, category, latitude, longitude, neighbourhood, price (ordered), rating, tags (a tuple) and hours.
+    `feedback` has user_id, venue_id, kind, value, time and source."""
 
     checkins: pd.DataFrame
     venues: pd.DataFrame
@@ -52,8 +53,10 @@ def generate_city(users: int = USERS, seed: int = 1, venues: int | None = None) 
     rng = np.random.default_rng(seed)
     homes = min(users, venues) // 5
     catalogue = build_venues(venues - homes, homes, rng)
-    user, venue, tastes = go_out(users, catalogue, rng)
-    times = visiting_times(np.asarray(catalogue["category"].cat.codes, np.int64)[venue], rng)
+    haunts, tastes = go_out(users, catalogue, rng)
+    outings = schedule(haunts, catalogue, rng)
+    user, venue, times = outings.user, outings.venue, outings.times()
+    del haunts, outings
     order = np.argsort(times.astype(np.int64), kind="stable")
     checkins = pd.DataFrame(
         {

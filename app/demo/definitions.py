@@ -35,7 +35,6 @@ class VenueType(NamedTuple):
     category: str
     share: float  # of public venues, relatively
     taste: str | None  # None for places that everybody uses
-    hour: float  # when people go
     price: int | None  # the usual one, as a place in PRICES; None where nothing is sold
     tags: str
     names: str  # patterns over WORDS
@@ -43,55 +42,58 @@ class VenueType(NamedTuple):
 
 KINDS = (
     VenueType(
-        "Coffee Shop", 7, "coffee", 9, 0, "wifi|takeaway|quiet|terrace", "{thing} Coffee|{family} Roasters"
+        "Coffee Shop", 7, "coffee", 0, "wifi|takeaway|quiet|terrace", "{thing} Coffee|{family} Roasters"
     ),
-    VenueType("Café", 5, "coffee", 11, 1, "wifi|brunch|terrace|vegan", "Café {thing}|{family}'s Tea Room"),
-    VenueType("Bakery", 3, "coffee", 9, 0, "takeaway|brunch|local", "{family}'s Bakery|{street} Bakehouse"),
-    VenueType("Bookstore", 2, "coffee", 15, 1, "quiet|local|events", "{thing} Books|{family} & Daughters"),
+    VenueType("Café", 5, "coffee", 1, "wifi|brunch|terrace|vegan", "Café {thing}|{family}'s Tea Room"),
+    VenueType("Bakery", 3, "coffee", 0, "takeaway|brunch|local", "{family}'s Bakery|{street} Bakehouse"),
+    VenueType("Bookstore", 2, "coffee", 1, "quiet|local|events", "{thing} Books|{family} & Daughters"),
+    VenueType("Italian Restaurant", 4, "food", 2, "wine|terrace|romantic", "Trattoria {person}|Da {person}"),
     VenueType(
-        "Italian Restaurant", 4, "food", 19, 2, "wine|terrace|romantic", "Trattoria {person}|Da {person}"
+        "Seafood Restaurant", 3, "food", 2, "wine|local|view", "{family}'s Oysters|{street} Fish House"
     ),
+    VenueType("Noodle House", 3, "food", 0, "takeaway|vegan|late", "{thing} Noodles|Lucky {thing}"),
+    VenueType("Wine Bar", 2, "food", 2, "wine|romantic|quiet", "{family}'s Cellar|{thing} & Vine"),
+    VenueType("Pub", 6, "nightlife", 1, "beer|terrace|live music|dogs", "The {thing}|The {family} Arms"),
+    VenueType("Cocktail Bar", 3, "nightlife", 2, "late|romantic|view", "The Velvet {thing}|Bar {person}"),
+    VenueType("Nightclub", 2, "nightlife", 2, "late|dancing|events", "Club {thing}|Electric {thing}"),
     VenueType(
-        "Seafood Restaurant", 3, "food", 19, 2, "wine|local|view", "{family}'s Oysters|{street} Fish House"
+        "Music Venue", 2, "nightlife", 1, "live music|late|beer", "{street} Ballroom|The {thing} Rooms"
     ),
-    VenueType("Noodle House", 3, "food", 13, 0, "takeaway|vegan|late", "{thing} Noodles|Lucky {thing}"),
-    VenueType("Wine Bar", 2, "food", 20, 2, "wine|romantic|quiet", "{family}'s Cellar|{thing} & Vine"),
-    VenueType("Pub", 6, "nightlife", 20, 1, "beer|terrace|live music|dogs", "The {thing}|The {family} Arms"),
-    VenueType("Cocktail Bar", 3, "nightlife", 22, 2, "late|romantic|view", "The Velvet {thing}|Bar {person}"),
-    VenueType("Nightclub", 2, "nightlife", 23, 2, "late|dancing|events", "Club {thing}|Electric {thing}"),
-    VenueType(
-        "Music Venue", 2, "nightlife", 21, 1, "live music|late|beer", "{street} Ballroom|The {thing} Rooms"
-    ),
-    VenueType("Art Gallery", 4, "arts", 15, 0, "quiet|events|local", "{family} Gallery|Studio {thing}"),
-    VenueType(
-        "History Museum", 1, "arts", 14, 1, "tours|children|quiet", "{family} Museum|{family} Collection"
-    ),
-    VenueType("Theater", 2, "arts", 19, 2, "events|wine|historic", "{street} Playhouse|The {thing} Theatre"),
-    VenueType("Indie Movie Theater", 1, "arts", 20, 1, "late|wine|historic", "{thing} Picture House"),
-    VenueType("Park", 4, "outdoors", 13, None, "dogs|children|picnic|view", "{family} Park|{street} Common"),
-    VenueType("Garden", 2, "outdoors", 12, None, "quiet|picnic|historic", "{family} Gardens|{thing} Orchard"),
-    VenueType("Trail", 2, "outdoors", 10, None, "dogs|running|view", "{thing} Trail|{family} Way"),
-    VenueType("Gym", 4, "fitness", 18, 1, "classes|sauna|late", "{street} Fitness|Iron {thing} Gym"),
-    VenueType("Yoga Studio", 2, "fitness", 8, 2, "classes|quiet|sauna", "{thing} Yoga|Yoga with {person}"),
-    VenueType(
-        "Juice Bar", 2, "fitness", 11, 1, "vegan|takeaway|brunch", "Green {thing} Juice|{person}'s Juices"
-    ),
-    VenueType("Playground", 3, "family", 11, None, "children|picnic|terrace", "{street} Playground"),
-    VenueType(
-        "Ice Cream Shop", 2, "family", 15, 0, "children|takeaway|vegan", "{person}'s Ices|{thing} Gelato"
-    ),
-    VenueType("Pizza Place", 4, "family", 18, 1, "children|takeaway|beer", "{person}'s Pizza|{street} Slice"),
-    VenueType("Boutique", 4, "shopping", 14, 2, "local|designer|vintage", "{person} & Co.|{thing} Atelier"),
-    VenueType("Record Shop", 2, "shopping", 16, 1, "vintage|live music|local", "{thing} Records"),
-    VenueType("Antique Shop", 2, "shopping", 13, 2, "vintage|historic|quiet", "{family} Antiques"),
-    VenueType("Grocery Store", 3, None, 18, 1, "local|late|takeaway", "{street} Market|{family}'s Grocery"),
-    VenueType("Hotel", 1.5, None, 21, 2, "wifi|view|sauna", "Hotel {family}|The Grand {thing}"),
-    VenueType("Subway", 2, None, 8, None, "step-free|bike racks", "{street} Underground"),
-    VenueType("Bus Station", 1, None, 17, None, "step-free|bike racks", "{street} Bus Station"),
-    VenueType("Train Station", 0.5, None, 8, None, "step-free|bike racks|wifi", "{street} Station"),
-    VenueType("Office", 4, None, 9, None, "", "{family} & Partners|{thing} Labs"),
-    VenueType("Home (private)", 0, None, 21, None, "", "Home"),
+    VenueType("Art Gallery", 4, "arts", 0, "quiet|events|local", "{family} Gallery|Studio {thing}"),
+    VenueType("History Museum", 1, "arts", 1, "tours|children|quiet", "{family} Museum|{family} Collection"),
+    VenueType("Theater", 2, "arts", 2, "events|wine|historic", "{street} Playhouse|The {thing} Theatre"),
+    VenueType("Indie Movie Theater", 1, "arts", 1, "late|wine|historic", "{thing} Picture House"),
+    VenueType("Park", 4, "outdoors", None, "dogs|children|picnic|view", "{family} Park|{street} Common"),
+    VenueType("Garden", 2, "outdoors", None, "quiet|picnic|historic", "{family} Gardens|{thing} Orchard"),
+    VenueType("Trail", 2, "outdoors", None, "dogs|running|view", "{thing} Trail|{family} Way"),
+    VenueType("Gym", 4, "fitness", 1, "classes|sauna|late", "{street} Fitness|Iron {thing} Gym"),
+    VenueType("Yoga Studio", 2, "fitness", 2, "classes|quiet|sauna", "{thing} Yoga|Yoga with {person}"),
+    VenueType("Juice Bar", 2, "fitness", 1, "vegan|takeaway|brunch", "Green {thing} Juice|{person}'s Juices"),
+    VenueType("Playground", 3, "family", None, "children|picnic|terrace", "{street} Playground"),
+    VenueType("Ice Cream Shop", 2, "family", 0, "children|takeaway|vegan", "{person}'s Ices|{thing} Gelato"),
+    VenueType("Pizza Place", 4, "family", 1, "children|takeaway|beer", "{person}'s Pizza|{street} Slice"),
+    VenueType("Boutique", 4, "shopping", 2, "local|designer|vintage", "{person} & Co.|{thing} Atelier"),
+    VenueType("Record Shop", 2, "shopping", 1, "vintage|live music|local", "{thing} Records"),
+    VenueType("Antique Shop", 2, "shopping", 2, "vintage|historic|quiet", "{family} Antiques"),
+    VenueType("Grocery Store", 3, None, 1, "local|late|takeaway", "{street} Market|{family}'s Grocery"),
+    VenueType("Bank", 1, None, None, "cash machine|step-free", "{family}'s Bank"),
+    VenueType("Doctor's Office", 1, None, None, "step-free", "{street} Surgery|Dr {family}"),
+    VenueType("Hotel", 1.5, None, 2, "wifi|view|sauna", "Hotel {family}|The Grand {thing}"),
+    VenueType("Subway", 2, None, None, "step-free|bike racks", "{street} Underground"),
+    VenueType("Bus Station", 1, None, None, "step-free|bike racks", "{street} Bus Station"),
+    VenueType("Train Station", 0.5, None, None, "step-free|bike racks|wifi", "{street} Station"),
+    VenueType("Office", 4, None, None, "", "{family} & Partners|{thing} Labs"),
+    VenueType("Festival", 0, None, None, "events|live music", "Midsummer {thing} Fair"),
+    VenueType("Home (private)", 0, None, None, "", "Home"),
 )
+CATEGORIES = [kind.category for kind in KINDS]
+CHAINS = {
+    "Coffee Shop": "Dogger Coffee",
+    "Pizza Place": "Pizza Pharos",
+    "Gym": "Tidal Fitness",
+    "Grocery Store": "Larder Local",
+    "Bank": "Aldermouth Savings",
+}
 
 _WORDS = {
     "thing": """Anchor, Badger, Beacon, Bramble, Compass, Copper, Cormorant, Cricket, Driftwood, Ember, Fable,

@@ -1,20 +1,28 @@
 """The city's people, and where their tastes and routines take them."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from venuerec.app.demo.definitions import KINDS, NEIGHBOURHOODS, TASTES, WORDS
-from venuerec.app.demo.places import HOME, OFFICE
+from venuerec.app.demo.places import FESTIVAL, HOME, OFFICE
 
 Codes = NDArray[np.int64]
 
-HAUNTS = 21  # a typical person's picks; some fall on the same venue
+HAUNTS = 18  # a typical person's picks; some fall on the same venue
 LIKED, EVERYDAY, OTHER = 1.0, 0.12, 0.02  # how a kind of place draws someone, by their taste
 NEARBY, FAR = 1.0, 0.015  # how a venue draws someone who is out in its neighbourhood, or in another
-FIRST_DAY = np.datetime64("2025-01-06", "s")  # a Monday
-WEEKS = 51
-LEISURE_DAYS = np.array([2, 2, 2, 3, 4, 5, 4]) / 22
+AT_A_FESTIVAL = 0.15  # of people
+
+
+class Haunts(NamedTuple):
+    """One entry for each place that someone picks."""
+
+    user: Codes
+    venue: Codes  # its row
+    visits: Codes
 
 
 def user_ids(users: int) -> pd.Index:
@@ -23,8 +31,8 @@ def user_ids(users: int) -> pd.Index:
     return pd.Index([f"{names[n % len(names)].lower()}-{n // len(names) + 1}" for n in range(users)])
 
 
-def go_out(users: int, venues: pd.DataFrame, rng: np.random.Generator) -> tuple[Codes, Codes, Codes]:
-    """The user and the venue's row for each check-in, and each user's two tastes."""
+def go_out(users: int, venues: pd.DataFrame, rng: np.random.Generator) -> tuple[Haunts, Codes]:
+    """Where each user goes, and their two tastes."""
     kinds, areas = (venues[name].cat.codes.to_numpy(np.int64) for name in ("category", "neighbourhood"))
     (homes,) = np.nonzero(kinds == HOME)
     (offices,) = np.nonzero(kinds == OFFICE)
@@ -49,9 +57,11 @@ def go_out(users: int, venues: pd.DataFrame, rng: np.random.Generator) -> tuple[
     returns = np.append(
         rng.zipf(2.3, len(user)).clip(max=40), 3 + rng.poisson(6, len(homes) + len(workers))
     )  # most places are tried once; home and work are habits
-    user = np.concatenate([user, np.arange(len(homes)), workers])
-    venue = np.concatenate([venue, homes, works_at])
-    return np.repeat(user, returns), np.repeat(venue, returns), tastes
+    revellers = np.flatnonzero(rng.random(users) < AT_A_FESTIVAL)
+    festivals = rng.choice(np.flatnonzero(kinds == FESTIVAL), len(revellers))
+    user = np.concatenate([user, np.arange(len(homes)), workers, revellers])
+    venue = np.concatenate([venue, homes, works_at, festivals])
+    return Haunts(user, venue, np.append(returns, np.ones_like(revellers))), tastes
 
 
 def attraction() -> NDArray[np.float64]:
@@ -59,18 +69,8 @@ def attraction() -> NDArray[np.float64]:
     table = np.array(
         [[{name: LIKED, None: EVERYDAY}.get(kind.taste, OTHER) for kind in KINDS] for name in TASTES]
     )
-    table[:, [HOME, OFFICE]] = 0
+    table[:, [HOME, OFFICE, FESTIVAL]] = 0
     return table
-
-
-def visiting_times(kinds: Codes, rng: np.random.Generator) -> NDArray[np.datetime64]:
-    """A moment for a check-in at each of these kinds of place: about its usual hour, offices on weekdays."""
-    count = len(kinds)
-    weekday = np.where(kinds == OFFICE, rng.integers(5, size=count), rng.choice(7, count, p=LEISURE_DAYS))
-    day = 7 * rng.integers(WEEKS, size=count) + weekday
-    hour = np.array([kind.hour for kind in KINDS])[kinds] + rng.normal(0, 1.2, count)
-    times: NDArray[np.datetime64] = FIRST_DAY + ((24 * day + hour) * 3600).astype("timedelta64[s]")
-    return times
 
 
 def draw(weights: NDArray[np.float64], rows: Codes, rng: np.random.Generator) -> Codes:

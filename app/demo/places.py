@@ -1,23 +1,36 @@
 """The city's venues, with their names and attributes."""
 
+import math
 from itertools import compress, product
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from venuerec.app.demo.definitions import BUSINESS_DISTRICTS, KINDS, NEIGHBOURHOODS, PRICES, WORDS, VenueType
+from venuerec.app.demo.definitions import (
+    BUSINESS_DISTRICTS,
+    CATEGORIES,
+    CHAINS,
+    KINDS,
+    NEIGHBOURHOODS,
+    PRICES,
+    WORDS,
+    VenueType,
+)
+from venuerec.app.demo.rhythms import opening_hours
 from venuerec.app.demo.streets import addresses
 
-CATEGORIES = [kind.category for kind in KINDS]
-HOME, OFFICE = CATEGORIES.index("Home (private)"), CATEGORIES.index("Office")
-JUST_OPENED = 0.01
+HOME, OFFICE, FESTIVAL = map(CATEGORIES.index, ("Home (private)", "Office", "Festival"))
+JUST_OPENED = 0.02  # of the venues that sell something, and at least one
+IN_A_CHAIN = 0.25  # of the venues whose kind has one
+VENUES_PER_FESTIVAL = 1200
 
 
 def build_venues(public: int, homes: int, rng: np.random.Generator) -> pd.DataFrame:
     """Public venues, then homes. `appeal` is how strongly a venue draws people; it is 0 if just opened."""
     shares = np.array([kind.share for kind in KINDS])
     kinds = np.append(rng.choice(len(KINDS), public, p=shares / shares.sum()), np.full(homes, HOME))
+    kinds[: max(1, public // VENUES_PER_FESTIVAL)] = FESTIVAL
     count = len(kinds)
     neighbourhoods = np.zeros(count, np.int64)
     names, tags = np.empty((2, count), object)
@@ -25,6 +38,8 @@ def build_venues(public: int, homes: int, rng: np.random.Generator) -> pd.DataFr
         (rows,) = np.nonzero(kinds == code)
         neighbourhoods[rows] = rng.choice(len(NEIGHBOURHOODS), len(rows), p=_where_found(kind))
         names[rows] = np.resize(rng.permutation(_names(kind)), len(rows))
+        if kind.category in CHAINS:
+            names[rows[rng.random(len(rows)) < IN_A_CHAIN]] = CHAINS[kind.category]
         tags[rows] = _tag_sets(kind)[rng.integers(len(_tag_sets(kind)), size=len(rows))]
 
     quality = rng.normal(size=count)
@@ -32,7 +47,9 @@ def build_venues(public: int, homes: int, rng: np.random.Generator) -> pd.DataFr
     usual_price = np.array([kind.price for kind in KINDS], float)[kinds]
     wealth = np.array([area.wealth for area in NEIGHBOURHOODS])[neighbourhoods]
     price = (usual_price + 0.7 * wealth + rng.normal(0, 0.4, count)).round().clip(0, len(PRICES) - 1)
-    just_opened = (rng.random(count) < JUST_OPENED) & ~np.isnan(price)
+    selling = np.flatnonzero(~np.isnan(price))
+    appeal = np.exp(1.1 * quality)
+    appeal[rng.choice(selling, math.ceil(JUST_OPENED * len(selling)), replace=False)] = 0
     latitude, longitude = addresses(neighbourhoods, rng)
     return pd.DataFrame(
         {
@@ -47,9 +64,10 @@ def build_venues(public: int, homes: int, rng: np.random.Generator) -> pd.DataFr
             "price": pd.Categorical.from_codes(
                 np.nan_to_num(price, nan=-1).astype(int), pd.Index(PRICES), ordered=True
             ),
-            "rating": np.where(np.isin(kinds, [HOME, OFFICE]), np.nan, rating),
+            "rating": np.where(np.isin(kinds, [HOME, OFFICE]) | (appeal == 0), np.nan, rating),
             "tags": tags,
-            "appeal": np.where(just_opened, 0, np.exp(1.1 * quality)),
+            "hours": opening_hours(kinds, rng),
+            "appeal": appeal,
         }
     )
 

@@ -79,7 +79,8 @@ def _scores(index: Index, pairs: VisitColumns, venue: int) -> Floats:
 def _recency(pairs: VisitColumns) -> Floats:
     """A visit with no time is as old as can be."""
     now = present(pairs.users[pairs.been], pairs.last_times[pairs.been].astype(np.int64)) or 0
-    return LASTING + 0.5 ** (np.maximum(now - pairs.last_times.astype(float), 0) / HALF_LIFE)
+    ages: Floats = np.maximum(now - pairs.last_times.astype(float), 0)
+    return LASTING + np.exp2(-ages / HALF_LIFE)
 
 
 def _shared_visitors(index: Index, pairs: VisitColumns, venue: int) -> Floats:

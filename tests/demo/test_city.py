@@ -4,9 +4,10 @@ import pandas as pd
 import pytest
 
 from venuerec.app.demo.city import generate_city
-from venuerec.app.demo.definitions import KINDS
+from venuerec.app.demo.definitions import CHAINS, KINDS
 from venuerec.domain.errors import InputError
 from venuerec.domain.geography import distance_km
+from venuerec.domain.hours import checked_hours, is_shut
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +54,11 @@ def test_venues_are_popular_rare_or_just_opened(city):
     assert 5 <= (priced["visitors"] == 0).sum() < 50
 
 
-def test_public_venues_have_names_of_their_own(city):
+def test_public_venues_have_names_of_their_own_but_for_chains(city):
     names = city.venues.loc[city.venues["category"] != "Home (private)", "name"]
-    assert names.nunique() > 0.95 * len(names)
+    chained = names.isin(CHAINS.values())
+    assert names[~chained].nunique() > 0.95 * (~chained).sum()
+    assert names[chained].value_counts().max() > 10
 
 
 def test_a_home_has_one_visitor_and_stations_have_many(visits):
@@ -89,6 +92,24 @@ def test_people_go_at_fitting_times(visits):
     assert visits.loc[visits["category"] == "Office", "time"].dt.day_of_week.max() == 4
 
 
+def test_nobody_checks_in_while_a_venue_is_shut(city, visits):
+    stated = city.venues["hours"].dropna()
+    assert len(stated) > 800
+    assert all(checked_hours(hours) == hours for hours in stated.unique())
+    some = visits.dropna(subset="hours").sample(3000, random_state=0)
+    times = some["time"].dt.to_pydatetime()
+    assert not [pair for pair in zip(some["hours"], times, strict=True) if is_shut(*pair, None)]
+
+
+def test_regulars_keep_a_weekday_and_evenings_go_on(visits):
+    days = visits["time"].dt.day_of_week.groupby([visits["user_id"], visits["venue_id"]], observed=True)
+    regular = days.size() >= 10
+    assert days.value_counts(normalize=True).groupby(level=[0, 1]).max()[regular].median() > 0.5
+    later = visits.groupby("user_id", observed=True)[["time", "category"]].shift(-1)
+    soon = (later["time"] - visits["time"] < pd.Timedelta(3, "h")) & (visits["category"] == "Theater")
+    assert later.loc[soon, "category"].value_counts(normalize=True)["Wine Bar"] > 0.6
+
+
 def test_a_neighbourhood_can_be_walked(city):
     place = city.venues[["latitude", "longitude"]]
     centre = place.groupby(city.venues["neighbourhood"]).transform("mean")
@@ -108,7 +129,7 @@ def test_checkins_are_saved_flat_and_compressed_by_suffix(city, visits, tmp_path
 def test_the_catalogue_is_saved_with_its_attributes(city, tmp_path):
     city.write_venues(tmp_path / "venues.csv")
     saved = pd.read_csv(tmp_path / "venues.csv")
-    assert list(saved)[5:] == ["neighbourhood", "price", "rating", "tags"]
+    assert list(saved)[5:] == ["neighbourhood", "price", "rating", "tags", "hours"]
     assert [tuple(tags.split("|")) for tags in saved["tags"].dropna()] == list(
         filter(None, city.venues["tags"])
     )

@@ -11,8 +11,8 @@ def test_every_view_works_without_checkins(page, graph, api, tmp_path):
     city = generate_city(200, venues=60)
     city.write_venues(tmp_path / "venues.csv")
     load_files(graph, venues=[tmp_path / "venues.csv"])
-    rows = city.feedback.itertuples(index=False)
-    say(api, *((user, venue, value if kind == "rating" else kind) for user, venue, kind, value, _ in rows))
+    rows = city.feedback.query("kind != 'shown'").itertuples(index=False)
+    say(api, *((user, venue, value if kind == "rating" else kind) for user, venue, kind, value, *_ in rows))
     for view in VIEWS:
         visit(page, api, view)
         expect(page.locator("main .problem p, main .empty:has-text('Nothing is loaded')")).to_have_count(0)
