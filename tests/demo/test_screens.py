@@ -1,0 +1,39 @@
+"""The demo city, once loaded, has something for every screen."""
+
+import pytest
+
+from tests.support import load_files
+from venuerec.app.demo.city import generate_city
+from venuerec.app.demo.stored import add_promotion, holds_earlier_city
+from venuerec.cypher.reset import reset_store
+
+EVENING = "2026-01-09T19:00:00Z"
+
+
+@pytest.fixture(scope="module")
+def city(store, tmp_path_factory):
+    folder, city = tmp_path_factory.mktemp("city"), generate_city(200)
+    city.write(folder / "checkins.csv")
+    city.write_venues(folder / "venues.csv")
+    city.write_feedback(folder / "feedback.csv")
+    reset_store(store)
+    assert not holds_earlier_city(store, city)
+    load_files(store, folder / "checkins.csv", folder / "feedback.csv", venues=[folder / "venues.csv"])
+    add_promotion(store)
+    return city
+
+
+def test_it_has_conversions_a_rule_and_an_audience_for_a_new_venue(city, client):
+    report = client.get("/v1/conversions").json()
+    assert len(report["sources"]) == 3
+    assert all(source["visited"] for source in report["sources"])
+    assert client.get("/v1/rules/terraces").json()["venues"] > 5
+    new = city.venues.loc[city.venues["price"].notna() & city.venues["rating"].isna(), "venue_id"].iloc[0]
+    assert new not in set(city.checkins["venue_id"])
+    assert len(client.get(f"/v1/venues/{new}/audience").json()["items"]) == 10
+
+
+def test_a_city_with_other_venues_under_its_ids_is_told_apart(city, client, store):
+    assert not holds_earlier_city(store, city)
+    client.patch("/v1/venues/v001", json={"category": "Pub"}).raise_for_status()
+    assert holds_earlier_city(store, city)
