@@ -61,6 +61,8 @@ class VenueFilters(BaseModel):
     )
     bbox: Edges | None = Field(None, description="Only venues within `west,south,east,north`.")
     include_travel: bool = Field(False, description="Allow stations, hotels and the like.")
+    include_everyday: bool = Field(False, description="Allow offices, banks, schools and the like.")
+    include_dormant: bool = Field(False, description="Allow venues whose check-ins have stopped.")
     named_only: bool = Field(False, description="Only venues that have a name.")
 
     @model_validator(mode="after")
@@ -97,6 +99,8 @@ class VenueFilters(BaseModel):
             exclude=self.exclude,
             named_only=self.named_only or settings.named_only,
             include_travel=self.include_travel,
+            include_everyday=self.include_everyday,
+            include_dormant=self.include_dormant,
         )
 
     def message(self, index: Index, settings: Settings) -> str | None:
@@ -112,6 +116,7 @@ class VenueOptions(VenueFilters, Page):
 
 class VenueFields(TypedDict):
     venue_id: str
+    title: str  # the name, or else the category, or else the id
     name: str | None
     category: str | None
     latitude: float | None
@@ -122,7 +127,14 @@ class VenueFields(TypedDict):
 def venue_fields(index: Index, venues: Positions, centre: Floats | None = None) -> list[VenueFields]:
     """With `distance_km`, if there is a point to measure from."""
     items: list[VenueFields] = [
-        {"venue_id": row[0], "name": row[1], "category": row[2], "latitude": row[3], "longitude": row[4]}
+        {
+            "venue_id": row.venue_id,
+            "title": row.title,
+            "name": row.name,
+            "category": row.category,
+            "latitude": row.latitude,
+            "longitude": row.longitude,
+        }
         for row in map(index.venues.rows.__getitem__, venues.tolist())
     ]
     if centre is not None:

@@ -50,6 +50,7 @@ class LoadReport:
     new_users: int
     new_venues: int
     travel_categories: dict[str, int]  # venues in each, in the whole graph
+    everyday_categories: dict[str, int]
     venues_without_category: int
     catalogue: CatalogueReport | None
 
@@ -148,8 +149,9 @@ def _finish(
         held_venues=outcome.held_venues,
         new_users=users - before[0],
         new_venues=venues - before[1],
-        travel_categories={name: count for name, travel, count in categories if name and travel},
-        venues_without_category=sum(count for name, _, count in categories if name is None),
+        travel_categories=categories.listed["travel"],
+        everyday_categories=categories.listed["everyday"],
+        venues_without_category=categories.without_category,
         catalogue=_catalogue_report(dataset, closures, outcome.catalogue, first=not before[1]),
     )
 

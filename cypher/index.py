@@ -5,9 +5,13 @@ from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.scan import pages
 from venuerec.cypher.venue_properties import ATTRIBUTE_PREFIX
+from venuerec.domain.dormancy import Lifetimes
+from venuerec.domain.records import title_of
 from venuerec.domain.values import NO_TIME, Attribute
 
 
@@ -51,6 +55,8 @@ class VenueRow(NamedTuple):
     categories: tuple[str, ...] = ()
     kinds: tuple[str, ...] = ()  # the keys of its categories and of all their parents
     travel: bool = False
+    everyday: bool = False
+    everyday_kinds: tuple[str, ...] = ()  # naming one of these lifts `everyday`
     residence: bool = False
     hidden: bool = False
     closed: bool = False
@@ -58,6 +64,10 @@ class VenueRow(NamedTuple):
     loading: bool = False  # the load that made it has not ended
     attributes: tuple[tuple[str, Attribute], ...] = ()
     hours: str | None = None
+
+    @property
+    def title(self) -> str:
+        return title_of(self.name, self.category, self.venue_id)
 
 
 def read_size(graph: Graph) -> GraphSize:
@@ -86,6 +96,17 @@ def read_some_counts(graph: Graph, venues: Sequence[str], most: int) -> list[lis
     return list(graph.run_on_leader("index/some_counts", batch={"ids": venues}, most=most)[0]["counts"])
 
 
+def users_with_checkins(graph: Graph) -> list[str]:
+    return list(graph.run_on_leader("index/users_with_checkins")[0]["ids"])
+
+
+def read_lifetimes(graph: Graph, venues: Sequence[str], silent_since: int) -> Lifetimes:
+    """A venue with a check-in after `silent_since` is given none."""
+    batch = {"ids": venues, "silent_since": silent_since, "no_time": NO_TIME}
+    found = graph.run_on_leader("index/lifetimes", batch=batch)[0]["lifetimes"]
+    return Lifetimes._make(np.array(found, np.int64).reshape(-1, 3).T)
+
+
 def _venue_row(stored: dict[str, Any]) -> VenueRow:
     get, (latitude, longitude) = stored.get, stored["location"]
     attributes = (
@@ -102,6 +123,8 @@ def _venue_row(stored: dict[str, Any]) -> VenueRow:
         _shared(tuple(get("categories", ()))),
         _shared(tuple(get("kinds", ()))),
         get("travel", False),
+        get("everyday", False),
+        _shared(tuple(get("everyday_kinds", ()))),
         get("residence", False),
         get("hidden", False),
         get("closed", False),

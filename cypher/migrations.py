@@ -53,6 +53,7 @@ STEPS: dict[str, Step] = {
     "venue origins": _venue_origins,
     "categories of 0.3.0": _derive_again,
     "venue sums": _venue_sums,
+    "groups and everyday venues": _derive_again,
 }
 
 

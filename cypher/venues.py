@@ -22,7 +22,7 @@ from venuerec.cypher.store import touch_catalogue
 from venuerec.cypher.venue_properties import merged
 from venuerec.cypher.venue_state import VenueState
 from venuerec.cypher.venue_writes import change_venues, read_venues, visitors_of
-from venuerec.domain.categories import CategoryRules
+from venuerec.domain.categories import CategoryRules, ListName
 from venuerec.domain.counting import PairHistory
 from venuerec.domain.errors import NotFoundError
 from venuerec.domain.feedback_history import feedback_in
@@ -198,13 +198,18 @@ def rederive(transaction: Transaction, ids: Sequence[str]) -> int:
     return change_venues(transaction, ids, lambda _: None, create=False).written
 
 
-def count_categories(graph: Graph) -> list[tuple[str | None, bool, int]]:
-    """Each category, whether its venues are travel, and their number; the commonest first.
+class CategoryCounts(NamedTuple):
+    listed: dict[ListName, dict[str, int]]  # venues by the category that puts them there; the commonest first
+    without_category: int
 
-    A venue counts once: under the category that makes it travel, or else under its first.
-    """
-    rules = graph.write(read_rules)
-    counts: Counter[tuple[str | None, bool]] = Counter()
-    for category, travel, stated, venues in graph.stream("venues/categories"):
-        counts[rules.travel_category(*map(tuple, stated)) if stated else category, travel] += venues
-    return sorted(((*key, venues) for key, venues in counts.items()), key=lambda row: (-row[2], row[0] or ""))
+
+def count_categories(graph: Graph) -> CategoryCounts:
+    rules, without = graph.write(read_rules), 0
+    counts: dict[ListName, Counter[str]] = {name: Counter() for name in rules.lists}
+    for category, lists, stated, venues in graph.stream("venues/categories", lists=list(counts)):
+        without += venues * (category is None)
+        for name in lists:
+            if listed := rules.listed_category(name, *map(tuple, stated)):
+                counts[name][listed] += venues
+    in_order = {name: sorted(own.items(), key=lambda row: (-row[1], row[0])) for name, own in counts.items()}
+    return CategoryCounts({name: dict(rows) for name, rows in in_order.items()}, without)

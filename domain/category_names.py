@@ -1,4 +1,4 @@
-"""The categories that a new database takes as travel and as residences."""
+"""The categories that a new database takes as travel, as residences and as everyday."""
 
 _FOURSQUARE_TRAVEL = """
 Travel & Transport, Travel and Transportation, General Travel, Travel Lounge, Travel Agency, Moving Target,
@@ -39,11 +39,26 @@ Apartment or Condo, Housing Development, Assisted Living, Trailer Park,
 apartment, apartments, house, residential, apartment_building, apartment_complex, condominium_complex,
 housing_complex, mobile_home_park, condominium, detached, semidetached_house
 """
+# Besides `groups.EVERYDAY_GROUPS`.
+_EVERYDAY = """
+Bank, Banks & Credit Unions, Credit Union, Banking and Finance, Financial Services,
+Financial or Legal Service, ATM, Currency Exchange, bureau_de_change, Check Cashing Service, Building,
+Structure, commercial, Professional & Other Places, Bridge, Tunnel, Neighborhood, neighbourhood, suburb,
+quarter, borough, locality, hamlet, Village, Town, City, County, State, Country, States & Municipalities,
+Storage Facility, Self Storage, storage_rental, Recycling Facility, Recycling Center, recycling,
+Waste Facility, Funeral Home, Funeral Services & Cemeteries, funeral_directors, crematorium, toilets,
+Public Bathroom, bench, shelter, drinking_water, waste_basket, waste_disposal, post_box, parcel_locker,
+telephone, vending_machine, Homeless Shelter, Retirement Home, Dump,
+Colleges & Universities
+"""
 
 
-def _names(*lists: str) -> tuple[str, ...]:
-    return tuple(name.strip() for names in lists for name in names.split(","))
+def split_names(*lists: str) -> tuple[str, ...]:
+    return tuple(name.strip() for names in lists for name in names.split(",") if name)
 
 
-TRAVEL = _names(_FOURSQUARE_TRAVEL, _OPENSTREETMAP_TRAVEL, _GOOGLE_TRAVEL, _OVERTURE_TRAVEL, _OTHER_TRAVEL)
-RESIDENCES = _names(_RESIDENCES)
+TRAVEL = split_names(
+    _FOURSQUARE_TRAVEL, _OPENSTREETMAP_TRAVEL, _GOOGLE_TRAVEL, _OVERTURE_TRAVEL, _OTHER_TRAVEL
+)
+RESIDENCES = split_names(_RESIDENCES)
+EVERYDAY = split_names(_EVERYDAY)

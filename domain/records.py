@@ -26,8 +26,13 @@ class VenueFacts:
     travel: bool | None = None  # overrides whatever the categories say
     hidden: bool | None = None
     closed: bool | None = None  # for good
+    everyday: bool | None = None  # overrides the categories, as `travel` does
     attributes: dict[str, Attribute] = field(default_factory=dict)
     hours: str | None = None  # in OpenStreetMap's syntax
+
+
+def title_of(name: str | None, category: str | None, venue_id: str) -> str:
+    return name or category or venue_id
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,6 +49,7 @@ _CLEARED: dict[str, dict[str, Any]] = {
     "latitude": {"location": None},
     "longitude": {"location": None},
     "travel": {"travel": None},
+    "everyday": {"everyday": None},
     "hidden": {"hidden": None},
     "closed": {"closed": None},
     "attributes": {"attributes": {}},
@@ -72,6 +73,7 @@ class VenueChange(BaseModel):
     latitude: Latitude | None = None
     longitude: Longitude | None = None
     travel: StrictBool | None = Field(None, description="Overrides what the categories say.")
+    everyday: StrictBool | None = Field(None, description="Overrides what the categories say.")
     hidden: StrictBool | None = Field(None, description="Keeps the venue out of every list.")
     closed: StrictBool | None = Field(None, description="It has shut for good, and is in no list.")
     attributes: dict[Key, Value | None] | None = Field(None, max_length=MAX_ATTRIBUTES)
@@ -85,6 +87,7 @@ class VenueChange(BaseModel):
             categories=tuple(_distinct(categories)),
             location=place(self.latitude, self.longitude),
             travel=self.travel,
+            everyday=self.everyday,
             hidden=self.hidden,
             closed=self.closed,
             attributes={key: value for key, value in (self.attributes or {}).items() if value is not None},

@@ -75,7 +75,12 @@ def venues(**where: Any) -> None:
 def visits(min_checkins: float | None, min_users: int | None, **where: Any) -> None:
     """Each pair's count beside its venue's fields, for BI tools."""
     filters = Filters(
-        include_travel=True, include_closed=True, min_checkins=min_checkins, min_users=min_users
+        include_travel=True,
+        include_everyday=True,
+        include_dormant=True,
+        include_closed=True,
+        min_checkins=min_checkins,
+        min_users=min_users,
     )
     _export(partial(visits_table, filters=filters), _OF_PAIRS, **where)
 

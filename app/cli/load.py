@@ -136,6 +136,8 @@ def _print_report(report: LoadReport) -> None:
         f"{report.new_users:,} new users, {report.new_venues:,} new venues.\n"
         f"Taken as travel: {_counts(report.travel_categories) or 'no category'}."
     )
+    if report.everyday_categories:
+        terminal.print_text(f"Taken as everyday, and not recommended: {_counts(report.everyday_categories)}.")
     if report.held_values or report.held_venues:
         terminal.print_text(
             f"Held back: {report.held_values:,} values that were changed after a file gave them, "

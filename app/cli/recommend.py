@@ -96,7 +96,7 @@ def print_recommendations(answer: Recommendations, offset: int = 0) -> None:
             item["category"],
             f"{item['score']:.3f}",
             *([item["distance_km"]] if measured else []),
-            ", ".join(own["name"] or own["venue_id"] for own in item["because"]) or f"({item['source']})",
+            ", ".join(own["title"] for own in item["because"]) or f"({item['source']})",
         ]
         for rank, item in enumerate(answer["items"], offset + 1)
     ]
@@ -108,7 +108,5 @@ def _print_explanation(explanation: Explanation) -> None:
     score = "" if explanation["score"] is None else f" Its score is {explanation['score']:.3f}."
     terminal.print_text(explanation["message"] + score)
     if shares := explanation["contributions"]:
-        rows = [
-            (own["name"] or own["venue_id"] or "(hidden)", f"{own['contribution']:.3f}") for own in shares
-        ]
+        rows = [(own["title"] or "(hidden)", f"{own['contribution']:.3f}") for own in shares]
         terminal.print_table(["own venue", "contribution"], rows)

@@ -20,7 +20,7 @@ class EvaluationDesign(VenueFilters):
     )
     test_share: float = Field(0.2, gt=0, lt=1, description="The share to hide.")
     protocol: Protocol = Field(
-        "served", description="`served` keeps the travel and private rules; `research` lifts them."
+        "served", description="`served` keeps the rules on what may be listed; `research` lifts them."
     )
     k: int = Field(20, ge=1, le=MAX_LIST, description="The length of the lists.")
     sample: int | None = Field(None, ge=1, description="Ask for only so many users, drawn by the seed.")

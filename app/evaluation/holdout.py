@@ -55,7 +55,7 @@ def open_holdout(
     lifted = {"exclude_categories": [], "named_only": False} if research else {}
     with TemporaryDirectory(prefix="venuerec-models-", dir=within) as folder:
         settings = settings.model_copy(update={"models": Path(folder), "answer_cache_mb": 0, **lifted})
-        yield Holdout(Recommender(empty, settings, include_private=research), split, design)
+        yield Holdout(Recommender(empty, settings, research=research), split, design)
 
 
 class Holdout:

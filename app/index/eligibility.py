@@ -10,10 +10,13 @@ import numpy as np
 from venuerec.app.index.index import Index
 from venuerec.app.index.venues import Token
 from venuerec.domain.arrays import Mask, Positions
-from venuerec.domain.categories import category_key
+from venuerec.domain.categories import kinds_called
 from venuerec.domain.geography import Box, Circle
 
-Objection = Literal["filtered", "disliked", "visited", "travel", "private", "hidden", "closed", "dismissed"]
+Objection = Literal[
+    "filtered", "disliked", "visited", "travel", "everyday", "dormant", "private", "hidden", "closed",
+    "dismissed",
+]  # fmt: skip
 COMPARISONS = {"<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt}
 
 _NONE: Positions = np.zeros(0, np.intp)
@@ -26,7 +29,7 @@ class Comparison(NamedTuple):
 
 
 class Filters(NamedTuple):
-    """By default: every venue that is not travel, private, hidden or closed."""
+    """By default: every venue that is not travel, everyday, dormant, private, hidden or closed."""
 
     categories: Sequence[str] = ()  # any of them
     exclude_categories: Sequence[str] = ()
@@ -45,6 +48,8 @@ class Filters(NamedTuple):
     disliked: Positions = _NONE
     dismissed: Sequence[str] = ()
     include_travel: bool = False
+    include_everyday: bool = False
+    include_dormant: bool = False
     include_closed: bool = False
     include_private: bool = False  # for evaluation; no route sets it
 
@@ -66,8 +71,16 @@ def objections(index: Index, filters: Filters, venues: Positions) -> Iterator[tu
         yield "filtered", ~passing
     if not filters.include_travel:
         yield "travel", columns.travel[venues]
+    if not filters.include_everyday:
+        yield "everyday", columns.everyday[venues] & ~_asked_for(index, filters, venues)
+    if not filters.include_dormant:
+        yield "dormant", index.dormant[venues]
     if filters.dismissed:
         yield "dismissed", _among(index, venues, [ids.find(filters.dismissed)])
+
+
+def status_of(index: Index, filters: Filters, venue: int) -> Objection | None:
+    return next((why for why, refused in objections(index, filters, np.array([venue])) if refused), None)
 
 
 def eligible(index: Index, filters: Filters, venues: Positions) -> Mask:
@@ -90,7 +103,7 @@ def most_visited(index: Index, filters: Filters, limit: int) -> Positions:
 
 
 def in_categories(index: Index, names: Iterable[str]) -> list[Positions]:
-    return [index.venues.lookups.by_kind.get(category_key(name), _NONE) for name in names]
+    return [index.venues.lookups.by_kind.get(kind, _NONE) for kind in kinds_called(names)]
 
 
 def with_value(index: Index, key: str, value: str) -> list[Positions]:
@@ -131,6 +144,14 @@ def _conditions(index: Index, filters: Filters, venues: Positions) -> Iterator[M
         yield index.totals.voters[venues] >= filters.min_users
     if filters.min_checkins:
         yield index.totals.strength[venues] >= filters.min_checkins
+
+
+def _asked_for(index: Index, filters: Filters, venues: Positions) -> Mask | np.bool_:
+    """The everyday venues whose category the request names."""
+    if not filters.categories:
+        return np.False_
+    by_kind = index.venues.lookups.by_everyday_kind
+    return _among(index, venues, (by_kind.get(kind, _NONE) for kind in kinds_called(filters.categories)))
 
 
 def _among(index: Index, venues: Positions, groups: Iterable[Positions]) -> Mask:

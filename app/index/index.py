@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from venuerec.app.index.ids import Ids
+from venuerec.app.index.sample import sampled_activity
 from venuerec.app.index.venues import VenueTable
 from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.changes import Cursor
@@ -16,8 +17,10 @@ from venuerec.cypher.venues import unknown_venue
 from venuerec.domain.aliases import Aliases
 from venuerec.domain.arrays import TIE_DECIMALS, Floats, Mask, Positions
 from venuerec.domain.counting import plain_number
+from venuerec.domain.dormancy import Lifetimes
 from venuerec.domain.geography import Place
 from venuerec.domain.privacy import is_private
+from venuerec.domain.values import NO_TIME
 
 
 class ExcerptError(Exception):
@@ -41,6 +44,10 @@ class VenueTotals(NamedTuple):
     voters: Positions  # users with any strength there
     strength: Floats
     squares: Floats  # of strengths
+    # From the check-ins that have a time. All three are 0 where there is none.
+    timed_visitors: Positions
+    first_times: Positions
+    last_times: Positions
 
     @classmethod
     def of(cls, pairs: VisitColumns, size: int) -> "VenueTotals":
@@ -49,6 +56,14 @@ class VenueTotals(NamedTuple):
 
         def total(terms: Floats) -> Floats:
             return np.bincount(pairs.venues, terms, size).astype(float)
+
+        timed = (pairs.counts > 0) & (pairs.last_times != NO_TIME)
+
+        def extreme(choose: np.ufunc, times: Positions) -> Positions:
+            venues, times, found = pairs.venues[timed], times[timed], np.zeros(size, np.int64)
+            found[venues] = times
+            choose.at(found, venues, times)
+            return found
 
         most = np.zeros(size)
         np.maximum.at(most, pairs.venues, pairs.counts)
@@ -61,6 +76,9 @@ class VenueTotals(NamedTuple):
             voters=users(pairs.strengths > 0),
             strength=total(pairs.strengths).round(TIE_DECIMALS),
             squares=total(pairs.strengths**2),
+            timed_visitors=users(timed),
+            first_times=extreme(np.minimum, pairs.first_times),
+            last_times=extreme(np.maximum, pairs.last_times),
         )
 
 
@@ -80,7 +98,9 @@ class Index:
     venues: VenueTable = field(default_factory=VenueTable)
     totals: VenueTotals = _NO_TOTALS
     aliases: Aliases = field(default_factory=Aliases)
+    sample: set[str] = field(default_factory=set)  # of users, whose check-ins stand for everyone's
     whole: bool = True  # False for an excerpt
+    read_as_dormant: Mask | None = None  # for an excerpt, which holds too little to tell
 
     @cached_property
     def private(self) -> Mask:
@@ -89,6 +109,17 @@ class Index:
         return columns.loading | is_private(
             columns.residence, columns.categorised, columns.withheld, totals.visitors, totals.most
         )
+
+    @cached_property
+    def dormant(self) -> Mask:
+        if self.read_as_dormant is not None:
+            return self.read_as_dormant
+        totals = self.totals
+        if totals.timed_visitors.any() and (
+            activity := sampled_activity(self.sample, self.users, self.visits)
+        ):
+            return activity.dormant(Lifetimes(totals.timed_visitors, totals.first_times, totals.last_times))
+        return np.zeros(len(self.venues.rows), np.bool_)
 
     def find_venues(self, ids: Iterable[str]) -> Positions:
         """Those that a request names."""

@@ -16,6 +16,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
 from venuerec.app.index.capacity import check_capacity
 from venuerec.app.index.ids import Ids
 from venuerec.app.index.index import Index, UserDetails, VenueTotals
+from venuerec.app.index.sample import read_dormant, updated_sample
 from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.aliases import aliases_of, all_aliases
 from venuerec.cypher.changes import ChangedIds, checksum, read_changes, read_cursor, read_head
@@ -81,7 +82,8 @@ def read_excerpt(graph: Graph, users: list[str]) -> Index:
     venues = np.arange(len(counts)).repeat([len(some) for some in counts])
     unknown = np.zeros_like(venues)
     some = VisitColumns.of_checkins(unknown, venues, np.fromiter(chain(*counts), float), unknown, unknown)
-    return replace(index, totals=VenueTotals.of(some, len(counts)), whole=False)
+    totals, dormant = VenueTotals.of(some, len(counts)), read_dormant(graph, index.venues.ids.names)
+    return replace(index, totals=totals, whole=False, read_as_dormant=dormant)
 
 
 def _updated(graph: Graph, index: Index, page: ChangedIds) -> Index:
@@ -121,6 +123,7 @@ def _updated(graph: Graph, index: Index, page: ChangedIds) -> Index:
         visits=table,
         venues=venue_table,
         totals=totals,
+        sample=updated_sample(index.sample, changed_users, users, table),
     )
 
 
@@ -204,4 +207,4 @@ def _pairs(table: VisitTable, users: Positions) -> set[tuple[Any, ...]]:
     """With all that totals are made of."""
     own = table.columns.at(table.of_users(users))
     columns = own.users, own.venues, own.counts, own.strengths, own.approving(), own.disliked
-    return set(zip(*(column.tolist() for column in columns), strict=True))
+    return set(zip(*(column.tolist() for column in (*columns, own.first_times, own.last_times)), strict=True))

@@ -25,7 +25,7 @@ def unmatched(index: Index, filters: Filters) -> str | None:
 def _sentences(index: Index, filters: Filters) -> Iterator[str]:
     lookups = index.venues.lookups
     for name in (*filters.categories, *filters.exclude_categories):
-        if not len(in_categories(index, [name])[0]):
+        if not any(map(len, in_categories(index, [name]))):
             yield f"No venue has the category {name!r}.{_nearest(name, _category_names(index))}"
     for key in dict.fromkeys([*filters.attributes, *(comparison.key for comparison in filters.comparisons)]):
         stored = lookups.by_attribute(key)

@@ -21,6 +21,7 @@ Token = str | float  # an attribute's value, as it is compared
 
 class VenueColumns(NamedTuple):
     travel: Mask
+    everyday: Mask
     residence: Mask
     hidden: Mask
     closed: Mask
@@ -39,7 +40,8 @@ class VenueColumns(NamedTuple):
         coordinates = np.array([(row.latitude, row.longitude) for row in rows], np.float64).reshape(-1, 2)
         return cls._make(
             [
-                *map(flags, ("travel", "residence", "hidden", "closed", "loading", "name", "kinds")),
+                *map(flags, ("travel", "everyday", "residence", "hidden", "closed", "loading")),
+                *map(flags, ("name", "kinds")),
                 np.array([row.withheld for row in rows], np.int8),
                 coordinates,
                 to_points(coordinates),
@@ -57,6 +59,10 @@ class Lookups:
     @cached_property
     def by_kind(self) -> dict[str, Positions]:
         return _inverted((kind, n) for n, row in enumerate(self.rows) for kind in row.kinds)
+
+    @cached_property
+    def by_everyday_kind(self) -> dict[str, Positions]:
+        return _inverted((kind, n) for n, row in enumerate(self.rows) for kind in row.everyday_kinds)
 
     @cached_property
     def attribute_keys(self) -> set[str]:

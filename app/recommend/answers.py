@@ -10,11 +10,13 @@ from typing_extensions import TypedDict
 from venuerec.app.listing import VenueFields, venue_fields
 from venuerec.app.recommend.pipeline import ListedVenue
 from venuerec.app.strategies.base import ListRequest
+from venuerec.cypher.index import VenueRow
 from venuerec.domain.arrays import Floats
 
 
 class Reason(TypedDict):
     venue_id: str
+    title: str
     name: str | None
 
 
@@ -27,9 +29,9 @@ class Recommendation(VenueFields):
 _EXAMPLE = {
     "user_id": "007", "known_user": True, "strategy": "cosine",
     "items": [{
-        "venue_id": "v10", "name": "Stadtgarten", "category": "Outdoors & Recreation", "latitude": 50.944,
-        "longitude": 6.936, "score": 0.926, "source": "cosine",
-        "because": [{"venue_id": "v02", "name": "Café Löwenzahn"}],
+        "venue_id": "v10", "title": "Stadtgarten", "name": "Stadtgarten", "category": "Outdoors & Recreation",
+        "latitude": 50.944, "longitude": 6.936, "score": 0.926, "source": "cosine",
+        "because": [{"venue_id": "v02", "title": "Café Löwenzahn", "name": "Café Löwenzahn"}],
     }],
 }  # fmt: skip
 
@@ -59,5 +61,9 @@ def items(
     found: list[Any] = venue_fields(request.index, np.array([pick.venue for pick in picks], np.intp), centre)
     for item, pick, own in zip(found, picks, because, strict=True):
         item["score"], item["source"] = pick.score, pick.source
-        item["because"] = [{"venue_id": rows[n].venue_id, "name": rows[n].name} for n in own if n >= 0]
+        item["because"] = [_reason(rows[n]) for n in own if n >= 0]
     return found
+
+
+def _reason(row: VenueRow) -> Reason:
+    return {"venue_id": row.venue_id, "title": row.title, "name": row.name}

@@ -21,6 +21,8 @@ _MESSAGES: dict[Status, str] = {
     "visited": "The user has already been there.",
     "disliked": "The user dislikes it.",
     "travel": "It is a travel venue.",
+    "everyday": "It is an everyday venue, such as an office or a bank.",
+    "dormant": "Its check-ins have stopped.",
     "private": "It is a private venue.",
     "hidden": "It has been hidden.",
     "closed": "It has closed.",
@@ -33,6 +35,7 @@ class Share(TypedDict):
     """What one of the user's own venues adds to the score. A hidden one goes unnamed."""
 
     venue_id: str | None
+    title: str | None
     name: str | None
     contribution: float
 
@@ -40,6 +43,7 @@ class Share(TypedDict):
 class Explanation(TypedDict):
     user_id: str | None
     venue_id: str
+    title: str | None  # None for a private or hidden venue
     strategy: str
     recommended: bool
     status: Status
@@ -61,6 +65,7 @@ def explain(
     picks = select(name, strategy, request, options)
     rank, pick = next(((i, p) for i, p in enumerate(picks, 1) if p.venue == venue), (None, None))
     ranking, score = (pick.ranking, pick.score) if pick else (None, None)
+    withheld = request.index.private[venue] or request.index.venues.columns.hidden[venue]
     # A private venue's score would tell who goes there, and a shortlist keeps no contributions.
     if not {"private", "hidden"}.intersection(raised) and (
         not pick or (ranking and ranking.reasons is not None)
@@ -71,6 +76,7 @@ def explain(
     return Explanation(
         user_id=request.profile.user_id,
         venue_id=venue_id,
+        title=None if withheld else request.index.venues.rows[venue].title,
         strategy=name,
         recommended=pick is not None,
         status=status,
@@ -86,7 +92,7 @@ def explain(
 def _scored(
     strategy: Strategy, request: ListRequest, options: RecommendationOptions, venue: int
 ) -> tuple[Ranking, float] | None:
-    unfiltered = replace(request, filters=Filters())
+    unfiltered = replace(request, filters=Filters(include_everyday=True, include_dormant=True))
     for attempt in filter(None, (local_request(strategy, request, options), request, unfiltered)):
         for ranking in strategy.rankings(attempt):
             if ranking.reasons is None and len(found := ranking.scores[ranking.venues == venue]):
@@ -101,7 +107,7 @@ def _shares(request: ListRequest, ranking: Ranking, venue: int) -> list[Share]:
     amounts, shares = ranking.contributions(np.array([venue]))[0], []
     for place in index.best(own, amounts.round(TIE_DECIMALS), len(own)).tolist():
         row = index.venues.rows[own[place]]
-        id_, name = (None, None) if row.hidden else (row.venue_id, row.name)
+        id_, title, name = (None, None, None) if row.hidden else (row.venue_id, row.title, row.name)
         if amounts[place]:
-            shares.append(Share(venue_id=id_, name=name, contribution=amounts.item(place)))
+            shares.append(Share(venue_id=id_, title=title, name=name, contribution=amounts.item(place)))
     return shares

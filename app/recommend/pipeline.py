@@ -44,7 +44,7 @@ def select(
             picks += _filling(strategy, _within(request, Circle(centre, NEARBY_KM)), picks, wanted)
         picks += _filling(strategy, request, picks, wanted)
     if options.max_per_category:
-        picks[:SPREAD_OVER] = _spread(request.index, picks[:SPREAD_OVER], options.max_per_category)
+        picks[:SPREAD_OVER] = spread(request.index, picks[:SPREAD_OVER], options.max_per_category)
     return picks[: options.end]
 
 
@@ -118,7 +118,7 @@ def _within(request: ListRequest, area: Circle) -> ListRequest:
     return replace(request, filters=request.filters._replace(circles=[*request.filters.circles, area]))
 
 
-def _spread(index: Index, picks: list[ListedVenue], per_category: int) -> list[ListedVenue]:
+def spread(index: Index, picks: list[ListedVenue], per_category: int) -> list[ListedVenue]:
     """In rounds, each with at most `per_category` venues of a category."""
     seen: Counter[str | None] = Counter()
     rounds = {}

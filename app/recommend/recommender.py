@@ -36,13 +36,13 @@ Who = str | PostedHistory  # a user's id, or a history
 class Recommender:
     """Methods that are given no index bring their own up to date first.
 
-    `include_private` lifts the private rule, as published evaluations do; no route sets it.
+    `research` allows private, everyday and dormant venues, as published evaluations do; no route sets it.
     """
 
-    def __init__(self, graph: Graph, settings: Settings, *, include_private: bool = False) -> None:
+    def __init__(self, graph: Graph, settings: Settings, *, research: bool = False) -> None:
         self.graph = graph
         self.settings = settings
-        self._include_private = include_private
+        self._research = research
         self.index = LiveIndex(graph)
         self.models = LoadedModels(graph, settings)
         self.strategies = all_strategies(settings, self.models)
@@ -61,7 +61,9 @@ class Recommender:
 
     def filters(self, options: RecommendationOptions) -> Filters:
         filters = options.filters(self.settings)
-        return filters._replace(include_private=True) if self._include_private else filters
+        if self._research:
+            return filters._replace(include_private=True, include_everyday=True, include_dormant=True)
+        return filters
 
     def recommend(
         self,
@@ -73,7 +75,7 @@ class Recommender:
         from_memory: bool = False,
     ) -> Recommendations:
         """With `from_memory`, raises `GraphNeededError` rather than wait for Neo4j."""
-        request = self._request(index or self.index.current(), who, options, from_memory)
+        request = self.request(index or self.index.current(), who, options, from_memory)
         profile, (name, strategy, assigned) = request.profile, self._chosen(request, options)
         picks = select(name, strategy, request, options)[options.offset :]
         answer = Recommendations(
@@ -119,14 +121,14 @@ class Recommender:
     def explain(
         self, user: str, venue: str, options: RecommendationOptions, index: Index | None = None
     ) -> Explanation:
-        request = self._request(index or self.index.current(), user, options)
+        request = self.request(index or self.index.current(), user, options)
         name, strategy, _ = self._chosen(request, options)
         return explain(name, strategy, request, options, venue)
 
     def similar_users(
         self, user: str, options: RecommendationOptions, index: Index | None = None
     ) -> list[SimilarUser]:
-        request = self._request(index or self.index.current(), user, options)
+        request = self.request(index or self.index.current(), user, options)
         known_profile(request.index, user)
         _, strategy = self.strategy(options.strategy or "cosine")
         return strategy.similar_users(request, options.end)[options.offset :]
@@ -146,7 +148,7 @@ class Recommender:
             assigned = assignment_for(request.connected(), options.experiment, user, options.strategy)
         return *self.strategy((assigned or options).strategy), assigned
 
-    def _request(
+    def request(
         self, index: Index, who: Who, options: RecommendationOptions, from_memory: bool = False
     ) -> ListRequest:
         profile = profile_of(index, who) if isinstance(who, str) else posted_profile(index, who)

@@ -34,9 +34,8 @@ def recommendations_table(
         for answer in recommender.recommend_each(index.users.at(index.users.in_order), options, index):
             for rank, item in enumerate(answer["items"], options.offset + 1):
                 because = [own["venue_id"] for own in item["because"]]
-                yield [answer["user_id"], rank, *map(item.get, columns), because]
+                yield [answer["user_id"], rank, *map(item.get, columns), because, item["title"]]
             advance(1)
 
-    return ExportTable(
-        pa.schema({"user_id": pa.string(), "rank": pa.int64(), **columns, "because": TEXTS}), rows()
-    )
+    schema = {"user_id": pa.string(), "rank": pa.int64(), **columns, "because": TEXTS, "title": pa.string()}
+    return ExportTable(pa.schema(schema), rows())

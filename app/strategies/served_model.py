@@ -80,8 +80,14 @@ class ServedModel:
         return self._model.catalogue.history(visits, profile.user_id, given, request.ip_place or guessed)
 
     def _allowed(self, request: ListRequest) -> Mask:
-        """Where the model should look. Travel and private venues stay, as they did when it learned."""
-        filters = request.filters._replace(include_travel=True, include_private=True, not_only_disliked=True)
+        """Where the model should look. Venues that lists leave out stay, as they did when it learned."""
+        filters = request.filters._replace(
+            include_travel=True,
+            include_everyday=True,
+            include_dormant=True,
+            include_private=True,
+            not_only_disliked=True,
+        )
         return (self._positions >= 0) & eligible(request.index, filters, self._positions)
 
     def _neighbours(self, request: ListRequest, history: History, limit: int) -> Neighbours:

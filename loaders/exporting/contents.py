@@ -34,7 +34,7 @@ _FEEDBACK = _PAIR | {
 _VENUES = (
     {"venue_id": pa.string(), "name": pa.string(), "category": TEXTS, "category_id": TEXTS}
     | _PLACE
-    | {"travel": pa.bool_(), "hidden": pa.bool_(), "closed": pa.bool_()}
+    | {"travel": pa.bool_(), "hidden": pa.bool_(), "closed": pa.bool_(), "everyday": pa.bool_()}
     | {"hours": pa.string()}
 )
 _built_in_meaning = lru_cache(10_000)(CategoryRules().meaning)
@@ -95,7 +95,7 @@ def venues_table(graph: Graph, format_: Format, advance: Advance) -> ExportTable
             venue = from_properties(stored)
             described = venue.id, venue.name, venue.categories, venue.category_ids
             hidden = venue.hidden or _would_turn_public(graph, stored) or _not_a_footer(venue.id)
-            flags = venue.travel, hidden, venue.closed
+            flags = venue.travel, hidden, venue.closed, venue.everyday
             place = venue.location or (None, None)
             yield *described, *place, *flags, venue.hours, *attributes.cells(venue.attributes)
             advance(1)

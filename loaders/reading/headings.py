@@ -75,7 +75,7 @@ def _suits(table: TableStream, role: Role, index: int, roles: dict[Role, int]) -
             return bool(fits.sum() * 2 > len(cells))
         case Role.LABEL:
             return not not_flags(table.first_cells[index], LABELS).any()
-        case Role.CLOSED:  # any other text, such as "Mondays", is an attribute
+        case Role.CLOSED | Role.EVERYDAY:  # any other text, such as "Mondays", is an attribute
             return not any(not_flags(cells).any() for cells in table.scan(index))
         case Role.HOURS:  # not a number of hours, nor a list in some other form
             cells = table.first_cells[index]

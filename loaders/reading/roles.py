@@ -30,6 +30,7 @@ class Role(StrEnum):
     LONGITUDE = "longitude"
     POINT = "point"
     TRAVEL = "travel"
+    EVERYDAY = "everyday"
     HIDDEN = "hidden"
     CLOSED = "closed"
     HOURS = "hours"
@@ -74,6 +75,7 @@ _PLACE_FACTS = {
     Role.POINT: ["latlon|latlng|latlong|coordinates|coords|point|geometry|geom|wkt", "location"],
     Role.HOURS: ["(opening|open|business|operating|working)(hours|times)", f"{_PLACE}(opening)?hours"],
     Role.TRAVEL: ["(is)?travel"],
+    Role.EVERYDAY: ["(is)?everyday"],
     Role.HIDDEN: ["(is)?hidden"],
     Role.CLOSED: ["(is)?(permanently)?closed"],
 }

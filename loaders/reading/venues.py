@@ -24,7 +24,7 @@ from venuerec.loaders.reading.storage import NumberStore, TextStore
 from venuerec.loaders.reading.stream import filled, matching, quoted
 from venuerec.loaders.spreadsheet import FOOTER
 
-_FLAG_ROLES = Role.TRAVEL, Role.HIDDEN, Role.CLOSED
+_FLAG_ROLES = Role.TRAVEL, Role.HIDDEN, Role.CLOSED, Role.EVERYDAY
 _TEXT_ROLES = Role.NAME, Role.CATEGORY, Role.CATEGORY_ID, Role.HOURS, *_FLAG_ROLES
 
 
@@ -225,4 +225,4 @@ def _flags(_: Role, cells: list[str]) -> Iterator[bool | None]:
 
 def _says_something(venue: VenueFacts) -> bool:
     stated = venue.location, venue.name, venue.categories, venue.category_ids, venue.attributes, venue.hours
-    return any(stated) or ((venue.travel, venue.hidden, venue.closed) != (None, None, None))
+    return any(stated) or {venue.travel, venue.hidden, venue.closed, venue.everyday} != {None}

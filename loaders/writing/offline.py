@@ -75,7 +75,7 @@ def prepare_import(
 
     flags = {
         key: pa.array([venue[key] for venue in venues], pa.bool_())
-        for key in ("travel", "residence", "hidden", "closed")
+        for key in ("travel", "everyday", "residence", "hidden", "closed")
     }
     ids, visited = part.pairs.venue_ids, np.flatnonzero(sums.visited)
     table = pa.table({"id": ids, "title": ids} | flags).take(visited)

@@ -101,7 +101,7 @@ def test_categories_count_what_a_search_finds_and_give_nothing_else_away(graph, 
         "2,Gate,Travel > Airport > Gate",
     )
     items = api.get("/v1/categories").json()["items"]
-    assert [tuple(item.values()) for item in items] == [
+    assert [(item["name"], item["venues"], item["parents"], item["travel"]) for item in items] == [
         ("Café", 2, ["Food"], False),
         ("Food", 2, [], False),
         ("Airport", 1, ["Travel"], True),

@@ -87,7 +87,7 @@ def test_rmse_is_given_only_for_predicted_preferences(graph):
 def test_a_copy_of_the_graph_keeps_its_check_ins_homes_and_travel_list(graph, driver):
     checkins = "\n".join([HEADER, *PAST[:30], row("me", "rink", 1, "Rink")])
     load_text(graph, checkins, f"{COUNTS}\nme,jazz1,2.5", users="user_id,latitude,longitude\nme,1,2")
-    change_rules(graph, lambda rules: rules.with_travel(add=("Rink",)))
+    change_rules(graph, lambda rules: rules.with_change("travel", add=("Rink",)))
     before = dump(driver)
     split = given_split(copy_graph(graph, lambda _: None), source([row("me", PAST[20].split(",")[1], 9)]))
     with holdout_of(graph, split):

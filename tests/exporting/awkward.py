@@ -31,6 +31,8 @@ NOON = 1_700_000_000_000_000
 VENUES = [
     *(VenueFacts(id_, id_, (id_, "Café"), location=(50.937 + n / 1000, -6.25)) for n, id_ in enumerate(IDS)),
     VenueFacts("bare"),
+    VenueFacts("span", "Span", ("Bridge",), everyday=False),
+    VenueFacts("canteen", "Canteen", ("Café",), everyday=True),
     VenueFacts(
         "club", hours='Fr,Sa 22:00-04:00 "a|b"; PH off', attributes={"hours": "late", "opening_hours": "?"}
     ),
@@ -77,7 +79,8 @@ ERASED = "user_id,venue_id,time,count\ngone,den,2023-01-01,12\nback,inn,2023-01-
 def fill_beyond_exports(graph):
     """With what only a backup carries, too."""
     fill(graph)
-    change_rules(graph, lambda rules: rules.with_travel(("Ships",), ("Subway",)))
+    change_rules(graph, lambda rules: rules.with_change("everyday", ("Laundry",), ("Bank",)))
+    change_rules(graph, lambda rules: rules.with_change("travel", ("Ships",), ("Subway",)))
     change_rules(graph, lambda rules: rules.with_taxonomy([Category("c9", "Barge", ("Ships",))]))
     describe_venues(graph, [VenueFacts("barge", category_ids=("c9",))])
     finish_venues(graph, ["barge"], changed=True)

@@ -108,8 +108,9 @@ def write_something(rng, graph, client):
         }
         load_text(graph, totals(counts), venues=f"venue_id,category\n{venue},{rng.choice(CATEGORIES[:4])}")
 
-    def change_travel():
-        change_rules(graph, lambda rules: rules.with_travel(**{rng.choice(["add", "remove"]): ("Museum",)}))
+    def change_list():
+        name, change = rng.choice(["travel", "everyday"]), {rng.choice(["add", "remove"]): ("Museum",)}
+        change_rules(graph, lambda rules: rules.with_change(name, **change))
 
     response = rng.choice(
         [
@@ -118,7 +119,7 @@ def write_something(rng, graph, client):
             *[opine] * 4,
             erase_feedback,
             change_scale,
-            change_travel,
+            change_list,
             lambda: client.delete(f"/v1/users/{user}"),
             lambda: client.delete(f"/v1/venues/{venue}"),
             lambda: client.put(f"/v1/users/{user}", json={"latitude": rng.randint(1, 80), "longitude": 7}),

@@ -159,6 +159,6 @@ def test_a_path_with_colons(path, travel, residence):
 
 def test_the_category_that_makes_a_venue_travel():
     rules = CategoryRules().with_taxonomy([Category("z", "Mast", ("Travel",))])
-    assert rules.travel_category(("Bars", "Hotels"), ()) == "Hotels"
-    assert rules.travel_category(("Bars",), ("z",)) == "Mast"
-    assert rules.travel_category(("Bars",), ()) == "Bars"
+    assert rules.listed_category("travel", ("Bars", "Hotels"), ()) == "Hotels"
+    assert rules.listed_category("travel", ("Bars",), ("z",)) == "Mast"
+    assert rules.listed_category("travel", ("Bars",), ()) == "Bars"

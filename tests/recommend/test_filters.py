@@ -72,5 +72,6 @@ def test_a_few_clocks_do_not_decide_what_is_trending(graph, api):
     load_text(graph, "\n".join(["user_id,venue_id,time", *rows]))
     for user in ("u1", "newcomer"):
         check_in(api, user, "today")
-    trending = [(item["venue_id"], item["score"]) for item in recommended(api, "nobody", strategy="trending")]
+    items = recommended(api, "nobody", strategy="trending", include_dormant=True)
+    trending = [(item["venue_id"], item["score"]) for item in items]
     assert trending == [("hot", 12), ("warm", 8), ("today", 2), ("old", 0)]

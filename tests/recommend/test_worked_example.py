@@ -58,6 +58,7 @@ def test_the_whole_answer(example, api):
     assert (answer["user_id"], answer["known_user"], answer["strategy"]) == ("007", True, "cosine")
     assert answer["items"][0] == {
         "venue_id": "v10",
+        "title": "Stadtgarten",
         "name": "Stadtgarten",
         "category": "Outdoors & Recreation",
         "latitude": 50.944,
@@ -65,9 +66,12 @@ def test_the_whole_answer(example, api):
         "score": pytest.approx(0.926309, abs=1e-6),
         "source": "cosine",
         "because": [
-            {"venue_id": "v02", "name": "Café Löwenzahn"},
-            {"venue_id": "v04", "name": 'Brauhaus "Zum Anker"; Altstadt'},
-            {"venue_id": "v03", "name": "Museum am Ufer"},
+            {"venue_id": id_, "title": name, "name": name}
+            for id_, name in [
+                ("v02", "Café Löwenzahn"),
+                ("v04", 'Brauhaus "Zum Anker"; Altstadt'),
+                ("v03", "Museum am Ufer"),
+            ]
         ],
     }
     filling = answer["items"][3:]

@@ -33,10 +33,10 @@ def test_look_alikes_are_neither_travel_nor_homes(name):
 
 def test_a_taxonomy_works_by_id_and_by_name():
     rules = CategoryRules.from_json(CategoryRules().with_taxonomy(TAXONOMY).to_json())
-    assert rules.meaning((), ("1",))[::2] == ("Zeppelin Mast", True)
+    assert rules.meaning((), ("1",))[:3:2] == ("Zeppelin Mast", True)
     assert rules.meaning(("zeppelin mast",), ()).travel
     assert not rules.meaning(("Dock",), ("4",)).travel
-    assert not rules.with_travel(remove=("Transport Hub",)).meaning((), ("1",)).travel
+    assert not rules.with_change("travel", remove=("Transport Hub",)).meaning((), ("1",)).travel
 
 
 def test_changing_the_list_updates_everything_and_can_be_undone(example, driver, api, cli):

@@ -14,7 +14,7 @@ from venuerec.app.api.service import service_of
 from venuerec.app.api.venue_changes import VenueChange, VenueEntry
 from venuerec.app.fields import MAX_LIST, NewPathId, PathId, Text
 from venuerec.app.index.categories import CategorySummary, summarise_categories
-from venuerec.app.index.eligibility import most_visited
+from venuerec.app.index.eligibility import Objection, most_visited, status_of
 from venuerec.app.index.index import Index
 from venuerec.app.listing import LongPage, VenueOptions, in_format
 from venuerec.app.similarity.answers import ComparedVenue, compared
@@ -26,13 +26,19 @@ router = APIRouter(tags=["venues"])
 
 class VenueSearch(VenueOptions):
     q: Text = Field("", description="Part of the name, in any case and with or without accents; or the id.")
+    # A search must find any place that someone may check in at.
     include_travel: bool = True
+    include_everyday: bool = True
+    include_dormant: bool = True
     offset: int = Field(0, ge=0, le=10**9)
 
 
 class VenueDetails(ComparedVenue):
     categories: list[str]
     hours: str | None
+    everyday: bool
+    dormant: bool
+    status: Objection | None  # why lists leave it out by default
     hidden: bool
     closed: bool
     attributes: dict[str, Any]
@@ -86,7 +92,7 @@ async def put_venues(
 
 @router.get("/v1/categories", responses={200: {"model": CategoryList}})
 async def get_categories(request: Request, page: Annotated[CategoryPage, Query()]) -> Response:
-    """The categories of venues that may be listed, travel included; those with the most venues first."""
+    """The categories of the venues that a search finds; those with the most venues first."""
     service = service_of(request)
     rules = await service.run(service.graph.write, read_rules)
     filters = VenueSearch().filters(service.settings)
@@ -97,7 +103,8 @@ async def get_categories(request: Request, page: Annotated[CategoryPage, Query()
 @router.get(VENUE, responses={200: {"model": VenueDetails}})
 async def get_venue(request: Request, venue_id: PathId) -> Response:
     """Any venue by its id, even a hidden, closed or private one."""
-    index = await service_of(request).index()
+    service = service_of(request)
+    index = await service.index()
     venue = index.venue(venue_id)
     row, (fields,) = index.venues.rows[venue], compared(index, np.array([venue]))
     return json_response(
@@ -105,6 +112,9 @@ async def get_venue(request: Request, venue_id: PathId) -> Response:
             **fields,
             categories=list(row.categories),
             hours=row.hours,
+            everyday=row.everyday,
+            dormant=index.dormant.item(venue),
+            status=status_of(index, VenueOptions().filters(service.settings), venue),
             hidden=row.hidden,
             closed=row.closed,
             attributes=dict(row.attributes),
