@@ -4,6 +4,7 @@ from tests.support import load_text
 from venuerec.cypher.checkins import Checkin, record_checkins
 from venuerec.cypher.erasure import erase_checkin, erase_user
 from venuerec.cypher.experiments import Experiment, Exposure, save_experiment, save_exposures
+from venuerec.cypher.promotions import StoredPromotion, save_promotion
 from venuerec.cypher.users import change_dismissals, save_users
 from venuerec.cypher.venues import change_rules, describe_venues
 from venuerec.domain.records import Category, UserFacts, VenueFacts
@@ -94,6 +95,7 @@ def fill_beyond_exports(graph):
     save_users(graph, homes, unless_erased=False)
     change_dismissals(graph, "ada", ["nan", "007"])
     show_lists(graph, "ada", "idle")
+    save_promotion(graph, StoredPromotion("fair", '{"pin":3}', ["inn", "007"]))
 
 
 def show_lists(graph, *users):
