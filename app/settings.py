@@ -82,6 +82,7 @@ class Settings(BaseSettings):
     named_only: bool = False
     models: Path | None = None
     training: dict[str, dict[str, int | float]] = {}
+    auto_train: bool = True
     geoip: Path | None = None
 
     host: str = "127.0.0.1"

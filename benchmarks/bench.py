@@ -66,6 +66,7 @@ class Database:
 
     @contextmanager
     def product(self, **settings: object) -> Iterator["Running"]:
+        settings = {"auto_train": False} | settings
         variables = {f"VENUEREC_{name.upper()}": str(value) for name, value in settings.items()}
         with _running([VENUEREC, "serve"], self.environment | variables) as running:
             yield running

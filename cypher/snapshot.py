@@ -1,9 +1,13 @@
-"""What a trained model is checked against: which database it is of, and what has been erased since."""
+"""What a trained model is checked against: which database it is of, and what has changed since."""
 
+from datetime import datetime
 from typing import NamedTuple
 
+from venuerec.cypher.changes import Head, read_head
 from venuerec.cypher.graph import Graph
+from venuerec.cypher.index import GraphSize, read_size
 from venuerec.cypher.store import only_row
+from venuerec.domain.values import to_moment
 
 
 class Erasures(NamedTuple):
@@ -11,6 +15,16 @@ class Erasures(NamedTuple):
 
     latest_user: int  # when, or 0
     checkins: int
+
+
+class GraphState(NamedTuple):
+    erasures: Erasures
+    head: Head
+    size: GraphSize
+
+
+def read_state(graph: Graph) -> GraphState:
+    return GraphState(read_erasures(graph), read_head(graph), read_size(graph))
 
 
 def read_identity(graph: Graph) -> str:
@@ -25,3 +39,8 @@ def read_erasures(graph: Graph) -> Erasures:
 def erased_since(graph: Graph, erasures: Erasures) -> list[str]:
     """The fingerprints of the users erased since, including any who have come back."""
     return list(graph.read("snapshot/erased_since", since=erasures.latest_user)[0]["fingerprints"])
+
+
+def first_erased_since(graph: Graph, erasures: Erasures) -> datetime | None:
+    """When the first of those users was erased."""
+    return to_moment(graph.run_on_leader("snapshot/first_erased_since", since=erasures.latest_user)[0][0])

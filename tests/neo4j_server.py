@@ -35,6 +35,7 @@ def isolated_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("VENUEREC_CONFIG", str(folder / "config.toml"))
         patch.setenv("VENUEREC_HOME", str(folder / "home"))
+        patch.setenv("VENUEREC_AUTO_TRAIN", "false")  # a test that wants training asks for it
         yield
 
 

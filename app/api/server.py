@@ -4,8 +4,8 @@ import multiprocessing
 import os
 import signal
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from multiprocessing.process import BaseProcess
 from tempfile import TemporaryDirectory
@@ -25,6 +25,7 @@ from venuerec.app.api.protocol import HttpWithProblems
 from venuerec.app.index.capacity import check_capacity
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
+from venuerec.app.training.automatic import training_automatically
 from venuerec.cypher.address import Address
 from venuerec.cypher.index import read_size
 from venuerec.cypher.store import open_store
@@ -60,8 +61,13 @@ def listening(settings: Settings) -> Iterator[socket.socket]:
         yield listener
 
 
-def serve_api(listener: socket.socket, address: Address, settings: Settings) -> None:
-    """Returns after Ctrl-C or SIGTERM, once the requests under way are answered."""
+def serve_api(
+    listener: socket.socket, address: Address, settings: Settings, models: Sequence[str] = ()
+) -> None:
+    """Returns after Ctrl-C or SIGTERM, once the requests under way are answered.
+
+    Automatic training provides the named `models` too.
+    """
     with open_store(address) as graph:
         Recommender(graph, settings)  # refuses a wrong default strategy here, and not in every worker
         check_capacity(read_size(graph), settings.workers)
@@ -86,12 +92,13 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
     serving = f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs)"
     # uvloop accepts one connection on each socket in a turn, and under overload its turns are slow.
     sockets = [listener, *(listener.dup() for _ in range(ACCEPTS_PER_TURN - 1))]
+    training = training_automatically(address, settings, models)
     if settings.workers == 1:
         with suppress(KeyboardInterrupt):
-            _Server(config, f"{serving}. Ctrl-C stops.").run(sockets)
+            _Server(config, f"{serving}. Ctrl-C stops.", training).run(sockets)
         return
     progress.note(f"{serving}, once the workers have read the graph. Ctrl-C stops.")
-    with TemporaryDirectory(prefix="venuerec-metrics-") as folder:
+    with TemporaryDirectory(prefix="venuerec-metrics-") as folder, training:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         _supervisor(config, sockets).run()
 
@@ -99,14 +106,21 @@ def serve_api(listener: socket.socket, address: Address, settings: Settings) -> 
 class _Server(uvicorn.Server):
     """Says that it serves only once it does: reading a large graph takes a while."""
 
-    def __init__(self, config: uvicorn.Config, greeting: str) -> None:
+    def __init__(self, config: uvicorn.Config, greeting: str, training: AbstractContextManager[None]) -> None:
         super().__init__(config)
         self._greeting = greeting
+        self._training = training
+        self._running = ExitStack()
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self.started:
             progress.note(self._greeting)
+            self._running.enter_context(self._training)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        with self._running:  # after this, uvicorn lets SIGTERM end the process on the spot
+            await super().shutdown(sockets)
 
 
 def _supervisor(config: uvicorn.Config, sockets: list[socket.socket]) -> Multiprocess:

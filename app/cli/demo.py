@@ -11,10 +11,11 @@ from venuerec.app.cli.options import FILE_PATH, current_settings, host_option, p
 from venuerec.app.cli.recommend import print_recommendations
 from venuerec.app.database import reach_database
 from venuerec.app.demo.city import NAME, USERS, City, generate_city
-from venuerec.app.demo.showcase import evaluate_on_the_way, train_once
+from venuerec.app.demo.showcase import evaluate_on_the_way
 from venuerec.app.loading import run_load
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.training import MODEL_NAMES
 from venuerec.cypher.store import holds_anything, open_store
 from venuerec.loaders.reading.dataset import read_dataset
 from venuerec.loaders.tables import Dataset
@@ -61,12 +62,11 @@ def demo(
         run_load(settings, address, contents)
         with open_store(address) as graph:
             recommender = Recommender(graph, settings)
-            train_once(recommender)
             user = _typical_user(city)
             terminal.print_text(f"\nRecommended for {user}:")
             print_recommendations(recommender.recommend(user, RecommendationOptions()))
             terminal.print_text("")
-        serve_api(listener, address, settings)
+        serve_api(listener, address, settings, MODEL_NAMES)
 
 
 def _as_files_would_load(city: City) -> Dataset:

@@ -6,7 +6,7 @@ from venuerec.app.cli import terminal
 from venuerec.app.cli.options import current_settings, dataset_option, json_option, set_option
 from venuerec.app.database import describe_target, open_graph
 from venuerec.app.recommend.recommender import Recommender
-from venuerec.app.recommend.status import strategy_statuses
+from venuerec.app.recommend.status import model_statuses
 from venuerec.app.training import MODEL_NAMES
 from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.trainer import train_models
@@ -27,7 +27,7 @@ def train(strategies: tuple[str, ...], assignments: tuple[str, ...], as_json: bo
     with open_graph(settings) as graph:
         recommender = Recommender(graph, settings)
         train_models(graph, settings, choices)
-        models = {status["name"]: status["model"] for status in strategy_statuses(recommender)}
+        models = model_statuses(recommender)
         folder = recommender.models.folder.path
     trained = [{"strategy": name, **model} for name in choices if (model := models[name])]
     if as_json:

@@ -1,4 +1,4 @@
-"""What the demo's first start adds to its city: an evaluation and the models."""
+"""What the demo's first start adds to its city: an evaluation."""
 
 from venuerec.app.evaluation.configurations import choose_configurations
 from venuerec.app.evaluation.design import EvaluationDesign
@@ -8,12 +8,8 @@ from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.source import SourceData
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
-from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
-from venuerec.app.training import TRAINED
-from venuerec.app.training.choices import choose_settings
 from venuerec.app.training.folder import ModelFolder
-from venuerec.app.training.trainer import train_models
 from venuerec.cypher.graph import Graph
 from venuerec.loaders.tables import Dataset
 
@@ -31,9 +27,3 @@ def evaluate_on_the_way(empty: Graph, settings: Settings, dataset: Dataset) -> N
             holdout, [measure(holdout, configuration, errors=False) for configuration in configurations]
         )
     keep_report(ModelFolder(empty, settings), report)
-
-
-def train_once(recommender: Recommender) -> None:
-    if missing := [strategy for strategy in TRAINED if not recommender.models.release(strategy)]:
-        choices = choose_settings(recommender.settings, TRAINED, QUICK)
-        train_models(recommender.graph, recommender.settings, {name: choices[name] for name in missing})

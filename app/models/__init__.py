@@ -21,9 +21,13 @@ from venuerec.domain.errors import ConflictError, InputError
 Trainable = type[Als | AlsGeo | AlsCluster | Blend]
 MODELS: dict[str, Trainable] = {"als": Als, "als-geo": AlsGeo, "als-cluster": AlsCluster, "blend": Blend}
 
-# Raise this whenever saved arrays change in layout or meaning, as when blend gains a feature.
-FORMAT = 1
+# Raise a model's format whenever its saved arrays change in layout or meaning, as when blend gains a feature.
+FORMATS: dict[str, int] = {}
 MANIFEST = "model.json"
+
+
+def format_of(strategy: str) -> int:
+    return FORMATS.get(strategy, 1)
 
 
 def settings_class(strategy: str) -> type[ModelSettings]:
@@ -59,7 +63,7 @@ def save(model: Model, folder: Path) -> None:
     if (folder / MANIFEST).exists():
         raise ConflictError(f"{folder} already holds a model.", "Save to a new folder.")
     strategy = next(name for name, kind in MODELS.items() if type(model) is kind)
-    manifest = {"format": FORMAT, "strategy": strategy, "model": encode(model, folder, "model")}
+    manifest = {"format": format_of(strategy), "strategy": strategy, "model": encode(model, folder, "model")}
     (folder / MANIFEST).write_bytes(orjson.dumps(manifest))
 
 
@@ -67,7 +71,7 @@ def load(folder: Path) -> Model:
     remedy = "Train it again with `venuerec train`."
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
-        if manifest["format"] != FORMAT:
+        if manifest["format"] != format_of(manifest["strategy"]):
             raise ConflictError(f"The model in {folder} is from another version of venuerec.", remedy)
         model: Model = decode(MODELS[manifest["strategy"]], manifest["model"], folder, "model")
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:

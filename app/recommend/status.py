@@ -1,12 +1,13 @@
 """Which strategies can answer, and with what."""
 
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any
 
 from typing_extensions import TypedDict
 
 from venuerec.app.recommend.recommender import Recommender
-from venuerec.app.training import TRAINED
+from venuerec.app.training import MODEL_NAMES, TRAINED
+from venuerec.app.training.attempt import Attempt
 from venuerec.app.training.folder import Release
 from venuerec.cypher.snapshot import Erasures, read_erasures
 
@@ -30,11 +31,38 @@ class StrategyStatus(TypedDict):
     model: ModelStatus | None
 
 
-def model_status(release: Release, erasures: Erasures) -> ModelStatus:
+class Strategies(TypedDict):
+    items: list[StrategyStatus]
+    models: dict[str, ModelStatus | None]  # also those that only a screen uses
+    training: Attempt
+
+
+def strategies_status(recommender: Recommender) -> Strategies:
+    models = model_statuses(recommender)
+    items = [
+        StrategyStatus(
+            name=name,
+            default=name == recommender.settings.strategy,
+            ready=name not in TRAINED or models[name] is not None,
+            trainable=name in TRAINED,
+            model=models[name] if name in TRAINED else None,
+        )
+        for name in recommender.strategies
+    ]
+    return Strategies(items=items, models=models, training=_training(recommender))
+
+
+def model_statuses(recommender: Recommender) -> dict[str, ModelStatus | None]:
+    erasures = read_erasures(recommender.graph)
+    releases = {name: recommender.models.release(name) for name in MODEL_NAMES}
+    return {name: _model_status(release, erasures) if release else None for name, release in releases.items()}
+
+
+def _model_status(release: Release, erasures: Erasures) -> ModelStatus:
     return ModelStatus(
         version=release.version,
         trained_at=release.trained_at,
-        age_seconds=max(int((datetime.now(UTC) - release.trained_at).total_seconds()), 0),
+        age_seconds=release.age_seconds,
         settings=release.settings,
         users=release.users,
         venues=release.venues,
@@ -43,17 +71,10 @@ def model_status(release: Release, erasures: Erasures) -> ModelStatus:
     )
 
 
-def strategy_statuses(recommender: Recommender) -> list[StrategyStatus]:
-    erasures, statuses = read_erasures(recommender.graph), []
-    for name in recommender.strategies:
-        release = recommender.models.release(name) if name in TRAINED else None
-        statuses.append(
-            StrategyStatus(
-                name=name,
-                default=name == recommender.settings.strategy,
-                ready=name not in TRAINED or release is not None,
-                trainable=name in TRAINED,
-                model=model_status(release, erasures) if release else None,
-            )
-        )
-    return statuses
+def _training(recommender: Recommender) -> Attempt:
+    folder = recommender.models.folder
+    if not recommender.settings.auto_train:
+        return Attempt(state="off", message="The setting auto_train is off.")
+    if not folder.is_writable():
+        return Attempt(state="off", message="This service cannot write to the folder of models.")
+    return Attempt.read(folder)

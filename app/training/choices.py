@@ -23,6 +23,16 @@ def choose_settings(
     )
 
 
+def settings_to_retrain(settings: Settings, earlier: Choices) -> Choices:
+    """Each model keeps the settings of the one that it replaces, but for those that `training` states."""
+    choices = {}
+    for strategy, values in earlier.items():
+        kind, stated = model_settings(settings, strategy)
+        kept = {name: value for name, value in values.items() if name in kind.model_fields}
+        choices[strategy] = _checked(strategy, kind, kept | stated)
+    return choices
+
+
 def model_settings(settings: Settings, strategy: str) -> Start:
     for unknown in settings.training.keys() - set(MODEL_NAMES):
         raise InputError(

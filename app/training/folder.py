@@ -3,6 +3,7 @@
 Replacing the index is the one step that publishes, so a killed trainer leaves only files that nobody reads.
 """
 
+import os
 import shutil
 import zlib
 from collections.abc import Callable, Iterator
@@ -11,11 +12,15 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from venuerec.app.localdb.locks import waiting_lock
 from venuerec.app.settings import Settings
+from venuerec.app.training import MODEL_NAMES
+from venuerec.cypher.changes import Head
 from venuerec.cypher.graph import Graph
+from venuerec.cypher.index import GraphSize
 from venuerec.cypher.snapshot import Erasures, read_identity
 from venuerec.loaders.atomic import replacing
 
@@ -37,12 +42,20 @@ class TrainingRecord(BaseModel):
     visits: int
     erasures: Erasures
     clusters: list[Cluster] = []
+    # The defaults are for models that 0.2.0 trained.
+    format: int = 1
+    head: Head | None = None
+    size: GraphSize | None = None
 
 
 class Release(TrainingRecord):
     version: int
     trained_at: datetime
     checksum: int
+
+    @property
+    def age_seconds(self) -> int:
+        return max(int((datetime.now(UTC) - self.trained_at).total_seconds()), 0)
 
 
 _INDEX = TypeAdapter(list[Release])
@@ -58,6 +71,9 @@ class ModelFolder:
 
     def create(self) -> None:
         self.path.mkdir(self._mode, parents=True, exist_ok=True)
+
+    def is_writable(self) -> bool:
+        return os.access(next(filter(os.path.exists, (self.path, *self.path.parents))), os.W_OK)
 
     def edition(self) -> object:
         """Changes with the index, for the price of one system call."""
@@ -75,6 +91,10 @@ class ModelFolder:
             return []
         return [release for release in releases if strategy in (None, release.strategy)]
 
+    def newest(self) -> dict[str, Release]:
+        """Of each model."""
+        return {one.strategy: one for one in reversed(self.releases()) if one.strategy in MODEL_NAMES}
+
     def withdrawn(self, strategy: str) -> bool:
         """Whether a sound index names no model of it, as after a reset."""
         with suppress(OSError, ValidationError):
@@ -88,6 +108,12 @@ class ModelFolder:
         with suppress(OSError):
             return _checksum(self.files_of(release)) == release.checksum
         return False
+
+    def is_readable(self, release: Release) -> bool:
+        """A later version's format passes, lest replicas undo each other's work during an upgrade."""
+        from venuerec.app.models import format_of  # the models are slow to import
+
+        return release.format >= format_of(release.strategy) and self.is_intact(release)
 
     @contextmanager
     def writing(self) -> Iterator[None]:
@@ -106,7 +132,7 @@ class ModelFolder:
         release = Release(
             **dict(origin), version=version, trained_at=datetime.now(UTC), checksum=_checksum(files)
         )
-        spare = [old for old in earlier if old.erasures == origin.erasures and self.is_intact(old)][:1]
+        spare = [old for old in earlier if old.erasures == origin.erasures and self.is_readable(old)][:1]
         others = [other for other in self.releases() if other not in earlier]
         self._keep_only([release, *spare, *others])
         return release
@@ -118,6 +144,15 @@ class ModelFolder:
                 self._keep_only([])
                 for report in set(self.path.glob("*.json")) - {self._index}:
                     report.unlink()
+
+    def delete_files(self, release: Release) -> None:
+        """The index still names it, so that workers keep it in memory, and its settings are not lost."""
+        shutil.rmtree(self.files_of(release))
+
+    def tidy(self) -> None:
+        """Deletes what a killed trainer left, unless another is at work, which will do so itself."""
+        with suppress(Timeout), FileLock(self.path / "lock", blocking=False):
+            self._sweep()
 
     def _keep_only(self, releases: list[Release]) -> None:
         with replacing(self._index) as index:

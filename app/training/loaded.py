@@ -7,7 +7,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
 
 from venuerec.app.settings import Settings
-from venuerec.app.training import MODEL_NAMES
+from venuerec.app.training import AUTOMATIC, MODEL_NAMES
 from venuerec.app.training.folder import ModelFolder, Release
 from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import ConflictError
@@ -77,7 +77,7 @@ class LoadedModels:
         slot = self._slots[strategy]
         held = slot.loaded.release if slot.loaded else None
         for release in self.folder.releases(strategy):
-            if release == held or (release not in slot.refused and self.folder.is_intact(release)):
+            if release == held or (release not in slot.refused and self.folder.is_readable(release)):
                 return release
         return None if self.folder.withdrawn(strategy) else held
 
@@ -108,7 +108,7 @@ class LoadedModels:
         threadpool_limits(1, "blas")  # requests run side by side already, and its threads would wait on them
         files = self.folder.files_of(release)
         if not self.folder.is_intact(release):
-            raise ConflictError(f"The model in {files} is damaged.")
+            raise ConflictError(f"The model in {files} is missing or damaged.")
         return LoadedModel(release, load(files))
 
     def _remedy(self, strategy: str) -> str:
@@ -116,4 +116,6 @@ class LoadedModels:
         dataset = (
             "" if settings.neo4j_uri or settings.dataset == "default" else f" --dataset {settings.dataset}"
         )
-        return f"Run `venuerec train --strategy {strategy}{dataset}`."
+        itself = settings.auto_train and strategy in (settings.strategy, *AUTOMATIC)
+        waiting = ", or wait for `venuerec serve` to train it (see GET /v1/strategies)" if itself else ""
+        return f"Run `venuerec train --strategy {strategy}{dataset}`{waiting}."

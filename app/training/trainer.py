@@ -7,7 +7,7 @@ import numpy as np
 
 from venuerec.app import progress
 from venuerec.app.index.reading import read_index
-from venuerec.app.models import fit, save
+from venuerec.app.models import fit, format_of, save
 from venuerec.app.models.als_cluster import AlsCluster, Regions
 from venuerec.app.models.base import Model, Progress
 from venuerec.app.models.snapshot import Snapshot
@@ -16,7 +16,7 @@ from venuerec.app.training.choices import Choices
 from venuerec.app.training.folder import Cluster, ModelFolder, Release, TrainingRecord
 from venuerec.app.training.snapshot import take_snapshot
 from venuerec.cypher.graph import Graph
-from venuerec.cypher.snapshot import Erasures, read_erasures
+from venuerec.cypher.snapshot import GraphState, read_state
 from venuerec.domain.geography import distance_km
 
 SMALLEST_SHOWN = 5  # the centre of fewer users would give their homes away
@@ -25,16 +25,14 @@ SMALLEST_SHOWN = 5  # the centre of fewer users would give their homes away
 def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Release]:
     folder = ModelFolder(graph, settings)
     with folder.writing():
-        erasures = read_erasures(graph)  # first, so that one made during the snapshot counts as later
+        state = read_state(graph)  # first, so that a change made during the snapshot counts as later
         with progress.task("Reading the graph"):
             snapshot = take_snapshot(read_index(graph))
         releases = []
         for strategy, values in choices.items():
             with progress.task(f"Training {strategy}", 1) as advance:
                 model = fit(strategy, snapshot, values, _as_steps(advance))
-            releases.append(
-                folder.publish(_origin(strategy, model, snapshot, erasures), partial(save, model))
-            )
+            releases.append(folder.publish(_origin(strategy, model, snapshot, state), partial(save, model)))
         return releases
 
 
@@ -49,7 +47,7 @@ def _as_steps(advance: Callable[[float], None]) -> Progress:
     return report
 
 
-def _origin(strategy: str, model: Model, snapshot: Snapshot, erasures: Erasures) -> TrainingRecord:
+def _origin(strategy: str, model: Model, snapshot: Snapshot, state: GraphState) -> TrainingRecord:
     users, venues = snapshot.counts.shape
     return TrainingRecord(
         strategy=strategy,
@@ -57,7 +55,10 @@ def _origin(strategy: str, model: Model, snapshot: Snapshot, erasures: Erasures)
         users=users,
         venues=venues,
         visits=snapshot.counts.nnz,
-        erasures=erasures,
+        erasures=state.erasures,
+        format=format_of(strategy),
+        head=state.head,
+        size=state.size,
         clusters=_clusters(model.regions, snapshot) if isinstance(model, AlsCluster) else [],
     )
 

@@ -8,6 +8,7 @@ from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 from typing_extensions import TypedDict
 
+from venuerec.app.api.model_metrics import model_metrics
 from venuerec.app.api.observation import metrics_text
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
@@ -36,8 +37,11 @@ async def readiness(request: Request) -> Health:
 @router.get("/metrics", response_class=PlainTextResponse)
 async def metrics(request: Request) -> Response:
     """For Prometheus, summed over all workers."""
+    service = service_of(request)
     parts = await asyncio.gather(
-        asyncio.to_thread(metrics_text), service_of(request).conversion_metrics.text()
+        asyncio.to_thread(metrics_text),
+        asyncio.to_thread(model_metrics, service.recommender.models),
+        service.conversion_metrics.text(),
     )
     return Response(b"".join(parts), media_type=CONTENT_TYPE_LATEST)
 

@@ -6,14 +6,10 @@ from typing_extensions import TypedDict
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.service import service_of
 from venuerec.app.evaluation.report import Report, latest_report
-from venuerec.app.recommend.status import StrategyStatus, strategy_statuses
+from venuerec.app.recommend.status import Strategies, strategies_status
 from venuerec.app.training.folder import Cluster
 
 router = APIRouter(tags=["strategies"])
-
-
-class Strategies(TypedDict):
-    items: list[StrategyStatus]
 
 
 class Clusters(TypedDict):
@@ -22,9 +18,10 @@ class Clusters(TypedDict):
 
 @router.get("/v1/strategies", responses={200: {"model": Strategies}})
 async def get_strategies(request: Request) -> Response:
-    """Each strategy, whether it can answer, and the model that it answers with."""
+    """Each strategy and whether it can answer, the trained models, and what automatic training is doing."""
     service = service_of(request)
-    return json_response(Strategies(items=await service.run_long(strategy_statuses, service.recommender)))
+    status = await service.run_long(strategies_status, service.recommender)
+    return json_response({**status, "training": status["training"].model_dump()})
 
 
 @router.get("/v1/clusters", responses={200: {"model": Clusters}})
