@@ -29,6 +29,9 @@ from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender, Who
 from venuerec.app.screens.audience import AudienceMember, audience
+from venuerec.app.screens.feed.answer import feed
+from venuerec.app.screens.feed.options import FeedOptions
+from venuerec.app.screens.feed.reasons import FeedItem
 from venuerec.app.settings import Name, load_settings
 from venuerec.app.similarity.answers import SimilarVenue
 from venuerec.app.similarity.options import SimilarOptions
@@ -125,6 +128,21 @@ class Database:
         with self._working():
             who = _who(self._recommender.graph, user, feedback or {})
             return _frame(self._recommender.recommend(who, asked), Recommendation, asked.near)
+
+    def feed(
+        self,
+        user: str | int | Mapping[Any, float] | None = None,
+        *,
+        feedback: Mapping[Any, str | float] | None = None,
+        **options: Any,
+    ) -> pd.DataFrame:
+        """What to show here and now, to a user or a history as in `recommend`, or else to a newcomer."""
+        asked = options_of(FeedOptions, options)
+        with self._working():
+            who = _who(self._recommender.graph, {} if user is None else user, feedback or {})
+            frame = _frame(feed(self._recommender, who, asked), FeedItem, asked.near)
+        frame["promoted"] = frame["promoted"].notna()
+        return frame
 
     def similar(self, venue: str | int, **options: Any) -> pd.DataFrame:
         asked = options_of(SimilarOptions, options)

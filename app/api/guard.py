@@ -61,6 +61,7 @@ class Guard:
         if FULL_KEY_ONLY.fullmatch(scope["path"]):
             return problem(403, "Only the full key may list a venue's audience.")
         reads = scope["method"] in ("GET", "HEAD") or scope["path"].startswith(READING_POSTS)
+        reads |= scope["path"] == "/v1/feed"  # as a prefix, it would let /v1/feedback in
         return None if reads else problem(403, "This key may only read.")
 
     def _check_site(self, scope: Scope, headers: dict[bytes, bytes]) -> Response | None:

@@ -14,6 +14,7 @@ from venuerec.domain.errors import VenuerecError
 COMMANDS = {
     "demo": ("demo", "Load an invented city, print recommendations and serve it."),
     "load": ("load", "Load check-ins, feedback, venues, users and categories from files."),
+    "feed": ("feed", "Show what to offer a user here and now."),
     "recommend": ("recommend", "Recommend venues to a user, or to everyone."),
     "similar": ("similar", "List the venues most like one venue."),
     "audience": ("groups", "List the users who would like a venue."),

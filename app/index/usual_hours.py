@@ -20,24 +20,25 @@ from venuerec.domain.local_time import WEEK_HOURS
 from venuerec.domain.values import DAY, NO_TIME
 
 DAY_BEGINS = 4  # o'clock: a night out belongs to the day before
-HOUR_SPREAD = 1.0  # a check-in also speaks for the hours around it: their standard deviation
-LIKE_DAY, OTHER_DAY = 0.5, 0.1  # and for the other days, by whether both or neither are at the weekend
-CATEGORY_PRIOR, VENUE_PRIOR = 30, 30  # check-ins that it takes to weigh as much as the broader profile
+HOUR_SPREAD = 1.25  # a check-in also speaks for the hours around it: their standard deviation
+LIKE_DAY, OTHER_DAY = 0.5, 0.2  # and for the other days, by whether both or neither are at the weekend
+CATEGORY_PRIOR, VENUE_PRIOR = 50, 40  # check-ins that it takes to weigh as much as the broader profile
 STALE_SHARE, STALE_SECONDS = 0.01, 600
+
+_DAY, HOUR_OF_DAY = np.divmod((np.arange(WEEK_HOURS) - DAY_BEGINS) % WEEK_HOURS, 24)  # by hour of the week
+WEEKEND = _DAY >= 5
 
 
 def _likeness() -> Floats:
     """Hours × hours: how one check-in at the second is shared among the first."""
-    day, hour = np.divmod((np.arange(WEEK_HOURS) - DAY_BEGINS) % WEEK_HOURS, 24)
-    apart = (hour[:, None] - hour + 12) % 24 - 12
-    weekend = day >= 5
-    days = np.where(day[:, None] == day, 1, np.where(weekend[:, None] == weekend, LIKE_DAY, OTHER_DAY))
+    apart = (HOUR_OF_DAY[:, None] - HOUR_OF_DAY + 12) % 24 - 12
+    days = np.where(_DAY[:, None] == _DAY, 1, np.where(WEEKEND[:, None] == WEEKEND, LIKE_DAY, OTHER_DAY))
     weights: Floats = days * np.exp(-((apart / HOUR_SPREAD) ** 2) / 2)
     weights /= weights.sum(axis=0)
     return weights
 
 
-_LIKENESS = _likeness()
+LIKENESS = _likeness()
 
 
 def timed_visits(index: Index, entries: Positions) -> tuple[Positions, Positions]:
@@ -73,7 +74,7 @@ class UsualHours:
         rows: dict[str | None, int] = {None: 0}
         categories = np.array([rows.setdefault(row.category, len(rows)) for row in index.venues.rows], int)
         cells = categories[venues] * WEEK_HOURS + hours
-        totals = np.bincount(cells, counts, len(rows) * WEEK_HOURS).reshape(len(rows), -1) @ _LIKENESS.T
+        totals = np.bincount(cells, counts, len(rows) * WEEK_HOURS).reshape(len(rows), -1) @ LIKENESS.T
         overall = (totals.sum(axis=0) + 1) / (totals.sum() + WEEK_HOURS)
         totals[0] = 0
         shares = (totals + CATEGORY_PRIOR * overall) / (totals.sum(axis=1, keepdims=True) + CATEGORY_PRIOR)
@@ -89,7 +90,7 @@ class UsualHours:
         starts, ends = (self.bounds.take(venue, mode="clip") for venue in (venues, venues + 1))
         cells, owners = spans(starts, ends - starts), np.arange(len(venues)).repeat(ends - starts)
         counts = self.counts[cells]
-        then = np.bincount(owners, counts * _LIKENESS[hours[owners], self.hours[cells]], len(venues))
+        then = np.bincount(owners, counts * LIKENESS[hours[owners], self.hours[cells]], len(venues))
         rows = index.venues.rows
         prior = self.of_categories([rows[venue].category for venue in venues.tolist()], hours)
         return (then + VENUE_PRIOR * prior) / (np.bincount(owners, counts, len(venues)) + VENUE_PRIOR)

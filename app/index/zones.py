@@ -36,11 +36,11 @@ class Zones:
             return list(self._by_name), self._numbers[venues]
 
     def _number(self, latitude: float, longitude: float) -> int:
-        name = self._commonest if latitude != latitude else zone_at((latitude, longitude))
+        name = self.commonest if latitude != latitude else zone_at((latitude, longitude))
         return self._by_name.setdefault(name, len(self._by_name))
 
     @cached_property
-    def _commonest(self) -> str:
+    def commonest(self) -> str:
         located = self._coordinates[~np.isnan(self._coordinates[:, 0])]
         names = Counter(map(zone_at, located[:: len(located) // SAMPLE + 1].tolist()))
         return max(sorted(names), key=names.__getitem__, default="UTC")
@@ -49,10 +49,17 @@ class Zones:
 _zones: WeakKeyDictionary[VenueTable, Zones] = WeakKeyDictionary()
 
 
+def _kept(table: VenueTable) -> Zones:
+    return _zones.get(table) or _zones.setdefault(table, Zones(table.columns.coordinates))
+
+
 def zones_of(index: Index, venues: Positions) -> tuple[list[str], Positions]:
     """Names of zones, and each venue's place among them."""
-    table = index.venues
-    return (_zones.get(table) or _zones.setdefault(table, Zones(table.columns.coordinates))).of(venues)
+    return _kept(index.venues).of(venues)
+
+
+def commonest_zone(index: Index) -> str:
+    return _kept(index.venues).commonest
 
 
 def local_time(index: Index, venue: int, at: datetime) -> datetime:

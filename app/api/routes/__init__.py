@@ -6,6 +6,7 @@ from venuerec.app.api.routes import (
     checkins,
     experiments,
     explorer,
+    feed,
     feedback,
     groups,
     merges,
@@ -19,6 +20,7 @@ from venuerec.app.api.routes import (
 )
 
 ROUTERS = [
+    feed.router,
     recommendations.router,
     groups.router,
     checkins.router,

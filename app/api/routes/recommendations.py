@@ -13,13 +13,15 @@ from venuerec.app.api.paths import USER
 from venuerec.app.api.responses import json_response
 from venuerec.app.api.routes.feedback import KindName
 from venuerec.app.api.service import service_of
-from venuerec.app.fields import MAX_HISTORY, Count, Id, PathId, checked
+from venuerec.app.fields import MAX_HISTORY, Count, Id, Model, PathId, checked
 from venuerec.app.index.index import Index
+from venuerec.app.index.profile import PostedHistory
 from venuerec.app.listing import in_format
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.explanation import Explanation
 from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import InputError
 from venuerec.domain.feedback import Feedback
 
@@ -56,6 +58,13 @@ class HistoryRequest(RecommendationOptions):
             raise ValueError("give visits, feedback or both")
         return self
 
+    def weighed(self, graph: Graph) -> PostedHistory:
+        counts: Counter[str] = Counter()
+        for visit in self.visits:
+            counts.update({visit.venue_id: visit.count})
+        feedback = [(one.venue_id, Feedback(one.kind, value=one.value)) for one in self.feedback]
+        return posted_history(graph, counts, feedback)
+
 
 class Batch(RecommendationOptions):
     model_config = ConfigDict(
@@ -89,14 +98,10 @@ async def explain(request: Request, user_id: PathId, venue_id: PathId, options: 
 @router.post("/v1/recommendations", responses=or_geojson(Recommendations))
 async def recommend_for_history(request: Request, history: HistoryRequest, query: Options) -> Response:
     """A list for someone who is not in the graph. Nothing is stored."""
-    service, options = service_of(request), _combined(query, history)
-    counts: Counter[str] = Counter()
-    for visit in history.visits:
-        counts.update({visit.venue_id: visit.count})
-    feedback = [(one.venue_id, Feedback(one.kind, value=one.value)) for one in history.feedback]
+    service, options = service_of(request), combined(query, history)
 
     def work(index: Index) -> Recommendations:
-        return service.recommender.recommend(posted_history(service.graph, counts, feedback), options, index)
+        return service.recommender.recommend(history.weighed(service.graph), options, index)
 
     return json_response(in_format(await service.read_with_strategy(work, options), options))
 
@@ -104,7 +109,7 @@ async def recommend_for_history(request: Request, history: HistoryRequest, query
 @router.post("/v1/recommendations/batch", responses={200: {"model": Batched}})
 async def recommend_for_many(request: Request, batch: Batch, query: Options) -> Response:
     """One list for each user, in the order given."""
-    service, options = service_of(request), _combined(query, batch)
+    service, options = service_of(request), combined(query, batch)
     if options.format != "json":
         raise InputError("A batch cannot be given as GeoJSON.", "Ask for each user by themselves.")
     answers = await service.read(
@@ -113,6 +118,7 @@ async def recommend_for_many(request: Request, batch: Batch, query: Options) -> 
     return json_response(Batched(items=answers))
 
 
-def _combined(query: RecommendationOptions, body: RecommendationOptions) -> RecommendationOptions:
-    stated = body.model_fields_set & RecommendationOptions.model_fields.keys()
-    return checked(RecommendationOptions, query.model_dump() | body.model_dump(include=stated))
+def combined(query: Model, body: BaseModel) -> Model:
+    """The query's options, overruled by those that the body states."""
+    stated = body.model_fields_set & type(query).model_fields.keys()
+    return checked(type(query), query.model_dump() | body.model_dump(include=stated))

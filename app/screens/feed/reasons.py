@@ -1,0 +1,60 @@
+"""Why a venue is in the feed: as words for a program, and as a sentence to show."""
+
+from typing import Literal, NotRequired, cast
+
+import numpy as np
+
+from venuerec.app.recommend.answers import Reason, Recommendation
+from venuerec.app.recommend.pipeline import FILLING
+from venuerec.app.screens.feed.context import FeedRequest
+from venuerec.app.screens.feed.new_venues import NEW
+from venuerec.app.screens.feed.scoring import Scored
+
+NEAR_KM = 1.0
+USUAL_HOUR_FIT = 1.5
+POPULAR_FROM = 3  # users
+
+Why = Literal["promoted", "new", "liked_category", "taste", "popular", "near", "usual_hour"]
+
+
+class FeedItem(Recommendation):
+    why: list[Why]
+    reason: str
+    promoted: NotRequired[bool]
+
+
+def explained(feed: FeedRequest, one: Scored, item: Recommendation) -> FeedItem:
+    venue, totals, km = one.pick.venue, feed.index.totals, item.get("distance_km")
+    because = [own for own in item["because"] if _worth_naming(feed, own)]
+    unvisited = feed.unvisited(np.array([venue])).item()
+    personal = one.pick.ranking is not None and feed.strategy.personal and bool(item["because"])
+    said: dict[Why, str] = {}
+    if one.promoted:
+        said["promoted"] = "promoted"
+    if unvisited:
+        said["new"] = "new here"
+    if feed.liked[venue]:
+        said["liked_category"] = "in a category you picked"
+    if personal:
+        said["taste"] = f"because you like {because[0]['name']}" if because else "suits the places you go to"
+    elif totals.popularity[venue] >= POPULAR_FROM:
+        said["popular"] = "popular"
+    if km is not None and km <= NEAR_KM:
+        said["near"] = f"{max(round(km * 20), 1) * 50} m away" if km < 0.975 else "1 km away"
+    if one.hour_fit >= USUAL_HOUR_FIT:
+        said["usual_hour"] = "a usual choice at this hour"
+    reason = "; ".join(said.values()) or "worth a look"
+    source = NEW if unvisited and item["source"] == FILLING else item["source"]
+    found = cast(FeedItem, item | {"score": float(f"{one.score:.4g}"), "source": source, "because": because})
+    found["why"], found["reason"] = list(said), reason[0].upper() + reason[1:]
+    if one.promoted:
+        found["promoted"] = True
+    return found
+
+
+def _worth_naming(feed: FeedRequest, own: Reason) -> bool:
+    """A home, a station or an office may add to a score, but nobody wants to read that they like it."""
+    venue, columns = feed.index.venues.ids.positions[own["venue_id"]], feed.index.venues.columns
+    return bool(own["name"]) and not (
+        feed.index.private[venue] or columns.travel[venue] or columns.everyday[venue]
+    )
