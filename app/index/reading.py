@@ -35,6 +35,7 @@ from venuerec.domain.aliases import Aliases
 from venuerec.domain.arrays import Positions, patched
 from venuerec.domain.errors import UnavailableError
 from venuerec.domain.privacy import DECISIVE_VISITORS
+from venuerec.loaders.garbage import rare_garbage_collection
 
 BATCH = 500  # users or venues in one query: decoding more would keep requests from the interpreter
 AHEAD = 8  # batches
@@ -67,6 +68,7 @@ class LiveIndex:
             return self.latest
 
 
+@rare_garbage_collection()
 def read_index(graph: Graph) -> Index:
     check_capacity(read_size(graph))
     cursor = read_cursor(graph)

@@ -24,8 +24,7 @@ CALL (tombstones, venue_tombstones) {
   WHERE $batch.kept OR (nobody_erased AND stone IS NULL) OR EXISTS { (:Venue {id: id}) }
   MERGE (venue:Venue {id: id})
   ON CREATE SET venue.title = id, venue.travel = false, venue.loading = CASE WHEN $batch.loading THEN true END,
-                venue.withheld = stone.withheld, venue.hidden = stone.hidden,
-                venue.edited = stone.edited, venue.superseded = stone.superseded
+                venue += coalesce(stone {.withheld, .hidden, .edited, .superseded}, {})
   RETURN collect(id) AS ids, collect(elementId(venue)) AS handles,
          collect(CASE WHEN venue.travel THEN id END) AS travel
 }
