@@ -2,10 +2,15 @@
 #   docker compose up --detach --build
 #   docker compose run --rm demo
 
+x-image: &image
+  image: venuerec:local
+  pull_policy: never
+
 x-venuerec: &venuerec
-  build: .
+  <<: *image
   environment:
     NEO4J_URI: bolt://neo4j:7687
+    VENUEREC_BROWSER_URL: http://127.0.0.1:${BROWSER_PORT:-7474}/browser/?dbms=bolt://neo4j@127.0.0.1:${BOLT_PORT:-7687}
   volumes:
     - secrets:/secrets:ro
     - models:/models
@@ -14,7 +19,9 @@ x-venuerec: &venuerec
       condition: service_healthy
 
 services:
+  # Every other service waits for this one, so it builds the image that they share.
   secrets:
+    <<: *image
     build: .
     command: [sh, /opt/docker/create-secrets.sh]
     volumes:
@@ -25,8 +32,8 @@ services:
     # The image turns every other NEO4J_ variable into a setting: `_` stands for `.` and `__` for `_`.
     environment:
       NEO4J_AUTH_FILE: /secrets/neo4j_auth
-      NEO4J_server_memory_heap_max__size: ${HEAP:-2g}
-      NEO4J_server_memory_pagecache_size: ${PAGE_CACHE:-1g}
+      NEO4J_server_memory_heap_max__size: ${HEAP:-} # left empty, a quarter of the machine's memory
+      NEO4J_server_memory_pagecache_size: ${PAGE_CACHE:-512m}
       NEO4J_server_bolt_advertised__address: 127.0.0.1:${BOLT_PORT:-7687}
       NEO4J_server_http_advertised__address: 127.0.0.1:${BROWSER_PORT:-7474}
       NEO4J_dbms_usage__report_enabled: "false"

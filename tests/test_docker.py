@@ -14,6 +14,7 @@ import yaml
 from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from tests.neo4j_server import neo4j_image
+from venuerec.app.api.web.browser_link import browser_link
 from venuerec.app.localdb.java import Neo4jPrograms
 from venuerec.app.localdb.server import LocalServer
 from venuerec.app.localdb.state import ServerState
@@ -22,7 +23,7 @@ from venuerec.app.settings import Settings
 ROOT = Path(__file__).parents[1]
 DOCKERFILE = (ROOT / "Dockerfile").read_text()
 # As Compose reads it when no variable is set.
-COMPOSE = re.sub(r"\$\{\w+:-(\w+)\}", r"\1", (ROOT / "docker-compose.yml").read_text())
+COMPOSE = re.sub(r"\$\{\w+:-(\w*)\}", r"\1", (ROOT / "docker-compose.yml").read_text())
 SERVICES = yaml.safe_load(COMPOSE)["services"]
 
 
@@ -92,6 +93,19 @@ def test_the_stack_is_closed_to_the_network_and_runs_the_tested_neo4j():
     assert SERVICES["neo4j"]["image"] == neo4j_image()
 
 
+def test_one_image_is_built_and_never_fetched():
+    ours = [service for name, service in SERVICES.items() if name != "neo4j"]
+    assert {(service["image"], service["pull_policy"]) for service in ours} == {("venuerec:local", "never")}
+    assert [name for name, service in SERVICES.items() if "build" in service] == ["secrets"]
+
+
+def test_the_link_leads_to_the_published_browser(monkeypatch):
+    for name, value in SERVICES["api"]["environment"].items():
+        monkeypatch.setenv(name, value)
+    link = httpx.URL(browser_link(Settings(), "007"))
+    assert (link.netloc, link.params["dbms"]) == (b"127.0.0.1:7474", "bolt://neo4j@127.0.0.1:7687")
+
+
 def test_secrets_are_random_and_made_once(stack):
     secrets = [stack.read("/secrets/neo4j_auth"), stack.read("/secrets/api_key")]
     assert re.fullmatch(r"neo4j/([0-9a-f]{48}) (?!\1)[0-9a-f]{48}", " ".join(secrets))
@@ -103,11 +117,12 @@ def test_neo4j_accepts_the_settings_of_its_container(tmp_path):
     settings = [
         f"{name.removeprefix('NEO4J_').replace('_', '.').replace('..', '_')}={value}"
         for name, value in SERVICES["neo4j"]["environment"].items()
-        if not name.endswith("_FILE")
+        if value and not name.endswith("_FILE")
     ]
     (tmp_path / "conf").mkdir()
     (tmp_path / "conf" / "neo4j.conf").write_text("\n".join(settings))
-    assert "server.memory.heap.max_size=2g" in settings
+    # Neo4j does not start if these add up to more than the machine has. Java fits an unset heap to it.
+    assert [line for line in settings if "memory" in line] == ["server.memory.pagecache.size=512m"]
     # The image's first step, which fails on an unknown setting or a bad value.
     Neo4jPrograms(Settings()).set_initial_password(tmp_path, "long-enough")
 
