@@ -24,7 +24,7 @@ def home_argument(home: Path) -> str:
 def find_server(home: Path, last_pid: int | None) -> psutil.Process | None:
     """A process id is only a hint: ids are reused, and a command may have died before it saved one."""
     for pid in [last_pid, *psutil.pids()]:
-        with suppress(psutil.Error):
+        with suppress(psutil.Error, OSError, SystemError):  # on macOS, psutil lets the last two through
             if pid and home_argument(home) in (process := psutil.Process(pid)).cmdline():
                 return process
     return None

@@ -17,7 +17,7 @@ from venuerec.app import progress
 from venuerec.app.cli import terminal
 from venuerec.app.database import reach_database
 from venuerec.app.localdb.configuration import Memory, choose_memory
-from venuerec.app.localdb.process import is_alive
+from venuerec.app.localdb.process import find_server, home_argument, is_alive
 from venuerec.app.localdb.scratch import scratch_server
 from venuerec.app.settings import Settings
 from venuerec.cypher.address import Address
@@ -136,7 +136,7 @@ def test_neo4j_browser_signs_in_and_draws_and_reaches_nothing_outside(running, b
 def test_with_a_uri_no_local_server_is_touched(tmp_path):
     settings = Settings(home=tmp_path, neo4j_uri="bolt://db.example:7687", neo4j_password="secret")
     with reach_database(settings) as address:
-        assert address == Address("bolt://db.example:7687", "neo4j", "secret")
+        assert address == Address("bolt://db.example:7687", "neo4j", "secret", database=None)
     assert not list(tmp_path.iterdir())
 
 
@@ -194,3 +194,14 @@ def test_a_scratch_server_is_gone_after_an_error_or_a_kill(unstarted):
         command.kill()
     wait_until(lambda: not Path(folder).exists())
     assert not is_alive(process)
+
+
+@pytest.mark.parametrize("error", [SystemError, OSError, psutil.AccessDenied])
+def test_a_process_whose_command_line_cannot_be_read_is_passed_over(error, monkeypatch, tmp_path):
+    def cmdline(process):
+        if process.pid != os.getpid():
+            raise error
+        return [home_argument(tmp_path)]
+
+    monkeypatch.setattr(psutil.Process, "cmdline", cmdline)
+    assert find_server(tmp_path, os.getppid()).pid == os.getpid()
