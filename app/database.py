@@ -70,7 +70,8 @@ def open_graph(settings: Settings, *, create: bool = False) -> Iterator["Graph"]
 
 def describe_target(settings: Settings) -> str:
     if settings.neo4j_uri:
-        return f"database {settings.neo4j_database!r} at {server_of(settings.neo4j_uri)}"
+        name = f"database {settings.neo4j_database!r}" if settings.neo4j_database else "the home database"
+        return f"{name} at {server_of(settings.neo4j_uri)}"
     return f"the local dataset {settings.dataset!r}"
 
 

@@ -62,7 +62,7 @@ class Settings(BaseSettings):
     neo4j_uri: str | None = Field(None, validation_alias="NEO4J_URI")
     neo4j_username: str = Field("neo4j", validation_alias="NEO4J_USERNAME")
     neo4j_password: SecretStr = Field(SecretStr(""), validation_alias="NEO4J_PASSWORD")
-    neo4j_database: str = Field("neo4j", validation_alias="NEO4J_DATABASE")
+    neo4j_database: str | None = Field(None, validation_alias="NEO4J_DATABASE")
 
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("venuerec"))
     dataset: Name = "default"

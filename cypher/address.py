@@ -8,7 +8,7 @@ class Address:
     uri: str
     username: str
     password: str = field(repr=False)
-    database: str = "neo4j"
+    database: str | None = "neo4j"  # None for the user's home database, whatever its name
 
 
 def server_of(uri: str) -> str:

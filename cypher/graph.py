@@ -8,6 +8,7 @@ import logging
 import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 from queue import Empty, SimpleQueue
@@ -134,8 +135,11 @@ class Graph:
 
     def verify(self) -> str:
         """Returns the server's name and version; fails, with the cause, if it does not let us in."""
-        with self._explained():
-            return self._driver.get_server_info().agent
+        with self._explained(), self._new_session(neo4j.WRITE_ACCESS) as session:
+            summary = session.run(query_text("store/ping")).consume()
+        # Left unnamed, the home database would be looked up again for each query.
+        self.address = replace(self.address, database=self.address.database or summary.database)
+        return summary.server.agent
 
     def catch_up(self) -> None:
         """Makes later reads see all that any process has written so far, even on a cluster's readers."""

@@ -17,4 +17,4 @@ def job_is_running(graph: Graph) -> bool:
 
 
 def _database(graph: Graph) -> str:
-    return graph.address.database.lower()
+    return (graph.address.database or "").lower()

@@ -9,6 +9,7 @@ from zlib import crc32
 from tenacity import retry, retry_if_exception, stop_after_attempt, wait_random
 
 from venuerec.cypher.address import Address
+from venuerec.cypher.driver_errors import code_of
 from venuerec.cypher.graph import Graph, Row, Transaction, query_text
 from venuerec.cypher.locks import RANGE, STRIPES
 from venuerec.domain.categories import CategoryRules
@@ -64,7 +65,7 @@ def prepare(graph: Graph) -> None:
 
 # Two commands that find the database empty race to create the same indexes.
 @retry(
-    retry=retry_if_exception(lambda error: ".Schema." in (getattr(error, "code", None) or "")),
+    retry=retry_if_exception(lambda error: ".Schema." in code_of(error.__cause__)),
     stop=stop_after_attempt(5),
     wait=wait_random(0.1, 0.5),
     reraise=True,

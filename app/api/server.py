@@ -71,7 +71,7 @@ def serve_api(
     with open_store(address) as graph:
         Recommender(graph, settings)  # refuses a wrong default strategy here, and not in every worker
         check_capacity(read_size(graph), settings.workers)
-    handover = {"address": asdict(address), "settings": settings.model_dump()}
+    handover = {"address": asdict(graph.address), "settings": settings.model_dump()}
     os.environ[HANDOVER] = orjson.dumps(handover, default=_revealed).decode()
     config = uvicorn.Config(
         f"{__name__}:worker",
