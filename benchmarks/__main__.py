@@ -9,6 +9,7 @@ import click
 from benchmarks.bench import Bench
 from benchmarks.everything import commands, everyone, routes
 from benchmarks.feed import feed_replay, feed_speed, feed_validation
+from benchmarks.group import group, group_accuracy
 from benchmarks.loading import large_loading, load_command, load_memory, loading, loading_ratings
 from benchmarks.serving import first_requests, large_index, overload, positions, tenfold
 from benchmarks.strategies import crowds, filters, strategies
@@ -23,6 +24,8 @@ SERVING = (
     feed_speed,
     feed_replay,
     feed_validation,
+    group,
+    group_accuracy,
     filters,
     checkins,
     feedback,

@@ -15,14 +15,15 @@ BATCH = 2000
 
 
 class Experiment(NamedTuple):
-    """The three lists run side by side, and their first entry is the control."""
+    """The lists run side by side, and their first entry is the control."""
 
     name: str
     variants: list[str]
-    strategies: list[str]
+    strategies: list[str]  # "" for the default
     weights: list[int]
     started: int
     stopped: int | None = None
+    requests: list[str] | None = None  # JSON of each one's screen and options, if any has some
 
 
 class Exposure(NamedTuple):

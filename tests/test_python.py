@@ -131,3 +131,16 @@ def test_rules_audiences_and_conversions(db, api):
         [["blend", 1, 0]],
         0,
     )
+
+
+def test_groups_and_experiments(db, api):
+    db.load(EXAMPLE)
+    served = api.post("/v1/recommendations/group", json={"user_ids": ["007", "12"], "include_visited": True})
+    assert db.group(["007", 12], include_visited=True).to_dict("records") == served.json()["items"] != []
+    assert db.start_experiment("trial", "cosine", {"screen": "feed"}).index.tolist() == ["cosine", "feed"]
+    variant = db.feed("007", experiment="trial").attrs["variant"]
+    assert db.experiment("trial").loc[variant, "lists"] == 1
+    assert db.stop_experiment("trial").attrs["stopped_at"]
+    db.delete_experiment("trial")
+    with pytest.raises(venuerec.NotFoundError):
+        db.experiment("trial")

@@ -1,8 +1,9 @@
 """What `venuerec.open` gives: the commands as methods, with DataFrames in and out."""
 
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any, Self
 
 import pandas as pd
@@ -19,6 +20,9 @@ from venuerec.app.evaluation.source import copy_graph
 from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.evaluation.summary import summarise
 from venuerec.app.experiments.conversions import Conversion, Period, conversions
+from venuerec.app.experiments.definition import Definition, start_experiment
+from venuerec.app.experiments.report import report_on
+from venuerec.app.experiments.serving import RecommenderWithExperiments
 from venuerec.app.fields import Count
 from venuerec.app.listing import Page
 from venuerec.app.loading import LoadReport, require_whole_catalogue, run_load
@@ -27,11 +31,11 @@ from venuerec.app.promotions.describing import DescribedPromotion, describe_prom
 from venuerec.app.recommend.answers import Recommendation
 from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
-from venuerec.app.recommend.recommender import Recommender, Who
+from venuerec.app.recommend.recommender import Who
 from venuerec.app.screens.audience import AudienceMember, audience
-from venuerec.app.screens.feed.answer import feed
 from venuerec.app.screens.feed.options import FeedOptions
 from venuerec.app.screens.feed.reasons import FeedItem
+from venuerec.app.screens.group import GroupOptions, group_list
 from venuerec.app.settings import Name, load_settings
 from venuerec.app.similarity.answers import SimilarVenue
 from venuerec.app.similarity.options import SimilarOptions
@@ -49,6 +53,7 @@ from venuerec.arguments import (
     sources_of,
     validated,
 )
+from venuerec.cypher.experiments import Experiment, delete_experiment, read_experiment, stop_experiment
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.promotions import delete_promotion, save_promotion
 from venuerec.cypher.store import open_store
@@ -140,7 +145,7 @@ class Database:
         asked = options_of(FeedOptions, options)
         with self._working():
             who = _who(self._recommender.graph, {} if user is None else user, feedback or {})
-            frame = _frame(feed(self._recommender, who, asked), FeedItem, asked.near)
+            frame = _frame(self._recommender.feed(who, asked), FeedItem, asked.near)
         frame["promoted"] = frame["promoted"].notna()
         return frame
 
@@ -149,6 +154,12 @@ class Database:
         with self._working():
             answer = similar_venues(self._recommender.index.current(), self.settings, id_of(venue), asked)
         return _frame(answer, SimilarVenue, True)
+
+    def group(self, users: Iterable[str | int], **options: Any) -> pd.DataFrame:
+        """One list for all these users."""
+        asked = options_of(GroupOptions, options)
+        with self._working():
+            return _frame(group_list(self._recommender, ids_of(users), asked), Recommendation, asked.near)
 
     def audience(self, venue: str | int, **options: Any) -> pd.DataFrame:
         page = options_of(Page, options)
@@ -167,6 +178,23 @@ class Database:
         frame = pd.DataFrame(rows, columns=["day", "source", *Conversion.model_fields, "final"])
         frame.attrs.update(report.model_dump(exclude={"days"}).items())
         return frame
+
+    def start_experiment(self, name: str, *variants: str | Mapping[str, Any]) -> pd.DataFrame:
+        """Each variant is a strategy's name, or a dict as in the route's body. The first is the control."""
+        stated = [{"strategy": one} if isinstance(one, str) else one for one in variants]
+        definition, ready = validated(Definition, {"variants": stated}), self._recommender.require_ready
+        return self._report(partial(start_experiment, definition=definition, require_ready=ready), name)
+
+    def experiment(self, name: str) -> pd.DataFrame:
+        """A row for each variant. The `summary` is in `attrs`."""
+        return self._report(read_experiment, name)
+
+    def stop_experiment(self, name: str) -> pd.DataFrame:
+        return self._report(stop_experiment, name)
+
+    def delete_experiment(self, name: str) -> None:
+        with self._working():
+            delete_experiment(self._recommender.graph, validated(Name, name))
 
     def set_rule(self, name: str, **terms: Any) -> dict[str, Any]:
         """A `boost` or a `pin` in the feed, as in `set_rule("fair", pin=3, venue_ids="v10")`."""
@@ -219,10 +247,18 @@ class Database:
         frame.attrs["report"] = report.model_dump(mode="json")
         return frame
 
+    def _report(self, find: Callable[[Graph, str], Experiment], name: str) -> pd.DataFrame:
+        with self._working():
+            graph = self._recommender.graph
+            report = report_on(graph, find(graph, validated(Name, name))).model_dump()
+        frame = pd.DataFrame(report.pop("variants")).set_index("name")
+        frame.attrs.update(report.items())
+        return frame
+
     def _connect(self) -> None:
         if not self.settings.neo4j_uri:
             self._address = local_server(self.settings).address
-        self._recommender = Recommender(
+        self._recommender = RecommenderWithExperiments(
             self._connection.enter_context(open_store(self._address)), self.settings
         )
 

@@ -11,10 +11,10 @@ from venuerec.app.api.conversion_metrics import ConversionMetrics
 from venuerec.app.api.freshness import Freshness
 from venuerec.app.api.queues import WorkQueue
 from venuerec.app.experiments.conversions import conversions
+from venuerec.app.experiments.serving import RecommenderWithExperiments
 from venuerec.app.index.index import Index
 from venuerec.app.recommend.answers import Recommendations
 from venuerec.app.recommend.options import RecommendationOptions
-from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
 from venuerec.app.strategies.base import GraphNeededError
 from venuerec.cypher.graph import Graph
@@ -32,7 +32,7 @@ class Service:
     def __init__(self, graph: Graph, settings: Settings) -> None:
         self.graph = graph
         self.settings = settings
-        self.recommender = Recommender(graph, settings)
+        self.recommender = RecommenderWithExperiments(graph, settings)
         self.freshness = Freshness(self.recommender.index)
         self._writes = WorkQueue("write", 8)
         self._queries = WorkQueue("query", 8)

@@ -6,9 +6,9 @@ from venuerec.app.cli import terminal
 from venuerec.app.cli.model_options import options_from
 from venuerec.app.cli.options import current_settings, dataset_option, json_option
 from venuerec.app.database import open_graph
+from venuerec.app.experiments.serving import RecommenderWithExperiments
 from venuerec.app.fields import checked_id
 from venuerec.app.listing import in_format
-from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.screens.feed import answer
 from venuerec.app.screens.feed.options import FeedOptions
 
@@ -22,7 +22,8 @@ def feed(user: str | None, options: FeedOptions, as_json: bool) -> None:
     """Show the feed of USER, or with no user that of a newcomer. The options are those of the route."""
     settings = current_settings(answer_cache_mb=0)
     with open_graph(settings) as graph:
-        found = answer.feed(Recommender(graph, settings), {} if user is None else checked_id(user), options)
+        recommender = RecommenderWithExperiments(graph, settings)
+        found = recommender.feed({} if user is None else checked_id(user), options)
     if as_json or options.format == "geojson":
         terminal.print_json(in_format(found, options))
     else:

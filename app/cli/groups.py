@@ -8,8 +8,33 @@ from venuerec.app.cli.options import current_settings, dataset_option, json_opti
 from venuerec.app.database import open_graph
 from venuerec.app.fields import checked_id
 from venuerec.app.index.reading import read_index
-from venuerec.app.listing import Page
+from venuerec.app.listing import Page, in_format
+from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.screens import audience as audiences
+from venuerec.app.screens.group import GroupOptions, group_list
+
+
+@click.command()
+@click.argument("users", metavar="USER...", nargs=-1, required=True)
+@options_from(GroupOptions)
+@dataset_option
+@json_option
+def group(users: tuple[str, ...], options: GroupOptions, as_json: bool) -> None:
+    """Recommend venues to several users together. The options are those of the route."""
+    settings = current_settings(answer_cache_mb=0)
+    with open_graph(settings) as graph:
+        answer = group_list(Recommender(graph, settings), list(map(checked_id, users)), options)
+    if as_json or options.format == "geojson":
+        terminal.print_json(in_format(answer, options))
+        return
+    if "message" in answer:
+        terminal.note(answer["message"])
+    if not answer["items"]:
+        terminal.note("No venue can be recommended. Try another time, or loosen the filters.")
+        return
+    columns = ["venue_id", "title", "category", "score", *(["distance_km"] if options.near else [])]
+    rows = [[rank, *map(item.get, columns)] for rank, item in enumerate(answer["items"], options.offset + 1)]
+    terminal.print_table(["#", "id", "name", "category", "score", *(["km"] if options.near else [])], rows)
 
 
 @click.command()

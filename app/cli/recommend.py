@@ -9,6 +9,7 @@ from venuerec.app.cli import terminal
 from venuerec.app.cli.model_options import options_from
 from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option
 from venuerec.app.database import open_graph
+from venuerec.app.experiments.serving import RecommenderWithExperiments
 from venuerec.app.fields import checked_id
 from venuerec.app.listing import in_format
 from venuerec.app.recommend.answers import Recommendations
@@ -45,7 +46,7 @@ def recommend(
         raise click.UsageError("--map shows one user's list, so it goes with neither --all nor --why.")
     settings = current_settings(answer_cache_mb=0)  # no user is asked for twice
     with open_graph(settings) as graph:
-        recommender = Recommender(graph, settings)
+        recommender = RecommenderWithExperiments(graph, settings)
         if user is None:
             _write_for_everyone(recommender, options, output)
         elif why:

@@ -1,1 +1,1 @@
-"""A/B experiments: who gets which strategy, and which of them leads to more visits."""
+"""Whether lists lead to visits: conversions, and A/B experiments between strategies, options and screens."""

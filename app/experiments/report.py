@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from venuerec.app.experiments.definition import Screen, variant_of
 from venuerec.app.intervals import Estimate, Rate
 from venuerec.cypher.experiments import Experiment, UserOutcome, read_outcomes
 from venuerec.cypher.graph import Graph
@@ -21,7 +22,9 @@ Verdict = Literal["better", "worse", "no clear difference", "too little data"]
 
 class VariantReport(BaseModel):
     name: str
-    strategy: str
+    strategy: str | None
+    screen: Screen | None
+    options: dict[str, Any]
     weight: int
     users: int
     lists: int
@@ -69,9 +72,7 @@ def summarise(experiment: Experiment, outcomes: Sequence[UserOutcome]) -> Experi
 def _variant(experiment: Experiment, position: int, users: list[UserOutcome], rate: Rate) -> VariantReport:
     converted = [user.credited > 0 for user in users]
     return VariantReport(
-        name=experiment.variants[position],
-        strategy=experiment.strategies[position],
-        weight=experiment.weights[position],
+        **dict(variant_of(experiment, position)),
         users=len(users),
         lists=sum(user.lists for user in users),
         shown=sum(user.shown for user in users),

@@ -16,5 +16,5 @@ class RecommendationOptions(StrategyOptions, VenueOptions):
         None, description="The user's IP address, to locate one of whom no place is known. It is not kept."
     )
     experiment: Label | None = Field(
-        None, description="Take the user's strategy from this experiment, and record what they were shown."
+        None, description="Take the user's variant from this experiment, and record what they were shown."
     )

@@ -8,7 +8,6 @@ from functools import cached_property, partial
 from more_itertools import chunked
 
 from venuerec.app import progress
-from venuerec.app.experiments.assignment import Assignment, assignment_for
 from venuerec.app.index.eligibility import Filters
 from venuerec.app.index.index import ExcerptError, Index
 from venuerec.app.index.profile import PostedHistory, known_profile, posted_profile, profile_of
@@ -76,7 +75,7 @@ class Recommender:
     ) -> Recommendations:
         """With `from_memory`, raises `GraphNeededError` rather than wait for Neo4j."""
         request = self.request(index or self.index.current(), who, options, from_memory)
-        profile, (name, strategy, assigned) = request.profile, self._chosen(request, options)
+        profile, (name, strategy) = request.profile, self.strategy(options.strategy)
         picks = select(name, strategy, request, options)[options.offset :]
         answer = Recommendations(
             user_id=profile.user_id,
@@ -88,9 +87,6 @@ class Recommender:
             answer["message"] = message
         if any(pick.ranking and pick.ranking.approximate for pick in picks):
             answer["approximate"] = True
-        if assigned:
-            assigned.record(self.graph, [item["venue_id"] for item in answer["items"]])
-            answer["variant"] = assigned.variant
         return answer
 
     def recommend_once(self, user: str, options: RecommendationOptions) -> Recommendations:
@@ -122,7 +118,7 @@ class Recommender:
         self, user: str, venue: str, options: RecommendationOptions, index: Index | None = None
     ) -> Explanation:
         request = self.request(index or self.index.current(), user, options)
-        name, strategy, _ = self._chosen(request, options)
+        name, strategy = self.strategy(options.strategy)
         return explain(name, strategy, request, options, venue)
 
     def similar_users(
@@ -138,15 +134,6 @@ class Recommender:
         if not self.settings.geoip:
             raise ConflictError("No GeoIP database is set up.", "Name an .mmdb file in VENUEREC_GEOIP.")
         return GeoIP(self.settings.geoip.expanduser())
-
-    def _chosen(
-        self, request: ListRequest, options: RecommendationOptions
-    ) -> tuple[str, Strategy, Assignment | None]:
-        """The strategy that the request names, or that its experiment assigns."""
-        assigned, user = None, request.profile.user_id
-        if options.experiment:
-            assigned = assignment_for(request.connected(), options.experiment, user, options.strategy)
-        return *self.strategy((assigned or options).strategy), assigned
 
     def request(
         self, index: Index, who: Who, options: RecommendationOptions, from_memory: bool = False

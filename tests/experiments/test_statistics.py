@@ -27,15 +27,17 @@ def outcomes(random, rates, users):
 
 
 def test_users_are_split_by_weight_and_anew_in_each_experiment():
-    shares = Counter(assign(experiment(weights=(9, 1)), user).variant for user in USERS)
+    shares = Counter(assign(experiment(weights=(9, 1)), user).variant.name for user in USERS)
     assert shares["b"] == pytest.approx(1000, abs=100)
-    same = sum(assign(experiment(), u).variant == assign(experiment("autumn"), u).variant for u in USERS)
+    same = sum(
+        assign(experiment(), u).variant.name == assign(experiment("autumn"), u).variant.name for u in USERS
+    )
     assert same == pytest.approx(5000, abs=200)
 
 
 def test_the_hash_never_changes():
     """If it did, an upgrade would move users between the variants of running experiments."""
-    assert "".join(assign(experiment(), user).variant for user in USERS[:16]) == "abbabaabaabbabab"
+    assert "".join(assign(experiment(), user).variant.name for user in USERS[:16]) == "abbabaabaabbabab"
 
 
 @pytest.mark.parametrize("variants", [2, 4])

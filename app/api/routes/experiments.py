@@ -49,7 +49,7 @@ async def get_experiment(request: Request, name: Name) -> Response:
 
 @router.put(EXPERIMENT, responses={200: {"model": ExperimentReport}})
 async def put_experiment(request: Request, name: Name, definition: Definition) -> Response:
-    """Starts an experiment. Requests for recommendations join it with `experiment=NAME`."""
+    """Starts an experiment. Requests for recommendations or the feed join it with `experiment=NAME`."""
     service = service_of(request)
     await service.run_long(
         start_experiment, service.graph, name, definition, service.recommender.require_ready
@@ -59,7 +59,7 @@ async def put_experiment(request: Request, name: Name, definition: Definition) -
 
 @router.post(EXPERIMENT + "/stop", responses={200: {"model": ExperimentReport}})
 async def end_experiment(request: Request, name: Name) -> Response:
-    """Requests that name it get the default strategy from now on. Lists already shown still earn credit."""
+    """Requests that name it are answered as asked from now on. Lists already shown still earn credit."""
     service = service_of(request)
     await service.run(stop_experiment, service.graph, name)
     return await get_experiment(request, name)

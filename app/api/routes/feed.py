@@ -15,7 +15,7 @@ from venuerec.app.fields import PathId
 from venuerec.app.index.index import Index
 from venuerec.app.listing import in_format
 from venuerec.app.screens.busy_hours import VenueHours, venue_hours
-from venuerec.app.screens.feed.answer import Feed, feed
+from venuerec.app.screens.feed.answer import Feed
 from venuerec.app.screens.feed.options import FeedOptions
 from venuerec.app.screens.options import ScreenOptions
 
@@ -41,7 +41,7 @@ class FeedHistory(FeedOptions, HistoryRequest):
 async def get_feed(request: Request, user_id: PathId, options: Options) -> Response:
     """What to show this user here and now: near, open, right for the hour, and varied."""
     service = service_of(request)
-    answer = await service.read(partial(feed, service.recommender, user_id, options), long=True)
+    answer = await service.read(partial(service.recommender.feed, user_id, options), long=True)
     return json_response(in_format(answer, options))
 
 
@@ -51,7 +51,7 @@ async def feed_for_history(request: Request, history: FeedHistory, query: Option
     service, options = service_of(request), combined(query, history)
 
     def work(index: Index) -> Feed:
-        return feed(service.recommender, history.weighed(service.graph), options, index)
+        return service.recommender.feed(history.weighed(service.graph), options, index)
 
     return json_response(in_format(await service.read(work, long=True), options))
 
