@@ -21,7 +21,7 @@ from venuerec.app.screens.feed.scoring import RANK_POWER, RANK_SCALE, nearness
 from venuerec.app.screens.opening import shut
 from venuerec.app.screens.options import ScreenOptions
 from venuerec.app.strategies.base import ListRequest, Strategy
-from venuerec.app.strategies.walk import Walk
+from venuerec.app.strategies.walk import GraphWalk
 from venuerec.domain.arrays import Floats, Positions
 from venuerec.domain.errors import InputError
 from venuerec.domain.geography import km_between
@@ -72,7 +72,7 @@ def group_list(
 def _strategy(recommender: Recommender, options: GroupOptions, members: int) -> tuple[str, Strategy]:
     if options.strategy or (members <= MOST_FOR_BLEND and recommender.models.ready("blend")):
         return recommender.strategy(options.strategy or "blend")
-    return "walk", Walk()
+    return "walk", GraphWalk()
 
 
 def _picks(
@@ -125,4 +125,6 @@ def _suitability(index: Index, venues: Positions, options: GroupOptions) -> Floa
     factors = np.where(index.venues.columns.named[venues], 1, UNNAMED)
     if options.centre is None:
         return factors
-    return factors * nearness(km_between(index.venues.columns.points.take(venues, axis=0), options.centre))
+    km = km_between(index.venues.columns.points.take(venues, axis=0), options.centre)
+    # Squared, or the landmarks that all can agree on would win from across the town.
+    return factors * np.square(nearness(km))

@@ -10,7 +10,7 @@ from venuerec.domain.arrays import TIE_DECIMALS
 COMPANIONS = 100
 
 
-class Walk(Strategy):
+class GraphWalk(Strategy):
     """Three steps: to the user's venues, to their other visitors, and to those visitors' venues.
 
     It is about as accurate as `cosine`, gives no reasons, and spares a query for each member.
