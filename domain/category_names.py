@@ -49,7 +49,7 @@ Storage Facility, Self Storage, storage_rental, Recycling Facility, Recycling Ce
 Waste Facility, Funeral Home, Funeral Services & Cemeteries, funeral_directors, crematorium, toilets,
 Public Bathroom, bench, shelter, drinking_water, waste_basket, waste_disposal, post_box, parcel_locker,
 telephone, vending_machine, Homeless Shelter, Retirement Home, Dump,
-Colleges & Universities
+Colleges & Universities, Other Great Outdoors
 """
 
 

@@ -149,5 +149,6 @@ WORSHIP = """
 * Church, * Temple, * Shrine, Cathedral, Chapel, Synagogue, Mosque, Monastery, Place of Worship, Prayer Room,
 Spiritual Center, Religious Organization
 """
-# They only end like a name above. The last is a root of Foursquare's, with theatres and stadiums under it.
-UNGROUPED = "Trailer Park, Mobile Home Park, Car Park, Car Pool, College & University"
+# They only end like a name above. Foursquare files theatres and stadiums under its root College & University,
+# and mostly towns and streets under Other Great Outdoors.
+UNGROUPED = "Trailer Park, Mobile Home Park, Car Park, Car Pool, College & University, Other Great Outdoors"

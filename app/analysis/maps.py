@@ -19,7 +19,7 @@ from venuerec.app.index.index import Index
 from venuerec.app.settings import Settings
 from venuerec.app.similarity.answers import MapColumn, SimilarityMap, compared
 from venuerec.app.similarity.matrix import as_dissimilarity, check_matrix_size
-from venuerec.app.similarity.measures import MEASURES
+from venuerec.app.similarity.measures import DEFAULT_MEASURE, MEASURES
 from venuerec.app.similarity.options import (
     MAX_COLUMNS,
     MAX_POINTS,
@@ -70,7 +70,7 @@ def map_venues(index: Index, settings: Settings, options: VenueMapOptions) -> Si
     weights = {**CATEGORY_WEIGHT, **dict.fromkeys(figures, 0), **overrides.weights}
     overrides = replace(overrides, weights=weights)
     rows = [index.venues.rows[venue] for venue in venues.tolist()]
-    measure = options.measure or ("overlap" if any(row.attributes for row in rows) else "cosine")
+    measure = options.measure or ("overlap" if any(row.attributes for row in rows) else DEFAULT_MEASURE)
     matrix = None
     if measure in MEASURES:
         check_matrix_size(len(venues))

@@ -12,7 +12,7 @@ from venuerec.app.cli.options import current_settings, dataset_option
 from venuerec.app.database import open_graph
 from venuerec.app.exports import similarity_table, visits_table
 from venuerec.app.index.eligibility import Filters
-from venuerec.app.similarity.measures import MEASURES, Measure
+from venuerec.app.similarity.measures import DEFAULT_MEASURE, MEASURES, Measure
 from venuerec.app.similarity.options import MIN_CHECKINS, MIN_USERS
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.store import count_nodes
@@ -87,19 +87,34 @@ def visits(min_checkins: float | None, min_users: int | None, **where: Any) -> N
 
 @export.command()
 @destination(_OF_OTHERS)
-@click.option("--measure", type=click.Choice(list(MEASURES)), default="cosine", show_default=True)
+@click.option("--measure", type=click.Choice(list(MEASURES)), default=DEFAULT_MEASURE, show_default=True)
 @click.option("--top", type=click.IntRange(1, 10**6), metavar="K", help=f"For each venue.  [default: {TOP}]")
 @click.option("--all-pairs", is_flag=True, help="Every pair with a similarity above 0, in both directions.")
 @click.option("--min-checkins", type=click.FloatRange(0), default=MIN_CHECKINS, show_default=True)
 @click.option("--min-users", type=click.IntRange(0, 2**53), default=MIN_USERS, show_default=True)
+@click.option("--include-everyday", is_flag=True, help="Allow offices, banks, schools and the like.")
+@click.option("--include-dormant", is_flag=True, help="Allow venues whose check-ins have stopped.")
 def similarity(
-    measure: Measure, top: int | None, all_pairs: bool, min_checkins: float, min_users: int, **where: Any
+    measure: Measure,
+    top: int | None,
+    all_pairs: bool,
+    min_checkins: float,
+    min_users: int,
+    include_everyday: bool,
+    include_dormant: bool,
+    **where: Any,
 ) -> None:
     """Similar venues, with both venues' fields and their distance, for BI tools."""
 
     if top and all_pairs:
         raise click.UsageError("Give --top or --all-pairs, not both.")
-    filters = Filters(include_travel=True, min_checkins=min_checkins, min_users=min_users)
+    filters = Filters(
+        include_travel=True,
+        include_everyday=include_everyday,
+        include_dormant=include_dormant,
+        min_checkins=min_checkins,
+        min_users=min_users,
+    )
     top = None if all_pairs else top or TOP
     table = partial(similarity_table, filters=filters, measure=measure, top=top)
     _export(table, _OF_OTHERS, **where)

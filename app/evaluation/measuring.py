@@ -30,12 +30,12 @@ def measure(holdout: Holdout, configuration: Configuration, *, errors: bool = Tr
     """With `errors`, a strategy that predicts a preference is also asked for that of each venue to find."""
     options = holdout.prepare(configuration)
     lists: Lists = {}
-    filling = 0
+    filling, fillers = 0, {"popular"} if options.strategy == "item" else {"item", "popular"}
     with progress.task(f"Asking {configuration.strategy}", len(holdout.truth)) as advance:
         answers = holdout.recommender.recommend_each(holdout.truth, options, reasons=False)
         for user, answer in zip(holdout.truth, answers, strict=True):
             lists[user] = [item["venue_id"] for item in answer["items"]]
-            filling += sum(item["source"] == "popular" for item in answer["items"])
+            filling += sum(item["source"] in fillers for item in answer["items"])
             advance(1)
     measured = score_lists(holdout, configuration.strategy, lists, configuration.settings, filling)
     if errors and (options.strategy == "als" or options.aggregate == "mean"):

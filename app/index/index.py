@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from venuerec.app.index.ids import Ids
-from venuerec.app.index.sample import sampled_activity
+from venuerec.app.index.sample import Sample
 from venuerec.app.index.venues import VenueTable
 from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.changes import Cursor
@@ -98,7 +98,7 @@ class Index:
     venues: VenueTable = field(default_factory=VenueTable)
     totals: VenueTotals = _NO_TOTALS
     aliases: Aliases = field(default_factory=Aliases)
-    sample: set[str] = field(default_factory=set)  # of users, whose check-ins stand for everyone's
+    sample: Sample = field(default_factory=Sample)
     whole: bool = True  # False for an excerpt
     read_as_dormant: Mask | None = None  # for an excerpt, which holds too little to tell
 
@@ -115,9 +115,7 @@ class Index:
         if self.read_as_dormant is not None:
             return self.read_as_dormant
         totals = self.totals
-        if totals.timed_visitors.any() and (
-            activity := sampled_activity(self.sample, self.users, self.visits)
-        ):
+        if activity := self.sample.activity:
             return activity.dormant(Lifetimes(totals.timed_visitors, totals.first_times, totals.last_times))
         return np.zeros(len(self.venues.rows), np.bool_)
 

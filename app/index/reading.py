@@ -16,7 +16,7 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
 from venuerec.app.index.capacity import check_capacity
 from venuerec.app.index.ids import Ids
 from venuerec.app.index.index import Index, UserDetails, VenueTotals
-from venuerec.app.index.sample import read_dormant, updated_sample
+from venuerec.app.index.sample import read_dormant
 from venuerec.app.index.visits import VisitColumns, VisitTable
 from venuerec.cypher.aliases import aliases_of, all_aliases
 from venuerec.cypher.changes import ChangedIds, checksum, read_changes, read_cursor, read_head
@@ -125,7 +125,7 @@ def _updated(graph: Graph, index: Index, page: ChangedIds) -> Index:
         visits=table,
         venues=venue_table,
         totals=totals,
-        sample=updated_sample(index.sample, changed_users, users, table),
+        sample=index.sample.updated(changed_users, users, table),
     )
 
 

@@ -5,8 +5,8 @@ that reads only an excerpt.
 """
 
 from collections.abc import Collection, Iterable
-from heapq import nsmallest
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,18 +21,22 @@ from venuerec.domain.dormancy import Activity
 SAMPLE_USERS = 500
 
 
-def updated_sample(sample: set[str], changed: Collection[str], users: Ids, visits: VisitTable) -> set[str]:
-    staying = _with_checkins(changed, users, visits)
-    if sample.intersection(changed) - staying:
-        return _chosen(_with_checkins(users.positions, users, visits))
-    return sample if staying <= sample else _chosen(sample | staying)
+class Sample(NamedTuple):
+    users: frozenset[str] = frozenset()
+    activity: Activity | None = None  # None if no check-in of theirs has a time
 
-
-def sampled_activity(sample: set[str], users: Ids, visits: VisitTable) -> Activity | None:
-    columns, entries = visits.columns, visits.of_users(users.locate(sorted(sample)))
-    entries = entries[columns.counts[entries] > 0]
-    first, last = columns.first_times[entries], columns.last_times[entries]
-    return Activity.of(columns.users[entries], columns.counts[entries], first, last)
+    def updated(self, changed: Collection[str], users: Ids, visits: VisitTable) -> "Sample":
+        candidates = _with_checkins(changed, users, visits)
+        if self.users.intersection(changed) - candidates:
+            chosen = _chosen(_with_checkins(users.positions, users, visits))
+        else:
+            chosen = self.users if candidates <= self.users else _chosen(self.users | candidates)
+        if chosen == self.users and chosen.isdisjoint(changed):
+            return self
+        columns, entries = visits.columns, visits.of_users(users.locate(sorted(chosen)))
+        entries = entries[columns.counts[entries] > 0]
+        first, last = columns.first_times[entries], columns.last_times[entries]
+        return Sample(chosen, Activity.of(columns.users[entries], columns.counts[entries], first, last))
 
 
 def read_dormant(graph: Graph, venues: list[str]) -> Mask:
@@ -49,8 +53,8 @@ def read_dormant(graph: Graph, venues: list[str]) -> Mask:
     return activity.dormant(read_lifetimes(graph, venues, silent_since=activity.silent_since))
 
 
-def _chosen(users: Iterable[str]) -> set[str]:
-    return {user for _, user in nsmallest(SAMPLE_USERS, ((checksum(user), user) for user in users))}
+def _chosen(users: Iterable[str]) -> frozenset[str]:
+    return frozenset(user for _, user in sorted((checksum(user), user) for user in users)[:SAMPLE_USERS])
 
 
 def _with_checkins(ids: Iterable[str], users: Ids, visits: VisitTable) -> set[str]:

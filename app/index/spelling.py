@@ -1,6 +1,8 @@
 """What to say of a filter that names a category or an attribute that no venue has, most likely by a slip."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from difflib import get_close_matches
 from heapq import nlargest
 
@@ -8,8 +10,10 @@ from venuerec.app.index.eligibility import Filters, in_categories, with_value
 from venuerec.app.index.index import Index
 from venuerec.domain.arrays import Positions
 from venuerec.domain.categories import category_key, fold
+from venuerec.domain.groups import GROUPS
 
 MOST_SENTENCES = 5
+MOST_SUGGESTED = 3
 MOST_COMPARED = 2000  # of the commonest names; comparing spellings is slow
 LONGEST_COMPARED = 100
 
@@ -51,14 +55,29 @@ def _category_names(index: Index) -> Iterator[str]:
     by_kind, rows = index.venues.lookups.by_kind, index.venues.rows
     for kind in nlargest(MOST_COMPARED, by_kind, key=lambda kind: len(by_kind[kind])):
         if _any_shown(index, by_kind[kind]):
-            yield next(
-                (name for name in rows[by_kind[kind][0]].categories if category_key(name) == kind), kind
-            )
+            spellings = *rows[by_kind[kind][0]].categories, *GROUPS
+            yield next((name for name in spellings if category_key(name) == kind), kind)
 
 
 def _nearest(wanted: str, names: Iterable[str]) -> str:
-    """Those that hold it come first, as `Coffee Shop` for `coffee`, and then those spelt like it."""
-    wanted, by_key = fold(wanted[:LONGEST_COMPARED]), {fold(name[:LONGEST_COMPARED]): name for name in names}
-    near = [key for key in by_key if wanted in key] + get_close_matches(wanted, by_key, cutoff=0.65)
-    found = [repr(by_key[key]) for key in dict.fromkeys(near)][:3]
+    """The names that it may stand for, whole or as one of their words: `Coffee Shop` for `cofee`."""
+    by_term: dict[str, list[str]] = defaultdict(list)
+    for name in names:
+        key = fold(name[:LONGEST_COMPARED])
+        for word in {*re.findall(r"[^\W_]+", key)} - {key}:
+            by_term[word].append(name)
+        by_term[key].insert(0, name)
+    terms = _likeliest(fold(wanted[:LONGEST_COMPARED]), by_term)
+    found = list(dict.fromkeys(repr(name) for term in terms for name in by_term[term]))[:MOST_SUGGESTED]
     return f" Did you mean {' or '.join(found)}?" if found else ""
+
+
+def _likeliest(wanted: str, terms: Collection[str]) -> list[str]:
+    """By the first of these that any term meets: the same, two letters swapped, its start, or spelt alike."""
+    swapped = (wanted[:n] + wanted[n : n + 2][::-1] + wanted[n + 2 :] for n in range(len(wanted) - 1))
+    return (
+        [wanted] * (wanted in terms)
+        or [term for term in swapped if term in terms]
+        or [term for term in terms if f" {wanted}" in f" {term}"]
+        or get_close_matches(wanted, terms, 1, cutoff=0.75)
+    )

@@ -64,7 +64,8 @@ def explain(
     ]
     picks = select(name, strategy, request, options)
     rank, pick = next(((i, p) for i, p in enumerate(picks, 1) if p.venue == venue), (None, None))
-    ranking, score = (pick.ranking, pick.score) if pick else (None, None)
+    # Filling has no score to split.
+    ranking, score = (pick.ranking if pick.score else None, pick.score) if pick else (None, None)
     withheld = request.index.private[venue] or request.index.venues.columns.hidden[venue]
     # A private venue's score would tell who goes there, and a shortlist keeps no contributions.
     if not {"private", "hidden"}.intersection(raised) and (

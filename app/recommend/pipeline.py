@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from venuerec.app.index.eligibility import eligible, most_visited
+from venuerec.app.index.eligibility import all_eligible, eligible
 from venuerec.app.index.index import Index
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.strategies.base import ListRequest, Ranking, Strategy
+from venuerec.app.strategies.cooccurrence import Cooccurrence
 from venuerec.app.strategies.taste import Taste
-from venuerec.domain.arrays import Floats
+from venuerec.domain.arrays import Floats, Positions
 from venuerec.domain.geography import Circle, to_point
 
 NEARBY_KM = 25
@@ -23,7 +24,7 @@ class ListedVenue(NamedTuple):
     venue: int
     score: float
     source: str
-    ranking: Ranking | None = None  # holds the reasons; None for filling
+    ranking: Ranking | None = None  # holds the reasons; None for a popular venue
     place: int = 0  # among the ranking's venues
 
 
@@ -40,9 +41,11 @@ def select(
         picks += _filling(strategy, local, picks, wanted)
     if not (local and options.radius_km):
         picks += _ranked(name, strategy, request, picks, wanted)
-        if len(picks) < wanted and not local and (centre := _centre(request, options)) is not None:
-            picks += _filling(strategy, _within(request, Circle(centre, NEARBY_KM)), picks, wanted)
-        picks += _filling(strategy, request, picks, wanted)
+        if len(picks) < wanted:
+            centre = None if local else _centre(request, options)
+            picks += _filling(
+                strategy, request, picks, wanted, None if centre is None else Circle(centre, NEARBY_KM)
+            )
     if options.max_per_category:
         picks[:SPREAD_OVER] = spread(request.index, picks[:SPREAD_OVER], options.max_per_category)
     return picks[: options.end]
@@ -88,18 +91,55 @@ def _ranked(
 
 
 def _filling(
-    strategy: Strategy, request: ListRequest, taken: list[ListedVenue], wanted: int
+    strategy: Strategy,
+    request: ListRequest,
+    taken: list[ListedVenue],
+    wanted: int,
+    nearby: Circle | None = None,
 ) -> list[ListedVenue]:
-    if len(taken) == wanted:
+    """Venues that share visitors with the user's own, then popular ones, of which those `nearby` come first.
+
+    They score 0, since a count of visitors would sort above the scores that it follows.
+    """
+    if not (room := wanted - len(taken)):
         return []
-    index, listed = request.index, {pick.venue for pick in taken}
-    filters = request.filters._replace(not_only_disliked=True)
-    venues = [venue for venue in most_visited(index, filters, wanted).tolist() if venue not in listed]
-    # Under another strategy, a count of visitors would sort above the scores that it follows.
+    left = _without(
+        request, all_eligible(request.index, request.filters._replace(not_only_disliked=True)), taken
+    )
+    picks = []
+    if strategy.fills_from_item and len(left) and len(request.profile.venues):
+        picks = _sharing_visitors(request, left, room)
+        left = _without(request, left, picks)
+    if nearby and len(picks) < room:
+        close = nearby.holds(request.index.venues.columns.points.take(left, axis=0))
+        picks += _popular(strategy, request, left[close], room - len(picks))
+        left = left[~close]
+    return picks + _popular(strategy, request, left, room - len(picks))
+
+
+def _sharing_visitors(request: ListRequest, venues: Positions, room: int) -> list[ListedVenue]:
+    """A few picks give many venues the same score, so ties go to the more popular."""
+    index, ranking = request.index, Cooccurrence.of(request, bounded=True).ranking(venues)
+    _, levels = np.unique(ranking.scores, return_inverse=True)
+    merits = levels * (len(index.users) + 1) + index.totals.popularity[ranking.venues]
+    places = index.best(ranking.venues, merits, room).tolist()
+    return [ListedVenue(ranking.venues.item(place), 0, "item", ranking, place) for place in places]
+
+
+def _popular(strategy: Strategy, request: ListRequest, venues: Positions, room: int) -> list[ListedVenue]:
+    if not room:
+        return []
+    popularity = request.index.totals.popularity
+    best = venues[request.index.best(venues, popularity[venues], room)].tolist()
     return [
-        ListedVenue(venue, index.totals.popularity.item(venue) if strategy.only_fills else 0, FILLING)
-        for venue in venues[: wanted - len(taken)]
+        ListedVenue(venue, popularity.item(venue) if strategy.only_fills else 0, FILLING) for venue in best
     ]
+
+
+def _without(request: ListRequest, venues: Positions, picks: list[ListedVenue]) -> Positions:
+    free = np.ones(len(request.index.venues.rows), np.bool_)
+    free[[pick.venue for pick in picks]] = False
+    return venues[free[venues]]
 
 
 def _centre(request: ListRequest, options: RecommendationOptions) -> Floats | None:

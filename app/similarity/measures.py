@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 Measure = Literal["cosine", "cooccurrence", "tanimoto", "llr", "pearson"]
+DEFAULT_MEASURE: Measure = "tanimoto"  # each visitor counts once, so no regular can dominate it
 BY_COUNTS: frozenset[Measure] = frozenset({"cosine", "pearson"})  # the others never read `VenuePairs.dot`
 
 

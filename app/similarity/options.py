@@ -10,7 +10,7 @@ from venuerec.app.index.eligibility import Filters, most_visited
 from venuerec.app.index.index import Index
 from venuerec.app.listing import VenueOptions
 from venuerec.app.settings import Settings
-from venuerec.app.similarity.measures import Measure
+from venuerec.app.similarity.measures import DEFAULT_MEASURE, Measure
 from venuerec.app.validation import or_else
 from venuerec.domain.arrays import Positions
 
@@ -31,7 +31,7 @@ PerColumn = Annotated[
 
 class SimilarOptions(VenueOptions):
     measure: Measure = Field(
-        "cosine", description="`cosine`, `cooccurrence`, `tanimoto`, `llr` or `pearson`."
+        DEFAULT_MEASURE, description="`cosine`, `cooccurrence`, `tanimoto`, `llr` or `pearson`."
     )
     min_checkins: float | None = Field(
         None,
@@ -61,7 +61,7 @@ class VenueChoice(VenueOptions):
 
 
 class PairOptions(VenueChoice):
-    measure: Measure = "cosine"
+    measure: Measure = DEFAULT_MEASURE
 
 
 class MatrixOptions(PairOptions):
@@ -85,7 +85,7 @@ class VenueMapOptions(VenueChoice, ColumnOptions):
     measure: LabelMeasure | Measure | None = Field(
         None,
         description="A measure for labels maps venues by features; any other, by visitors. "
-        "By default `overlap` if they have attributes, and otherwise `cosine`.",
+        f"By default `overlap` if they have attributes, and otherwise `{DEFAULT_MEASURE}`.",
     )
 
 

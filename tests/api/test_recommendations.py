@@ -15,7 +15,7 @@ def test_every_answer_to_why(example, api):
                 "v06": "travel", "v08": "private", "v09": "private", "secret": "hidden"}  # fmt: skip
     assert {venue: why(venue, n=2)["status"] for venue in statuses} == statuses
     assert why("v10", category="Food")["status"] == "filtered"
-    assert why("v11")["source"] == "popular"
+    assert why("v11")["source"] == "item"
     assert why("nowhere")["status"] == 404
 
     outscored = why("v07", n=2)

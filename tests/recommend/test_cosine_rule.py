@@ -45,6 +45,9 @@ class World:
     def visitors(self, venue):
         return [visits[venue] for visits in self.visits.values() if venue in visits]
 
+    def common(self, one, other):
+        return sum(one in visits and other in visits for visits in self.visits.values())
+
     def listable(self, venue):
         visitors = self.visitors(venue)
         return self.category[venue] == "Bar" and not (len(visitors) == 1 and visitors[0] >= 10)
@@ -81,10 +84,21 @@ class World:
                 because[venue] = [own for own in best_first(parts) if parts[own]][:3]
         personal = [(v, pytest.approx(scores[v], abs=1e-8), "cosine", because[v]) for v in best_first(scores)]
 
-        centre = next(filter(None, map(self.place.get, best_first(self.visits[user]))), None)
         rest = best_first({venue: len(self.visitors(venue)) for venue in eligible if venue not in scores})
+        shared = {
+            venue: {own: weight(self.visits[user][own]) * self.common(own, venue) for own in mine}
+            for venue in rest
+        }
+        sharing = [
+            (venue, 0, "item", [own for own in best_first(shared[venue]) if shared[venue][own]][:3])
+            for venue in sorted(rest, key=lambda venue: -round(sum(shared[venue].values()), 9))
+            if any(shared[venue].values())
+        ]
+
+        centre = next(filter(None, map(self.place.get, best_first(self.visits[user]))), None)
+        rest = [venue for venue in rest if not any(shared[venue].values())]
         rest.sort(key=lambda v: not (centre and self.place[v] and distance_km(*centre, *self.place[v]) <= 25))
-        return nearest, (personal + [(venue, 0, "popular", []) for venue in rest])[:n]
+        return nearest, (personal + sharing + [(venue, 0, "popular", []) for venue in rest])[:n]
 
 
 def best_first(values):
@@ -173,7 +187,7 @@ def test_a_shortlist_full_of_homes_is_deepened(graph):
 def test_settings_give_the_defaults_and_a_request_overrides_them(example):
     recommender = Recommender(example, Settings(min_common=3, exclude_categories="Food, Residence"))
     assert {item["source"] for item in recommender.recommend("007", RecommendationOptions())["items"]} == {
-        "popular"
+        "item"
     }
     assert ids(recommender.recommend("007", RecommendationOptions(min_common=2))["items"]) == [
         "v10",

@@ -66,12 +66,12 @@ def test_a_gap_in_all_check_ins_is_no_silence(town, graph):
 def test_an_excerpt_and_an_updated_index_agree_with_a_new_one(town, graph, monkeypatch, size):
     monkeypatch.setattr(sample, "SAMPLE_USERS", size)
     live = LiveIndex(graph)
-    town.delete(f"/v1/users/{max(live.current().sample)}")
+    town.delete(f"/v1/users/{max(live.current().sample.users)}")
     live.current()
     for n in range(8):
         check_in(town, f"new{n}", "cafe", time="2012-04-29T10:00:00Z")
         give_feedback(town, f"viewer{n}", "cafe", "view")
-    assert live.current().sample == read_index(graph).sample
+    assert live.current().sample.users == read_index(graph).sample.users
     for index in (live.current(), read_index(graph), read_excerpt(graph, ["u1", "u2", "u3"])):
         assert set(index.venues.ids.at(index.dormant.nonzero()[0])) == DORMANT
     once = Recommender(graph, Settings())

@@ -75,8 +75,8 @@ def test_the_whole_answer(example, api):
         ],
     }
     filling = answer["items"][3:]
-    assert [(item["venue_id"], item["source"], item["because"]) for item in filling] == [
-        ("v11", "popular", [])
+    assert [(item["venue_id"], item["source"], ids(item["because"])) for item in filling] == [
+        ("v11", "item", ["v02"])
     ]
 
 

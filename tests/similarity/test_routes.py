@@ -201,7 +201,7 @@ def test_the_map_by_visitors_keeps_the_distances_of_three_venues(client):
     first, second, third = np.array(answer["points"])
     distances = np.linalg.norm([first - second, first - third, second - third], axis=1)
     assert distances == exactly([0.2, 0.6, 0.8])
-    assert get(client, "/v1/similarity/map")["measure"] == "cosine", "these venues have no attributes"
+    assert get(client, "/v1/similarity/map")["measure"] == "tanimoto", "these venues have no attributes"
     assert (answer["source"], answer["names"][0]) == ("visitors", "Café 101")
     assert {column["name"]: column["values"] for column in answer["columns"]}["visitors"] == [5, 4, 2]
 
