@@ -11,6 +11,7 @@ from benchmarks.everything import commands, everyone, routes
 from benchmarks.feed import feed_replay, feed_speed, feed_validation
 from benchmarks.group import group, group_accuracy
 from benchmarks.loading import large_loading, load_command, load_memory, loading, loading_ratings
+from benchmarks.next import next_checkin
 from benchmarks.serving import first_requests, large_index, overload, positions, tenfold
 from benchmarks.strategies import crowds, filters, strategies
 from benchmarks.writing import checkins, feedback
@@ -32,6 +33,7 @@ SERVING = (
     tenfold,
     crowds,
     everyone,
+    next_checkin,
 )
 LOADING = loading, load_command, loading_ratings, large_loading, load_memory
 PARTS = {part.__name__.replace("_", "-"): part for part in (*SERVING, *LOADING, routes, commands)}

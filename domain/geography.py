@@ -62,6 +62,13 @@ def km_between(points: Floats, others: Floats) -> Floats:
     return km
 
 
+def closeness(points: Floats, others: Floats, halved_at_km: float) -> Floats:
+    """Points × others: 1 at the same place, falling with the square of the distance, and 0 if unknown."""
+    halved_at = (halved_at_km / EARTH_RADIUS_KM) ** 2 / 2  # as 1 minus the cosine of the angle
+    close: Floats = np.fmax(halved_at / (1 + halved_at - points @ others.T), 0)
+    return close
+
+
 def distance_km(lat1: ArrayLike, lon1: ArrayLike, lat2: ArrayLike, lon2: ArrayLike) -> Floats:
     """The same between places in degrees, where None counts as NaN."""
     north1, east1, north2, east2 = np.broadcast_arrays(

@@ -12,9 +12,10 @@ from venuerec.app import progress
 from venuerec.app.cli import terminal
 from venuerec.app.database import local_server, reach_database
 from venuerec.app.evaluation.configurations import STRATEGIES, choose_configurations
-from venuerec.app.evaluation.design import EvaluationDesign
+from venuerec.app.evaluation.design import EvaluationDesign, Task
 from venuerec.app.evaluation.holdout import scratch_holdout
 from venuerec.app.evaluation.measuring import measure
+from venuerec.app.evaluation.next_checkin import by_time, evaluate_next, next_settings
 from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.source import copy_graph
 from venuerec.app.evaluation.splitting import split_data
@@ -33,9 +34,13 @@ from venuerec.app.recommend.history import posted_history
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Who
 from venuerec.app.screens.audience import AudienceMember, audience
+from venuerec.app.screens.favourites import Favourite, favourite_venues
 from venuerec.app.screens.feed.options import FeedOptions
 from venuerec.app.screens.feed.reasons import FeedItem
 from venuerec.app.screens.group import GroupOptions, group_list
+from venuerec.app.screens.next_checkin import NextOptions, next_checkins
+from venuerec.app.screens.onward import OnwardVenue, onward_venues
+from venuerec.app.screens.timely import TimelyOptions
 from venuerec.app.settings import Name, load_settings
 from venuerec.app.similarity.answers import SimilarVenue
 from venuerec.app.similarity.options import SimilarOptions
@@ -149,6 +154,18 @@ class Database:
         frame["promoted"] = frame["promoted"].notna()
         return frame
 
+    def next(self, user: str | int, **options: Any) -> pd.DataFrame:
+        """Where the user will check in next, own venues included."""
+        return self._screen(next_checkins, user, options_of(NextOptions, options), Recommendation)
+
+    def favourites(self, user: str | int, **options: Any) -> pd.DataFrame:
+        """The user's own venues to go to again at this hour."""
+        return self._screen(favourite_venues, user, options_of(TimelyOptions, options), Favourite)
+
+    def next_after(self, venue: str | int, **options: Any) -> pd.DataFrame:
+        """Where people go after this venue."""
+        return self._screen(onward_venues, venue, options_of(TimelyOptions, options), OnwardVenue)
+
     def similar(self, venue: str | int, **options: Any) -> pd.DataFrame:
         asked = options_of(SimilarOptions, options)
         with self._working():
@@ -219,7 +236,7 @@ class Database:
             delete_promotion(self._recommender.graph, validated(Name, name))
 
     def train(self, *strategies: str, **settings: float) -> pd.DataFrame:
-        """All four models, unless some are named. A setting applies to each of them that has it."""
+        """All models, unless some are named. A setting applies to each of them that has it."""
         choices = choose_settings(self.settings, _among(strategies, MODEL_NAMES), _assignments(settings))
         with self._working():
             releases = train_models(self._recommender.graph, self.settings, choices)
@@ -227,9 +244,17 @@ class Database:
         return pd.DataFrame([release.model_dump() for release in releases])[columns].set_index("strategy")
 
     def evaluate(
-        self, *strategies: str, settings: Mapping[str, Any] | None = None, **options: Any
+        self,
+        *strategies: str,
+        task: Task = "recommend",
+        settings: Mapping[str, Any] | None = None,
+        **options: Any,
     ) -> pd.DataFrame:
         """Each strategy's metrics on hidden visits. The report, with intervals, is `attrs["report"]`."""
+        if validated(Task, task) == "next":
+            if strategies:
+                raise InputError('The task "next" compares strategies of its own.', "Name none.")
+            return self._evaluate_next(options_of(EvaluationDesign, options), _assignments(settings or {}))
         design, names = options_of(EvaluationDesign, options), ["popular", *_among(strategies, STRATEGIES)]
         configurations = choose_configurations(
             self.settings, names, design.seed, _assignments(settings or {})
@@ -254,6 +279,27 @@ class Database:
         frame = pd.DataFrame(report.pop("variants")).set_index("name")
         frame.attrs.update(report.items())
         return frame
+
+    def _evaluate_next(self, design: EvaluationDesign, assignments: list[str]) -> pd.DataFrame:
+        values = next_settings(self.settings, design, assignments)
+        with self._working():
+            split = split_data(copy_graph(self._recommender.graph, lambda _: None), by_time(design))
+            report = evaluate_next(self.settings, split, design, values)
+        rows = [
+            {"cases": one.cases, "strategy": one.strategy}
+            | {name: x.value for name, x in one.metrics.items()}
+            for one in report.results
+        ]
+        frame = pd.DataFrame(rows).set_index(["cases", "strategy"])
+        frame.attrs["report"] = report.model_dump(mode="json")
+        return frame
+
+    def _screen(
+        self, screen: Callable[..., Any], id_: str | int, options: TimelyOptions, item: Callable[..., Any]
+    ) -> pd.DataFrame:
+        with self._working():
+            answer = screen(self._recommender, id_of(id_), options, self._recommender.index.current())
+        return _frame(answer, item, options.near)
 
     def _connect(self) -> None:
         if not self.settings.neo4j_uri:

@@ -16,6 +16,8 @@ COMMANDS = {
     "load": ("load", "Load check-ins, feedback, venues, users and categories from files."),
     "feed": ("feed", "Show what to offer a user here and now."),
     "recommend": ("recommend", "Recommend venues to a user, or to everyone."),
+    "next": ("where_next", "List where a user will check in next, or where people go after a venue."),
+    "favourites": ("where_next", "List a user's own venues to go to again at this hour."),
     "similar": ("similar", "List the venues most like one venue."),
     "group": ("groups", "Recommend venues to several users together."),
     "audience": ("groups", "List the users who would like a venue."),

@@ -1,17 +1,18 @@
 """`venuerec evaluate`."""
 
 from pathlib import Path
+from typing import get_args
 
 import click
 
 from venuerec.app.cli import terminal
 from venuerec.app.cli.evaluation_options import Data, data_options
 from venuerec.app.cli.options import FILE_PATH, current_settings, dataset_option, json_option, set_option
-from venuerec.app.cli.report import print_report
+from venuerec.app.cli.report import print_next_report, print_report
 from venuerec.app.database import open_graph
 from venuerec.app.evaluation.chart import FORMATS, draw_report
 from venuerec.app.evaluation.configurations import STRATEGIES, choose_configurations
-from venuerec.app.evaluation.design import EvaluationDesign
+from venuerec.app.evaluation.design import EvaluationDesign, Task
 from venuerec.app.evaluation.exchange import (
     SPLIT_FILES,
     measure_predictions,
@@ -21,6 +22,7 @@ from venuerec.app.evaluation.exchange import (
 )
 from venuerec.app.evaluation.holdout import scratch_holdout
 from venuerec.app.evaluation.measuring import measure
+from venuerec.app.evaluation.next_checkin import by_time, evaluate_next, next_settings
 from venuerec.app.evaluation.report import keep_report
 from venuerec.app.evaluation.summary import summarise
 from venuerec.app.training.folder import ModelFolder
@@ -28,6 +30,13 @@ from venuerec.domain.errors import ConflictError, InputError
 
 
 @click.command()
+@click.option(
+    "--task",
+    type=click.Choice(get_args(Task)),
+    default="recommend",
+    show_default=True,
+    help="Foresee users' new venues, or replay time and foresee each next check-in.",
+)
 @click.option(
     "--strategy",
     "strategies",
@@ -56,6 +65,7 @@ from venuerec.domain.errors import ConflictError, InputError
 def evaluate(
     data: Data,
     design: EvaluationDesign,
+    task: Task,
     strategies: tuple[str, ...],
     assignments: tuple[str, ...],
     predictions: tuple[Path, ...],
@@ -71,6 +81,18 @@ def evaluate(
     if data.train and not data.test:
         raise click.UsageError("--train needs --test.")
     settings = current_settings()
+    if task == "next":
+        if strategies or predictions or split_folder or per_user or chart:
+            raise click.UsageError(
+                "--task next takes none of --strategy, --predictions, --save-split, --per-user and --chart."
+            )
+        values = next_settings(settings, design, assignments)
+        found = evaluate_next(settings, data.split(settings, by_time(design)), design, values)
+        if as_json:
+            terminal.print_json(found.model_dump(mode="json"))
+        else:
+            print_next_report(found)
+        return
     configurations = choose_configurations(
         settings, ["popular", *(strategies or STRATEGIES)], design.seed, assignments
     )

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from venuerec.app.cli import terminal
+from venuerec.app.evaluation.next_checkin import NextReport
 from venuerec.app.evaluation.report import Report, StrategyResult
 from venuerec.app.intervals import Estimate
 
@@ -14,6 +15,7 @@ _FORMS = {
     "distance_km": ",.1f",
     "rmse": ".3f",
 }
+_CASES = {"last": "Each user's last check-in", "any": "Any check-in"}
 _COLUMNS = 5  # of metrics, so that a table fits a terminal
 
 
@@ -47,6 +49,15 @@ def print_report(report: Report, against: Sequence[str]) -> None:
         ]:
             terminal.print_text(f"\nGain over {other}, paired by user:")
             terminal.print_table(["strategy", "recall", "ndcg"], rows)
+
+
+def print_next_report(report: NextReport) -> None:
+    terminal.print_text(f"Split by {report.split}; seed {report.seed}. ± marks 95% intervals over users.")
+    for group, heading in _CASES.items():
+        results = [result for result in report.results if result.cases == group]
+        terminal.print_text(f"\n{heading} ({results[0].evaluated:,} of {results[0].available:,}):")
+        rows = [[one.strategy, *(_brief(value, ".3f") for value in one.metrics.values())] for one in results]
+        terminal.print_table(["strategy", *results[0].metrics], rows)
 
 
 def _cells(result: StrategyResult, metrics: Sequence[str]) -> list[str]:

@@ -8,6 +8,7 @@ from venuerec.app.fields import MAX_LIST
 from venuerec.app.listing import VenueFilters
 
 Protocol = Literal["served", "research"]
+Task = Literal["recommend", "next"]
 
 
 class EvaluationDesign(VenueFilters):
@@ -23,7 +24,9 @@ class EvaluationDesign(VenueFilters):
         "served", description="`served` keeps the rules on what may be listed; `research` lifts them."
     )
     k: int = Field(20, ge=1, le=MAX_LIST, description="The length of the lists.")
-    sample: int | None = Field(None, ge=1, description="Ask for only so many users, drawn by the seed.")
+    sample: int | None = Field(
+        None, ge=1, description="Ask for only so many users, or next check-ins, drawn by the seed."
+    )
     seed: int = Field(0, ge=0, lt=2**32, description="For the split, the sample and the models.")
 
     def stated_filters(self) -> dict[str, Any]:

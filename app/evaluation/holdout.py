@@ -48,14 +48,22 @@ def scratch_holdout(settings: Settings, split: Split, design: EvaluationDesign) 
 def open_holdout(
     empty: Graph, settings: Settings, split: Split, design: EvaluationDesign, within: Path | None = None
 ) -> Iterator["Holdout"]:
-    """Loads the training part into an empty graph. Models go to a temporary folder `within` another;
-    a scratch server's is cleared away even if we are killed."""
     research = design.protocol == "research"
-    _load(empty, _without_travel(split.train) if research else split.train)
+    with open_training_part(empty, settings, split.train, within, research=research) as recommender:
+        yield Holdout(recommender, split, design)
+
+
+@contextmanager
+def open_training_part(
+    empty: Graph, settings: Settings, train: SourceData, within: Path | None = None, *, research: bool = False
+) -> Iterator[Recommender]:
+    """Loads it into an empty graph. Models go to a temporary folder `within` another; a scratch server's
+    is cleared away even if we are killed."""
+    load_training_part(empty, _without_travel(train) if research else train)
     lifted = {"exclude_categories": [], "named_only": False} if research else {}
     with TemporaryDirectory(prefix="venuerec-models-", dir=within) as folder:
         settings = settings.model_copy(update={"models": Path(folder), "answer_cache_mb": 0, **lifted})
-        yield Holdout(Recommender(empty, settings, research=research), split, design)
+        yield Recommender(empty, settings, research=research)
 
 
 class Holdout:
@@ -127,7 +135,7 @@ def _without_travel(source: SourceData) -> SourceData:
     return replace(source, dataset=replace(source.dataset, venues=venues))
 
 
-def _load(graph: Graph, source: SourceData) -> None:
+def load_training_part(graph: Graph, source: SourceData) -> None:
     """Only the users and venues in its rows: that another exists may be news from the test period."""
     dataset = source.dataset
     visits = [activity.rows[activity.rows["total"] != 0] for activity in dataset.activities]

@@ -29,11 +29,13 @@ class Split:
     test: "pd.Series[float]"  # strengths by user and venue, of those that were liked
     disliked: set[Pair]
     description: str
+    later: pd.DataFrame  # the hidden rows themselves
 
 
 def given_split(train: SourceData, test: SourceData) -> Split:
     _rows_of(train)
-    return Split(train, *_outcomes(_rows_of(test), train, test), "given files")
+    later = _rows_of(test)
+    return Split(train, *_outcomes(later, train, test), "given files", later)
 
 
 def split_data(source: SourceData, design: EvaluationDesign) -> Split:
@@ -66,7 +68,7 @@ def split_data(source: SourceData, design: EvaluationDesign) -> Split:
         _with_rows(one, kept[kept["file"] == n]) for n, one in enumerate(dataset.feedback, len(activities))
     ]
     train = replace(source, dataset=replace(dataset, activities=activities, feedback=feedback))
-    return Split(train, *_outcomes(rows[hidden], source), f"{method}: {description}")
+    return Split(train, *_outcomes(rows[hidden], source), f"{method}: {description}", rows[hidden])
 
 
 def _rows_of(source: SourceData) -> pd.DataFrame:

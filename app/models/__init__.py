@@ -12,14 +12,18 @@ from venuerec.app.models.als_cluster import AlsCluster
 from venuerec.app.models.als_geo import AlsGeo
 from venuerec.app.models.base import Model, ModelSettings, Progress
 from venuerec.app.models.blend.model import Blend
+from venuerec.app.models.next_checkin.model import NextCheckin
 from venuerec.app.models.snapshot import Snapshot
 from venuerec.app.models.storage import decode, encode
 from venuerec.app.validation import describe_faults
 from venuerec.domain.errors import ConflictError, InputError
 
 # Each has a class method `fit`, for settings of the class that its `settings` field names.
-Trainable = type[Als | AlsGeo | AlsCluster | Blend]
-MODELS: dict[str, Trainable] = {"als": Als, "als-geo": AlsGeo, "als-cluster": AlsCluster, "blend": Blend}
+Trainable = type[Als | AlsGeo | AlsCluster | Blend | NextCheckin]
+Fitted = Model | NextCheckin
+MODELS: dict[str, Trainable] = {
+    "als": Als, "als-geo": AlsGeo, "als-cluster": AlsCluster, "blend": Blend, "next": NextCheckin,
+}  # fmt: skip
 
 # Raise a model's format whenever its saved arrays change in layout or meaning, as when blend gains a feature.
 FORMATS: dict[str, int] = {}
@@ -40,7 +44,7 @@ def fit(
     snapshot: Snapshot,
     settings: dict[str, Any] | None = None,
     progress: Progress = lambda stage, share: None,
-) -> Model:
+) -> Fitted:
     """Settings left out take their defaults."""
     kind = settings_class(strategy)
     try:
@@ -57,7 +61,7 @@ def fit(
     return model
 
 
-def save(model: Model, folder: Path) -> None:
+def save(model: Fitted, folder: Path) -> None:
     """Into a new folder, lest a worker read parts of two models."""
     folder.mkdir(parents=True, exist_ok=True)
     if (folder / MANIFEST).exists():
@@ -67,13 +71,13 @@ def save(model: Model, folder: Path) -> None:
     (folder / MANIFEST).write_bytes(orjson.dumps(manifest))
 
 
-def load(folder: Path) -> Model:
+def load(folder: Path) -> Fitted:
     remedy = "Train it again with `venuerec train`."
     try:
         manifest = orjson.loads((folder / MANIFEST).read_bytes())
         if manifest["format"] != format_of(manifest["strategy"]):
             raise ConflictError(f"The model in {folder} is from another version of venuerec.", remedy)
-        model: Model = decode(MODELS[manifest["strategy"]], manifest["model"], folder, "model")
+        model: Fitted = decode(MODELS[manifest["strategy"]], manifest["model"], folder, "model")
     except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
         raise ConflictError(f"The model in {folder} cannot be read ({error}).", remedy) from None
     return model

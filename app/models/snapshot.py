@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from venuerec.app.habits.checkins import NO_CHECKINS, TimedCheckins
 from venuerec.app.models.arrays import Floats, Ints, Mask, Sparse, visit_weights, with_values
 from venuerec.app.models.sphere import robust_centre
 from venuerec.domain.errors import InputError
@@ -112,6 +113,7 @@ class Snapshot:
     first_times: Floats  # one for each of `counts.data`, NaN where unknown
     last_times: Floats
     users: tuple[SnapshotUser, ...]  # one for each row
+    checkins: TimedCheckins = NO_CHECKINS  # read only for the model that learns from them
 
     @classmethod
     def of(

@@ -26,6 +26,7 @@ class ServedModel:
     """A model numbers venues and users as they were at its training. This relates it to an index."""
 
     def __init__(self, loaded: LoadedModel, index: Index, graph: Graph) -> None:
+        assert isinstance(loaded.model, Model)
         self._loaded, self._model = loaded, loaded.model
         self._ids, self._catalogue_token = index.venues.ids, index.cursor.catalogue
         self._positions = self._ids.locate(self._model.catalogue.venue_ids)  # by column; -1 if deleted

@@ -13,7 +13,7 @@ from venuerec.cypher.graph import Graph
 from venuerec.domain.errors import ConflictError
 
 if TYPE_CHECKING:
-    from venuerec.app.models.base import Model
+    from venuerec.app.models import Fitted
 
 RETRY_SECONDS = 10
 
@@ -22,7 +22,7 @@ _log = logging.getLogger("venuerec")
 
 class LoadedModel(NamedTuple):
     release: Release
-    model: "Model"
+    model: "Fitted"
 
 
 @dataclass

@@ -1,17 +1,19 @@
 """Training from start to end: one snapshot, then each model fitted and published."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from venuerec.app import progress
 from venuerec.app.index.reading import read_index
-from venuerec.app.models import fit, format_of, save
+from venuerec.app.models import Fitted, fit, format_of, save
 from venuerec.app.models.als_cluster import AlsCluster, Regions
-from venuerec.app.models.base import Model, Progress
+from venuerec.app.models.base import Progress
 from venuerec.app.models.snapshot import Snapshot
 from venuerec.app.settings import Settings
+from venuerec.app.training.checkins import take_checkins
 from venuerec.app.training.choices import Choices
 from venuerec.app.training.folder import Cluster, ModelFolder, Release, TrainingRecord
 from venuerec.app.training.snapshot import take_snapshot
@@ -27,13 +29,21 @@ def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Rel
     with folder.writing():
         state = read_state(graph)  # first, so that a change made during the snapshot counts as later
         with progress.task("Reading the graph"):
-            snapshot = take_snapshot(read_index(graph))
+            snapshot = _read(graph, with_checkins="next" in choices)
         releases = []
         for strategy, values in choices.items():
             with progress.task(f"Training {strategy}", 1) as advance:
                 model = fit(strategy, snapshot, values, _as_steps(advance))
             releases.append(folder.publish(_origin(strategy, model, snapshot, state), partial(save, model)))
         return releases
+
+
+def _read(graph: Graph, *, with_checkins: bool) -> Snapshot:
+    index = read_index(graph)
+    snapshot = take_snapshot(index)
+    if with_checkins:
+        return replace(snapshot, checkins=take_checkins(graph, index, snapshot.catalogue))
+    return snapshot
 
 
 def _as_steps(advance: Callable[[float], None]) -> Progress:
@@ -47,7 +57,7 @@ def _as_steps(advance: Callable[[float], None]) -> Progress:
     return report
 
 
-def _origin(strategy: str, model: Model, snapshot: Snapshot, state: GraphState) -> TrainingRecord:
+def _origin(strategy: str, model: Fitted, snapshot: Snapshot, state: GraphState) -> TrainingRecord:
     users, venues = snapshot.counts.shape
     return TrainingRecord(
         strategy=strategy,

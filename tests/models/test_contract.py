@@ -11,12 +11,13 @@ from tests.models.planted import SMALL, group, newcomer, ranked, towns
 from tests.support import ROOT
 from venuerec.app import models
 from venuerec.app.models.snapshot import Snapshot, SnapshotVenue, SnapshotVisit
+from venuerec.app.training import TRAINED
 from venuerec.domain.errors import ConflictError, InputError
 
 JAZZ = [f"köln/jazz/{number}" for number in range(5)]
 
 
-@pytest.fixture(scope="module", params=models.MODELS)
+@pytest.fixture(scope="module", params=TRAINED)
 def strategy(request):
     return request.param
 

@@ -17,12 +17,14 @@ from venuerec.app.api.routes import (
     strategies,
     users,
     venues,
+    where_next,
 )
 
 ROUTERS = [
     feed.router,
     recommendations.router,
     groups.router,
+    where_next.router,
     checkins.router,
     feedback.router,
     users.router,
@@ -39,5 +41,6 @@ BUSIEST = [
     route
     for router in ROUTERS
     for route in router.routes
-    if isinstance(route, APIRoute) and route.endpoint in (recommendations.recommend,)
+    if isinstance(route, APIRoute)
+    and route.endpoint in (recommendations.recommend, where_next.foresee_next_checkin)
 ]
