@@ -1,4 +1,7 @@
-"""Learning to rank: from lists of candidates, and which of them were really visited, a score for each."""
+"""Learning to rank: from lists of candidates, and which of them were really visited, a score for each.
+
+A small network, because boosted trees that are as accurate take twenty times as long over a request's list.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple, Self
@@ -22,6 +25,11 @@ class Example(NamedTuple):
     features: Floats  # candidates × features, all finite. The first is the log of a score, to be corrected
     targets: Floats  # what finding each candidate is worth: 0 for those not visited
 
+    @classmethod
+    def of(cls, features: Floats, targets: Floats) -> Self:
+        """In half precision, as examples take most of training's memory."""
+        return cls(features.astype(np.float16), targets)
+
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
@@ -33,17 +41,22 @@ class Ranker:
     biases: tuple[Floats, ...]
 
     @classmethod
-    def fit(cls, examples: list[Example], seed: int) -> Self:
-        """Minimises each list's softmax cross-entropy with AdamW, at a rate that falls to zero."""
+    def fit(cls, examples: list[Example], seed: int, *, epochs: int = EPOCHS, dropout: float = 0) -> Self:
+        """Minimises each list's softmax cross-entropy with AdamW, at a rate that falls to zero.
+
+        `dropout` is the share of features that is hidden, anew for each list. It helps where many are alike.
+        """
         random = np.random.default_rng(seed)
         sample = examples[:: 1 + len(examples) // 1000]
         ranker = cls._untrained(np.concatenate([example.features for example in sample]), random)
         parameters = ranker.weights + ranker.biases
         momenta, variances = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
-        order = np.concatenate([random.permutation(len(examples)) for _ in range(EPOCHS)])
+        order = np.concatenate([random.permutation(len(examples)) for _ in range(epochs)])
         decay = PRIOR / len(examples)
         for step, start in enumerate(range(0, len(order), BATCH), start=1):
-            gradients = ranker.gradients([examples[index] for index in order[start : start + BATCH]])
+            batch = [examples[index] for index in order[start : start + BATCH]]
+            kept = random.random((len(batch), len(ranker.means))) >= dropout
+            gradients = ranker.gradients(batch, (kept / (1 - dropout)).astype(np.float32))
             rate = LEARNING_RATE * (1 - start / len(order))
             for parameter, gradient, momentum, variance in zip(
                 parameters, gradients, momenta, variances, strict=True
@@ -56,13 +69,17 @@ class Ranker:
 
     def score(self, features: Floats) -> Floats:
         """For each candidate. Their softmax is each one's chance."""
-        return features[:, 0] + self._activations(features)[-1][:, 0]
+        return features[:, 0] + self._activations(self._standardised(features))[-1][:, 0]
 
-    def gradients(self, batch: list[Example]) -> list[Floats]:
-        """Of the batch's summed loss, for each of the weights and then each of the biases."""
+    def gradients(self, batch: list[Example], emphasis: Floats) -> list[Floats]:
+        """Of the batch's summed loss, for each of the weights and then each of the biases.
+
+        `emphasis` is lists × features, and multiplies the network's input.
+        """
         features = np.concatenate([example.features for example in batch], dtype=np.float32)
-        *inputs, output = self._activations(features)
-        ends = np.cumsum([len(example.targets) for example in batch])
+        lengths = [len(example.targets) for example in batch]
+        *inputs, output = self._activations(self._standardised(features) * emphasis.repeat(lengths, axis=0))
+        ends = np.cumsum(lengths)
         lists = np.split(features[:, 0] + output[:, 0], ends[:-1])
         errors = [
             softmax(scores) * targets.sum() - targets
@@ -79,8 +96,12 @@ class Ranker:
                 error *= inputs[layer] > 0
         return for_weights + for_biases
 
-    def _activations(self, features: Floats) -> list[Floats]:
-        activations: list[Floats] = [((features - self.means) * self.scales).clip(-OUTLIER, OUTLIER)]
+    def _standardised(self, features: Floats) -> Floats:
+        standardised: Floats = ((features - self.means) * self.scales).clip(-OUTLIER, OUTLIER)
+        return standardised
+
+    def _activations(self, inputs: Floats) -> list[Floats]:
+        activations = [inputs]
         for weights, biases in zip(self.weights, self.biases, strict=True):
             values = activations[-1] @ weights
             values += biases
