@@ -92,7 +92,7 @@ def serve_api(
     serving = f"Serving on http://{host}:{listener.getsockname()[1]} (the API is under /docs)"
     # uvloop accepts one connection on each socket in a turn, and under overload its turns are slow.
     sockets = [listener, *(listener.dup() for _ in range(ACCEPTS_PER_TURN - 1))]
-    training = training_automatically(address, settings, models)
+    training = training_automatically(graph.address, settings, models)
     if settings.workers == 1:
         with suppress(KeyboardInterrupt):
             _Server(config, f"{serving}. Ctrl-C stops.", training).run(sockets)
