@@ -64,7 +64,13 @@ def tune(
     )
     for tuning in tunings:
         _print_trials(tuning, f"{metric}@{design.k}")
-    terminal.print_text(f"\nThe settings to use, for {settings_file()}:\n{_as_toml(tunings)}")
+    terminal.print_text(_advice(tunings))
+
+
+def _advice(tunings: list[Tuning]) -> str:
+    if improved := [tuning for tuning in tunings if tuning.improved]:
+        return f"\nThe settings to change, in {settings_file()}:\n{_as_toml(improved)}"
+    return "\nKeep the current settings."
 
 
 def _print_trials(tuning: Tuning, heading: str) -> None:
@@ -78,7 +84,7 @@ def _print_trials(tuning: Tuning, heading: str) -> None:
     ]
     terminal.print_text("")
     terminal.print_table([tuning.strategy, heading, "gain"], rows)
-    if tuning.best != tuning.current and (tuning.best.gain.low or 0) <= 0:
+    if tuning.best != tuning.current and not tuning.improved:
         terminal.print_text("The best gain may be chance, so the current settings would do as well.")
 
 

@@ -44,6 +44,11 @@ class Tuning(BaseModel):
     best: Trial
     trials: list[Trial] = Field(description="The best first.")
 
+    @property
+    def improved(self) -> bool:
+        """Whether the best trial's gain is more than chance."""
+        return (self.best.gain.low or 0) > 0
+
 
 def tune_strategy(holdout: Holdout, current: Configuration, metric: str, trials: int) -> Tuning:
     """The first trial is the current settings, which also win a tie. Each later one is the untried

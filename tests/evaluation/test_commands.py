@@ -10,7 +10,10 @@ import pytest
 
 from tests.evaluation.histories import HEADER, two_crowds
 from tests.support import dump, load_text, served
+from venuerec.app.cli.tune import _advice
 from venuerec.app.evaluation import holdout
+from venuerec.app.evaluation.tuning import Trial, Tuning
+from venuerec.app.intervals import Estimate
 from venuerec.app.settings import Settings
 
 ROWS = two_crowds(range(1, 11))
@@ -60,15 +63,31 @@ def test_files_are_evaluated_beside_popular_and_given_predictions(borrowing, tmp
     assert "was left as it is" in borrowing("evaluate all.csv --save-split split", ok=False).stderr
 
 
-def test_tuning_never_sees_the_test_part_and_prints_usable_settings(borrowing, driver):
+def test_tuning_never_sees_the_test_part(borrowing, driver):
     text = borrowing("tune all.csv --strategy als-geo --strategy cosine --trials 2 --sample 5").stdout
     assert "validation split by time: after 2024-01-07" in text
     assert (
         driver.execute_query("MATCH ()-[visit:VISITED]->() RETURN sum(visit.count)").records[0][0] == 7 * 24
     )
-    settings = Settings(**tomllib.loads(text.partition("config.toml:")[2]))
-    assert {"neighbours", "weighting"} < settings.model_fields_set
-    assert "distance_strength" in settings.training["als-geo"]
+    assert text.endswith("Keep the current settings.\n")
+
+
+def test_tuning_advises_only_gains_that_are_more_than_chance():
+    def tuning(strategy, low, **settings):
+        gain = Estimate(value=0.1, low=low, high=0.3)
+        best, current = (Trial(settings=values, score=gain, gain=gain) for values in (settings, {}))
+        return Tuning(strategy=strategy, current=current, best=best, trials=[best, current])
+
+    advice = _advice(
+        [
+            tuning("als-geo", 0.01, distance_strength=0.3),
+            tuning("als", -0.01, factors=16),
+            tuning("cosine", 0.01, neighbours=50, weighting="raw"),
+        ]
+    )
+    settings = Settings(**tomllib.loads(advice.partition("config.toml:")[2]))
+    assert (settings.neighbours, settings.weighting) == (50, "raw")
+    assert settings.training == {"als-geo": {"distance_strength": 0.3}}
 
 
 @pytest.mark.parametrize(
