@@ -26,12 +26,8 @@ MOST_CATEGORIES = 30
 @click.option("--venues", metavar="FILE", multiple=True, help="A venue catalogue.")
 @click.option("--users", metavar="FILE", multiple=True, help="Users' home locations or IP addresses.")
 @click.option("--categories", metavar="FILE", multiple=True, help="A taxonomy of categories.")
-@click.option(
-    "--replace", is_flag=True, help="Bare user,venue rows are a new export: they replace stored counts."
-)
-@click.option(
-    "--add", is_flag=True, help="Bare user,venue rows are a further log: they add to stored counts."
-)
+@click.option("--replace", is_flag=True, help="Bare user,venue rows or weighed events replace stored counts.")
+@click.option("--add", is_flag=True, help="Bare user,venue rows or weighed events add to stored counts.")
 @click.option("--sync", is_flag=True, help="The catalogue is whole: close the venues that it has dropped.")
 @click.option("-y", "--yes", is_flag=True, help="Do not ask before a sync closes most of the catalogue.")
 @click.option("--rejects", type=FILE_PATH, help="Where to save bad rows.")

@@ -69,7 +69,7 @@ def plan_load(graph: Graph, dataset: Dataset, choice: Choice | None) -> Plan:
             plan.parts.append(LoadPart(pairs, Source.EXPORT))
         elif met := _first_pair_met(graph, pairs, plan.parts):
             raise ConflictError(
-                f"{activity.name} has neither check-in times nor totals, and user {met[0]!r} already has a "
+                f"The rows of {activity.name} are added up into counts, and user {met[0]!r} already has a "
                 f"count at venue {met[1]!r}. It could be a new export or another day's log.",
                 "Load it with --replace to replace such counts, or with --add to add to them.",
             )
