@@ -3,12 +3,14 @@
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import tomllib
+from pathlib import Path
 
 import pytest
 
-from tests.support import ROOT, say
+from tests.support import EXAMPLE, ROOT, say
 from venuerec.app.cli import COMMANDS
 from venuerec.app.settings import Settings
 
@@ -32,8 +34,9 @@ def as_shown(actual, shown):
     return round(actual, 3) if isinstance(shown, float) else actual
 
 
-def test_curl_examples(example, api):
-    found = blocks("api.md")
+@pytest.mark.parametrize("page", ["api.md", "recipes.md"])
+def test_curl_examples(example, api, page):
+    found = blocks(page)
     calls = [
         (text, after)
         for (_, text), after in zip(found, [*found[1:], ("", "")], strict=True)
@@ -52,6 +55,17 @@ def test_curl_examples(example, api):
             assert as_shown(json.loads(body), json.loads(shown)) == json.loads(shown), text
         else:
             assert status == "204", text
+
+
+def test_the_recipes_commands(example, api, cli):
+    _, e_mail, sync = (text for _, text in blocks("recipes.md") if text.startswith("venuerec"))
+    cli(*shlex.split(e_mail)[1:])
+    assert "007,1,v10,Stadtgarten" in Path("lists.csv").read_text(encoding="utf-8")
+    shutil.copy(EXAMPLE, "checkins.csv")
+    for catalogue, closed in (("v05\nv10\nv11", False), ("v05\nv11", True)):
+        Path("venues.csv").write_text(f"venue_id\n{catalogue}\n")
+        assert " 0 loaded" in cli(*shlex.split(sync)[1:]).stdout
+        assert api.get("/v1/venues/v10").json()["closed"] is closed
 
 
 def browser_answers(driver):

@@ -1,6 +1,8 @@
 """`import venuerec` gives the routes' answers as DataFrames, silently, and fails with its own errors."""
 
 import re
+from contextlib import nullcontext
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +12,8 @@ import venuerec
 from tests.recommend import town
 from tests.support import EXAMPLE, ROOT, environment, recommended
 from venuerec.app.database import local_server
+from venuerec.app.evaluation import holdout
+from venuerec.cypher.reset import reset_store
 
 
 @pytest.fixture
@@ -29,6 +33,21 @@ def test_the_manual_s_example(settings, capsys):
     (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
     exec(example, {})
     assert capsys.readouterr().out.split()[-3::2] == ["pub", "cosine"]
+
+
+def test_the_notebook_runs_cell_by_cell(settings, graph, monkeypatch, tmp_path):
+    monkeypatch.chdir(ROOT)
+
+    def borrowed(_):
+        """The suite's server stands in for the one that an evaluation would start."""
+        reset_store(graph)
+        return nullcontext(SimpleNamespace(address=graph.address, home=tmp_path))
+
+    monkeypatch.setattr(holdout, "scratch_server", borrowed)
+    names, page = {}, (ROOT / "docs/notebooks.md").read_text("utf-8")
+    for cell in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(cell, names)
+    assert names["picks"]["title"][0] == names["lists"].loc[("007", 0), "title"] == "Stadtgarten"
 
 
 def test_lists_equal_the_routes(db, api):
