@@ -4,6 +4,7 @@ They are chosen by the checksums of their ids, so every worker has the same ones
 that reads only an excerpt.
 """
 
+import math
 from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import NamedTuple
@@ -24,8 +25,11 @@ SAMPLE_USERS = 500
 class Sample(NamedTuple):
     users: frozenset[str] = frozenset()
     activity: Activity | None = None  # None if no check-in of theirs has a time
+    highest: float = math.inf  # of their checksums, once there are enough of them
 
     def updated(self, changed: Collection[str], users: Ids, visits: VisitTable) -> "Sample":
+        if not (changed := [user for user in changed if checksum(user) <= self.highest]):
+            return self
         candidates = _with_checkins(changed, users, visits)
         if self.users.intersection(changed) - candidates:
             chosen = _chosen(_with_checkins(users.positions, users, visits))
@@ -36,7 +40,10 @@ class Sample(NamedTuple):
         columns, entries = visits.columns, visits.of_users(users.locate(sorted(chosen)))
         entries = entries[columns.counts[entries] > 0]
         first, last = columns.first_times[entries], columns.last_times[entries]
-        return Sample(chosen, Activity.of(columns.users[entries], columns.counts[entries], first, last))
+        activity = Activity.of(columns.users[entries], columns.counts[entries], first, last)
+        return Sample(
+            chosen, activity, max(map(checksum, chosen)) if len(chosen) == SAMPLE_USERS else math.inf
+        )
 
 
 def read_dormant(graph: Graph, venues: list[str]) -> Mask:
