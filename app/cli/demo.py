@@ -12,10 +12,13 @@ from venuerec.app.cli.recommend import print_recommendations
 from venuerec.app.database import reach_database
 from venuerec.app.demo.city import NAME, USERS, City, generate_city
 from venuerec.app.demo.showcase import evaluate_on_the_way
+from venuerec.app.demo.stored import add_promotion, holds_earlier_city
 from venuerec.app.loading import run_load
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
 from venuerec.app.training import MODEL_NAMES
+from venuerec.cypher.address import Address
 from venuerec.cypher.store import holds_anything, open_store
 from venuerec.loaders.reading.dataset import read_dataset
 from venuerec.loaders.tables import Dataset
@@ -54,12 +57,7 @@ def demo(
     settings = current_settings(dataset=dataset, host=host, port=port).model_copy(update=unset)
     with listening(settings) as listener, reach_database(settings, stop_if_started=True) as address:
         city = generate_city(users)
-        terminal.note(f"Loading {NAME}, an invented city, into the local dataset {dataset!r}.")
-        contents = _as_files_would_load(city)
-        with open_store(address) as graph:
-            if users == USERS and not holds_anything(graph):
-                evaluate_on_the_way(graph, settings, contents)
-        run_load(settings, address, contents)
+        _load(city, settings, address, evaluate=users == USERS)
         with open_store(address) as graph:
             recommender = Recommender(graph, settings)
             user = _typical_user(city)
@@ -67,6 +65,21 @@ def demo(
             print_recommendations(recommender.recommend(user, RecommendationOptions()))
             terminal.print_text("")
         serve_api(listener, address, settings, MODEL_NAMES)
+
+
+def _load(city: City, settings: Settings, address: Address, *, evaluate: bool) -> None:
+    with open_store(address) as graph:
+        if holds_earlier_city(graph, city):
+            reset = f"venuerec reset --dataset {settings.dataset}"
+            terminal.note(f"This is the city of an earlier release. `{reset}` gets you the new one.")
+            return
+        terminal.note(f"Loading {NAME}, an invented city, into the local dataset {settings.dataset!r}.")
+        contents = _as_files_would_load(city)
+        if evaluate and not holds_anything(graph):
+            evaluate_on_the_way(graph, settings, contents)
+    run_load(settings, address, contents)
+    with open_store(address) as graph:
+        add_promotion(graph)
 
 
 def _as_files_would_load(city: City) -> Dataset:

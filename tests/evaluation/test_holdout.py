@@ -135,7 +135,7 @@ def test_tuning_escapes_a_bad_setting_and_repeats_itself(graph):
     assert tuning.best.gain.value > 0
 
 
-def test_the_demo_is_evaluated_on_its_way_in_and_trained_once(graph, driver, tmp_path):
+def test_the_demo_is_evaluated_on_its_way_in(graph, driver, tmp_path):
     settings, city = Settings(models=tmp_path), source(two_crowds(range(1, 11))).dataset
     load_dataset(graph, city)
     loaded_at_once = dump(driver)
@@ -143,11 +143,8 @@ def test_the_demo_is_evaluated_on_its_way_in_and_trained_once(graph, driver, tmp
     showcase.evaluate_on_the_way(graph, settings, city)
     load_dataset(graph, city)
     assert dump(driver) == loaded_at_once
-    recommender = Recommender(graph, settings)
-    showcase.train_once(recommender)
-    showcase.train_once(recommender)
-    folder = recommender.models.folder
-    assert [(release.version, release.users) for release in folder.releases()] == [(1, 24)] * 4
+    folder = Recommender(graph, settings).models.folder
+    assert not folder.releases(), "the evaluation's models saw only part of the city"
     assert [result.strategy for result in latest_report(folder).results] == showcase.COMPARED
 
 
