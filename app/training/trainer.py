@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -25,17 +26,29 @@ SMALLEST_SHOWN = 5  # the centre of fewer users would give their homes away
 
 
 def train_models(graph: Graph, settings: Settings, choices: Choices) -> list[Release]:
+    """A model that fails does not keep the others from being published. Its error is raised at the end."""
     folder = ModelFolder(graph, settings)
     with folder.writing():
         state = read_state(graph)  # first, so that a change made during the snapshot counts as later
         with progress.task("Reading the graph"):
             snapshot = _read(graph, with_checkins="next" in choices)
-        releases = []
+        releases, failures = [], []
         for strategy, values in choices.items():
-            with progress.task(f"Training {strategy}", 1) as advance:
-                model = fit(strategy, snapshot, values, _as_steps(advance))
-            releases.append(folder.publish(_origin(strategy, model, snapshot, state), partial(save, model)))
+            try:
+                releases.append(_train(folder, strategy, values, snapshot, state))
+            except Exception as error:
+                failures.append(error)
+        if failures:
+            raise failures[0]
         return releases
+
+
+def _train(
+    folder: ModelFolder, strategy: str, values: dict[str, Any], snapshot: Snapshot, state: GraphState
+) -> Release:
+    with progress.task(f"Training {strategy}", 1) as advance:
+        model = fit(strategy, snapshot, values, _as_steps(advance))
+    return folder.publish(_origin(strategy, model, snapshot, state), partial(save, model))
 
 
 def _read(graph: Graph, *, with_checkins: bool) -> Snapshot:

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from tests.support import check_in, recommended
+from tests.support import check_in, recommended, train
+from venuerec.app.models.als import Als
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.app.settings import Settings
@@ -91,6 +92,13 @@ def test_a_trainer_that_dies_while_saving_publishes_nothing(trainer, folder, new
         folder.publish(first, die)
     assert new_worker().models.model("als").release == first
     assert trainer("als") == new_worker().models.model("als").release
+
+
+def test_a_model_that_fails_does_not_hold_back_the_others(town, folder, tmp_path, monkeypatch):
+    monkeypatch.setattr(Als, "fit", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        train(town, ["als", "als-geo"], "factors=2", models=tmp_path)
+    assert versions(folder) == ["als-geo.v1"]
 
 
 def test_training_after_an_erasure_leaves_no_file_with_the_user(town, trainer, folder, cli, tmp_path):
