@@ -109,6 +109,9 @@ class Recommender:
         reasons: bool = True,
     ) -> Iterator[Recommendations]:
         """In the order given. Several are asked at once, so that Python and Neo4j both keep busy."""
+        self.require_ready(
+            self.strategy(options.strategy)[0]
+        )  # or some might get the model before the newest
         work = partial(self.recommend, options=options, index=index or self.index.current(), reasons=reasons)
         with ThreadPoolExecutor(AT_ONCE) as threads:
             for some in chunked(users, 200):

@@ -1,6 +1,8 @@
 """What trained strategies do beyond the contract of all strategies."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 
 import pytest
 from mmdb_writer import MMDBWriter
@@ -10,6 +12,9 @@ from tests import support
 from tests.recommend.town import AWAY_BARS, AWAY_CAFES, BARS, VISITS
 from tests.support import check_in, dump, ids, recommended
 from venuerec.app import models
+from venuerec.app.recommend.options import RecommendationOptions
+from venuerec.app.recommend.recommender import Recommender
+from venuerec.app.settings import Settings
 from venuerec.app.training import NEIGHBOURLY
 
 ADDRESS = "203.0.113.7"
@@ -105,3 +110,20 @@ def test_a_model_may_take_longer_to_load_than_a_query(town, trainer, tmp_path, m
         monkeypatch.setattr(models, "load", lambda folder: time.sleep(3.2) or load(folder))
         trainer("als-geo")
         assert client.get(f"/v1/users/{next(iter(VISITS))}/{asked}").json()["items"]
+
+
+def test_requests_go_on_with_the_old_model_while_one_loads_the_new_but_a_batch_waits(
+    town, trainer, tmp_path, monkeypatch
+):
+    recommender, load, loading = Recommender(town, Settings(models=tmp_path)), models.load, Event()
+    options = RecommendationOptions(strategy="als")
+    trainer("als")
+    old = recommender.recommend("sipper0", options)
+    monkeypatch.setattr(models, "load", lambda folder: loading.set() or time.sleep(0.5) or load(folder))
+    trainer("als", "factors=3")
+    with ThreadPoolExecutor(1) as thread:
+        new = thread.submit(recommender.recommend, "sipper0", options)
+        loading.wait()
+        assert recommender.recommend("sipper0", options) == old != new.result()
+    trainer("als")
+    assert list(recommender.recommend_each(["sipper0"] * 4, options)) == [old] * 4
