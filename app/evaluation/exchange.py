@@ -31,7 +31,9 @@ def save_split(holdout: Holdout, folder: Path) -> None:
     write_table(*venues_table(graph, "csv", lambda _: None), venues)
     visits = ((user, venue, count) for user, truth in holdout.truth.items() for venue, count in truth.items())
     write_table(pa.schema({"user_id": text, "venue_id": text, "count": number}), visits, test)
-    if homes := [(user.id, *user.location) for user in holdout.past.users if user.location]:
+    past = holdout.past
+    located = filter(None, map(past.located.get, past.catalogue.user_ids))
+    if homes := [(user.id, *user.location) for user in located if user.location]:
         write_table(pa.schema({"user_id": text, "latitude": number, "longitude": number}), homes, users)
     if holdout.split.train.dataset.feedback:
         write_table(*feedback_table(graph, "csv", lambda _: None), feedback)

@@ -139,7 +139,7 @@ def _conditions(index: Index, filters: Filters, venues: Positions) -> Iterator[M
     if filters.named_only:
         yield columns.named[venues]
     if filters.not_only_disliked:
-        yield (index.totals.popularity[venues] > 0) | (index.totals.dislikes[venues] == 0)
+        yield ~index.only_disliked[venues]
     if filters.min_users:
         yield index.totals.voters[venues] >= filters.min_users
     if filters.min_checkins:

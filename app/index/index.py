@@ -119,6 +119,11 @@ class Index:
             return activity.dormant(Lifetimes(totals.timed_visitors, totals.first_times, totals.last_times))
         return np.zeros(len(self.venues.rows), np.bool_)
 
+    @cached_property
+    def only_disliked(self) -> Mask:
+        disliked: Mask = (self.totals.popularity == 0) & (self.totals.dislikes > 0)
+        return disliked
+
     def find_venues(self, ids: Iterable[str]) -> Positions:
         """Those that a request names."""
         return self.venues.ids.find(map(self.aliases.venue, ids))

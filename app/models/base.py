@@ -1,7 +1,7 @@
 """What every trained model offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -14,6 +14,8 @@ from venuerec.app.models.snapshot import Catalogue, History
 # Told what training is doing, and the share of the whole that is done, from 0 to 1.
 Progress = Callable[[str, float], None]
 
+SHORTLIST = 100
+
 
 class ModelSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -24,6 +26,16 @@ class ModelSettings(BaseModel):
 class TopVenues(NamedTuple):
     venues: Ints  # columns, best first
     scores: Floats
+
+
+def by_score(scores: Floats, allowed: Mask) -> Iterator[TopVenues]:
+    """Rankings from a score for every venue, which is above zero if it is worth listing."""
+    worthy = allowed & (scores > 0)
+    for depth in (SHORTLIST, len(scores)):
+        venues = best(scores, worthy, depth)
+        yield TopVenues(venues, scores[venues].astype(np.float64))
+        if len(venues) < depth:
+            return
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +53,15 @@ class Model(ABC):
         if allowed is None:
             allowed = np.ones(len(self.catalogue.venue_ids), dtype=np.bool_)
             allowed[history.venues] = False
-        scores = self.scores(history, allowed, limit)
-        venues = best(scores, allowed & (scores > 0), limit)
-        return TopVenues(venues, scores[venues].astype(np.float64))
+        top = TopVenues(np.zeros(0, np.intp), np.zeros(0))
+        for top in self.rankings(history, allowed):
+            if len(top.venues) >= limit:
+                break
+        return TopVenues(top.venues[:limit], top.scores[:limit])
 
     @abstractmethod
-    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
-        """One for every venue, above zero if it is worth listing. Only the best `limit` allowed are read."""
+    def rankings(self, history: History, allowed: Mask) -> Iterator[TopVenues]:
+        """The last is whole. One before it is its start, which is all that most requests need."""
 
     @abstractmethod
     def reasons(self, history: History, venues: Ints) -> Floats:

@@ -1,6 +1,7 @@
 """Recommending where similar users go, whichever way they are found."""
 
 from abc import abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
@@ -8,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from venuerec.app.models.arrays import TINY, Floats, Ints, Mask, Sparse, best, unit_rows
-from venuerec.app.models.base import Model
+from venuerec.app.models.base import Model, TopVenues, by_score
 from venuerec.app.models.factors import FactorSettings
 from venuerec.app.models.snapshot import History
 
@@ -47,8 +48,8 @@ class NeighbourModel(Model):
         users = best(-distances, eligible, limit)
         return Neighbours(users, (1 + distances[users].astype(np.float64) ** 2) ** -SHARPNESS)
 
-    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
-        return self._votes(history).scores(history, allowed, limit)
+    def rankings(self, history: History, allowed: Mask) -> Iterator[TopVenues]:
+        return self._votes(history).rankings(history, allowed)
 
     def reasons(self, history: History, venues: Ints) -> Floats:
         return self._votes(history).reasons(history, venues)
@@ -69,9 +70,8 @@ class NeighbourVotes(Model):
     def of(cls, model: NeighbourModel, neighbours: Neighbours) -> Self:
         return cls(model.catalogue, model.settings, model, neighbours, model.weights[neighbours.users])
 
-    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
-        scores: Floats = self.neighbours.similarities @ self.visits
-        return scores
+    def rankings(self, history: History, allowed: Mask) -> Iterator[TopVenues]:
+        return by_score(self.neighbours.similarities @ self.visits, allowed)
 
     def reasons(self, history: History, venues: Ints) -> Floats:
         """Each neighbour's vote is shared among the own venues that made them a neighbour."""

@@ -9,7 +9,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from scipy.special import softmax
 
-from venuerec.app.models.arrays import Floats
+from venuerec.app.models.arrays import Floats, shares
 
 HIDDEN = (96, 48)
 BATCH = 32
@@ -70,6 +70,10 @@ class Ranker:
     def score(self, features: Floats) -> Floats:
         """For each candidate. Their softmax is each one's chance."""
         return features[:, 0] + self._activations(self._standardised(features))[-1][:, 0]
+
+    def chances(self, features: Floats) -> Floats:
+        scores = self.score(features).astype(np.float64)
+        return shares(np.exp(scores - scores.max()))  # SciPy's checks take longer than this
 
     def gradients(self, batch: list[Example], emphasis: Floats) -> list[Floats]:
         """Of the batch's summed loss, for each of the weights and then each of the biases.

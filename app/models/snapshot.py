@@ -1,6 +1,6 @@
 """What training reads from the graph, and what a request knows about one user."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -73,6 +73,23 @@ class Catalogue:
     categories: Ints  # a number for each distinct category, and 0 for none
     travel: Mask
 
+    @classmethod
+    def of(
+        cls,
+        user_ids: Sequence[str],
+        venue_ids: Sequence[str],
+        coordinates: Floats,
+        categories: Sequence[str | None],
+        travel: Mask,
+    ) -> Self:
+        located = np.isfinite(coordinates).all(axis=1, keepdims=True)
+        names = sorted(set(filter(None, categories)))
+        numbers: dict[str | None, int] = {name: number for number, name in enumerate(names, start=1)}
+        numbered = np.array([numbers.get(name, 0) for name in categories], dtype=np.int32)
+        return cls(
+            tuple(user_ids), tuple(venue_ids), np.where(located, coordinates, np.nan), numbered, travel
+        )
+
     @cached_property
     def user_rows(self) -> dict[str, int]:
         return {user_id: row for row, user_id in enumerate(self.user_ids)}
@@ -96,14 +113,21 @@ class Catalogue:
         counts, last_times = np.zeros(len(venues)), np.full(len(venues), np.nan)
         np.add.at(counts, slots, table[:, 1])
         np.fmax.at(last_times, slots, table[:, 2])
-        location = self.locate(venues, counts, location, ip_location)
+        return self.history_of(venues, counts, last_times, user_id, location, ip_location)
+
+    def history_of(
+        self,
+        venues: Ints,
+        counts: Floats,
+        last_times: Floats,
+        user_id: str | None,
+        location: Place | None,
+        ip_location: Place | None,
+    ) -> History:
+        """The same from distinct columns, ascending."""
+        location = location or robust_centre(self.coordinates[venues], visit_weights(counts)) or ip_location
         row = None if user_id is None else self.user_rows.get(user_id)
         return History(venues, counts, last_times, location, row)
-
-    def locate(
-        self, venues: Ints, counts: Floats, given: Place | None, from_ip: Place | None
-    ) -> Place | None:
-        return given or robust_centre(self.coordinates[venues], visit_weights(counts)) or from_ip
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,7 +136,7 @@ class Snapshot:
     counts: Sparse  # users × venues
     first_times: Floats  # one for each of `counts.data`, NaN where unknown
     last_times: Floats
-    users: tuple[SnapshotUser, ...]  # one for each row
+    located: Mapping[str, SnapshotUser]  # by id, the users who have a location of either kind
     checkins: TimedCheckins = NO_CHECKINS  # read only for the model that learns from them
 
     @classmethod
@@ -124,24 +148,37 @@ class Snapshot:
     ) -> Self:
         """Takes one visit for each pair, in any order. Users with no visits teach nothing and get no row."""
         pairs = [visit for visit in visits if visit.checkins > 0]
-        if not pairs:
-            raise InputError(
-                "There are no check-ins or liked venues to train on.", "Load some with `venuerec load FILE`."
-            )
         catalogue = _catalogue(pairs, venues)
         rows = np.array([catalogue.user_rows[pair.user_id] for pair in pairs], dtype=np.int32)
         columns = np.array([catalogue.venue_columns[pair.venue_id] for pair in pairs], dtype=np.int32)
-        order = np.lexsort((columns, rows))
-        counts, first, last = np.array([pair[2:] for pair in pairs], dtype=np.float64)[order].T
-        starts = np.searchsorted(rows[order], np.arange(len(catalogue.user_ids) + 1)).astype(np.int32)
+        counts, first, last = np.array([pair[2:] for pair in pairs], dtype=np.float64).reshape(-1, 3).T
+        return cls.of_arrays(catalogue, rows, columns, counts, first, last, users)
+
+    @classmethod
+    def of_arrays(
+        cls,
+        catalogue: Catalogue,
+        rows: Ints,
+        columns: Ints,
+        counts: Floats,
+        first_times: Floats,
+        last_times: Floats,
+        users: Iterable[SnapshotUser],
+    ) -> Self:
+        """Each array has one entry for each pair, in any order."""
+        if not len(rows):
+            raise InputError(
+                "There are no check-ins or liked venues to train on.", "Load some with `venuerec load FILE`."
+            )
         shape = len(catalogue.user_ids), len(catalogue.venue_ids)
-        described = {user.id: user for user in users}
+        order = (rows.astype(np.int64) * shape[1] + columns).argsort(kind="stable")
+        starts = np.searchsorted(rows[order], np.arange(shape[0] + 1)).astype(np.int32)
         return cls(
             catalogue,
-            csr_array((counts.copy(), columns[order], starts), shape=shape),
-            np.fmin(first, last),
-            np.fmax(first, last),
-            tuple(described.get(user_id, SnapshotUser(user_id)) for user_id in catalogue.user_ids),
+            csr_array((counts[order], columns[order].astype(np.int32), starts), shape=shape),
+            np.fmin(first_times, last_times)[order],
+            np.fmax(first_times, last_times)[order],
+            {user.id: user for user in users},
         )
 
     @cached_property
@@ -151,32 +188,27 @@ class Snapshot:
     @cached_property
     def pair_users(self) -> Ints:
         """The row of each of `counts.data`, as `counts.indices` is its column."""
-        return np.repeat(np.arange(len(self.users)), np.diff(self.counts.indptr))
+        return np.repeat(np.arange(self.counts.shape[0]), np.diff(self.counts.indptr))
 
     @cached_property
     def user_locations(self) -> Floats:
         """Users × (latitude, longitude), NaN where unknown."""
-        return np.array([self.history(row).location or NOWHERE for row in range(len(self.users))])
+        return np.array([self.history(row).location or NOWHERE for row in range(self.counts.shape[0])])
 
     def history(self, row: int) -> History:
-        pairs, user = slice(*self.counts.indptr[row : row + 2]), self.users[row]
-        venues, counts = self.counts.indices[pairs], self.counts.data[pairs]
-        location = self.catalogue.locate(venues, counts, user.location, user.ip_location)
-        return History(venues, counts, self.last_times[pairs], location, row)
+        pairs, id_ = slice(*self.counts.indptr[row : row + 2]), self.catalogue.user_ids[row]
+        visits = self.counts.indices[pairs], self.counts.data[pairs], self.last_times[pairs]
+        return self.catalogue.history_of(*visits, *self.located.get(id_, SnapshotUser(id_)))
 
 
 def _catalogue(visits: list[SnapshotVisit], venues: Iterable[SnapshotVenue]) -> Catalogue:
     described = {venue.id: venue for venue in venues}
     venue_ids = sorted(described.keys() | {visit.venue_id for visit in visits})
     listed = [described.get(venue_id, SnapshotVenue(venue_id)) for venue_id in venue_ids]
-    coordinates = np.array([(venue.latitude, venue.longitude) for venue in listed], dtype=np.float64)
-    coordinates[~np.isfinite(coordinates).all(axis=1)] = np.nan
-    names = sorted({venue.category for venue in listed if venue.category})
-    numbers: dict[str | None, int] = {name: number for number, name in enumerate(names, start=1)}
-    return Catalogue(
-        tuple(sorted({visit.user_id for visit in visits})),
-        tuple(venue_ids),
-        coordinates,
-        np.array([numbers.get(venue.category, 0) for venue in listed], dtype=np.int32),
+    return Catalogue.of(
+        sorted({visit.user_id for visit in visits}),
+        venue_ids,
+        np.array([(venue.latitude, venue.longitude) for venue in listed], dtype=np.float64).reshape(-1, 2),
+        [venue.category for venue in listed],
         np.array([venue.travel for venue in listed], dtype=np.bool_),
     )

@@ -13,13 +13,11 @@ from venuerec.app.models.neighbours import NeighbourModel, Neighbours, Neighbour
 from venuerec.app.models.snapshot import History
 from venuerec.app.strategies.base import ListRequest, Ranking, SimilarUser
 from venuerec.app.training.loaded import LoadedModel
+from venuerec.app.training.snapshot import to_seconds
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.snapshot import erased_since
 from venuerec.domain.arrays import TIE_DECIMALS, Floats, Mask, Positions
 from venuerec.domain.tombstones import fingerprint
-from venuerec.domain.values import NO_TIME
-
-FIRST_DEPTH = 100
 
 
 class ServedModel:
@@ -32,9 +30,12 @@ class ServedModel:
         self._positions = self._ids.locate(self._model.catalogue.venue_ids)  # by column; -1 if deleted
         self._columns = np.full(len(self._ids), -1)  # by position; -1 if newer than the model
         self._columns[self._positions[self._positions >= 0]] = (self._positions >= 0).nonzero()[0]
-        users = self._model.catalogue.user_ids
-        erased = set(erased_since(graph, loaded.release.erasures))
-        self._unerased = np.array([not erased or fingerprint(user) not in erased for user in users])
+        self._present = self._positions >= 0
+        self._unerased = np.ones(len(self._model.catalogue.user_ids), np.bool_)
+        if isinstance(self._model, NeighbourModel) and (
+            erased := set(erased_since(graph, loaded.release.erasures))
+        ):
+            self._unerased[:] = [fingerprint(user) not in erased for user in self._model.catalogue.user_ids]
 
     def suits(self, loaded: LoadedModel, index: Index) -> bool:
         same_venues = self._ids is index.venues.ids and self._catalogue_token == index.cursor.catalogue
@@ -49,15 +50,11 @@ class ServedModel:
             wanted = request.options.neighbours or model.settings.neighbours
             count = len(model.catalogue.user_ids) if wanted == "all" else wanted
             model = NeighbourVotes.of(model, self._neighbours(request, history, count))
-        allowed = self._allowed(request)
-        for depth in (FIRST_DEPTH, len(allowed)):
-            columns, scores = model.rank(history, allowed, depth)
+        for columns, scores in model.rankings(history, self._allowed(request)):
             ranking = Ranking(self._positions[columns], np.asarray(scores, np.float64))
             yield ranking._replace(
                 contributions=partial(self._contributions, model, request, history, ranking)
             )
-            if len(columns) < depth:
-                return
 
     def similar_users(self, request: ListRequest, limit: int) -> list[SimilarUser]:
         if isinstance(request.options.neighbours, int):
@@ -75,10 +72,12 @@ class ServedModel:
 
     def _history(self, request: ListRequest) -> History:
         profile, (home, by_ip, _) = request.profile, request.profile.details
-        seconds = [None if time == NO_TIME else time / 1e6 for time in profile.last_times.tolist()]
-        visits = zip(self._ids.at(profile.venues), profile.strengths.tolist(), seconds, strict=True)
+        columns = self._columns[profile.venues]
+        known = ((columns >= 0) & (profile.strengths > 0)).nonzero()[0]
+        known = known[columns[known].argsort()]
+        visits = columns[known], profile.strengths[known], to_seconds(profile.last_times[known])
         given, guessed = (None, home) if by_ip else (home, None)
-        return self._model.catalogue.history(visits, profile.user_id, given, request.ip_place or guessed)
+        return self._model.catalogue.history_of(*visits, profile.user_id, given, request.ip_place or guessed)
 
     def _allowed(self, request: ListRequest) -> Mask:
         """Where the model should look. Venues that lists leave out stay, as they did when it learned."""
@@ -89,7 +88,7 @@ class ServedModel:
             include_private=True,
             not_only_disliked=True,
         )
-        return (self._positions >= 0) & eligible(request.index, filters, self._positions)
+        return self._present & eligible(request.index, filters, self._positions)
 
     def _neighbours(self, request: ListRequest, history: History, limit: int) -> Neighbours:
         """Leaves erased users out. A visitor's neighbours must know both the area and one of their venues."""
@@ -98,9 +97,7 @@ class ServedModel:
         if request.away:
             there = request.away.holds(request.index.venues.columns.points)[self._positions]
             at_home = np.isin(np.arange(len(there)), history.venues)
-            among = (
-                among & (model.weights @ (there & (self._positions >= 0)) > 0) & (model.weights @ at_home > 0)
-            )
+            among = among & (model.weights @ (there & self._present) > 0) & (model.weights @ at_home > 0)
         return model.similar_users(history, limit, among)
 
     def _contributions(

@@ -3,25 +3,33 @@
 import numpy as np
 
 from venuerec.app.index.index import Index
-from venuerec.app.models.snapshot import Snapshot, SnapshotUser, SnapshotVenue, SnapshotVisit
+from venuerec.app.models.snapshot import Catalogue, Snapshot, SnapshotUser
+from venuerec.domain.arrays import Floats, Positions
 from venuerec.domain.values import NO_TIME
 
 
 def take_snapshot(index: Index) -> Snapshot:
-    entries, columns = index.visits.of_everyone(), index.visits.columns
-    first, last = (
-        np.where(times[entries] == NO_TIME, np.nan, times[entries] / 1e6).tolist()
-        for times in (columns.first_times, columns.last_times)
-    )
-    ids = index.users.at(columns.users[entries]), index.venues.ids.at(columns.venues[entries])
-    visits = map(SnapshotVisit, *ids, columns.strengths[entries].tolist(), first, last)
-    venues = (
-        SnapshotVenue(r.venue_id, r.latitude, r.longitude, r.category, r.travel)
-        for r in index.venues.rows
-        if r.venue_id
+    """Users with no strength at any venue teach nothing, and get no row."""
+    entries, pairs = index.visits.of_everyone(), index.visits.columns
+    entries = entries[(pairs.strengths[entries] > 0) & index.venues.ids.exists[pairs.venues[entries]]]
+    places, rows = np.unique(index.users.order[pairs.users[entries]], return_inverse=True)
+    venues = index.venues.ids.in_order
+    catalogue = Catalogue.of(
+        index.users.at(index.users.in_order[places]),
+        index.venues.ids.at(venues),
+        index.venues.columns.coordinates[venues],
+        [index.venues.rows[venue].category for venue in venues.tolist()],
+        index.venues.columns.travel[venues],
     )
     users = (
         SnapshotUser(id_, None, home) if by_ip else SnapshotUser(id_, home)
         for id_, (home, by_ip, _) in index.details.items()
+        if home
     )
-    return Snapshot.of(visits, venues, users)
+    first, last = to_seconds(pairs.first_times[entries]), to_seconds(pairs.last_times[entries])
+    columns = index.venues.ids.order[pairs.venues[entries]]
+    return Snapshot.of_arrays(catalogue, rows, columns, pairs.strengths[entries], first, last, users)
+
+
+def to_seconds(times: Positions) -> Floats:
+    return np.where(times == NO_TIME, np.nan, times / 1e6)

@@ -5,6 +5,7 @@ from scipy.special import log_softmax
 from tests.models.planted import DAY, newcomer, ranked, towns
 from venuerec.app import models
 from venuerec.app.models.blend import candidates, graph
+from venuerec.app.models.blend import model as blend
 from venuerec.app.models.blend.folds import folds, has_times
 from venuerec.app.models.ranker import Example, Ranker
 from venuerec.app.models.snapshot import Snapshot, SnapshotVenue, SnapshotVisit
@@ -43,10 +44,33 @@ def test_the_gradients_are_those_of_the_loss():
             targets @ log_softmax(ranker.score(features.astype(float))) for features, targets in examples
         )
 
-    for parameter, gradient in zip(ranker.weights + ranker.biases, ranker.gradients(examples), strict=True):
+    gradients = ranker.gradients(examples, np.ones((2, 3), np.float32))
+    for parameter, gradient in zip(ranker.weights + ranker.biases, gradients, strict=True):
         step, before = (1e-4 * random.normal(size=parameter.shape)).astype(np.float32), loss()
         parameter += step
         assert loss() - before == pytest.approx((gradient * step).sum(), rel=0.1, abs=1e-7)
+
+
+def test_dropout_teaches_it_to_do_without_the_better_of_two_like_features():
+    random, examples = np.random.default_rng(0), []
+    for worth in random.normal(size=(1500, 10)):
+        features = np.column_stack([np.zeros(10), worth, worth + random.normal(0, 0.5, 10)])
+        examples.append(Example.of(features, np.eye(10)[worth.argmax()]))
+
+    def reliance_on_the_worse(dropout):
+        none, better, worse = Ranker.fit(examples, 0, dropout=dropout).score(np.diag([0.0, 1, 1]))
+        return (worse - none) / (better - none)
+
+    assert reliance_on_the_worse(0.3) > reliance_on_the_worse(0) + 0.15
+
+
+def test_a_large_graph_is_learned_from_fewer_histories(monkeypatch):
+    snapshot, sizes = Snapshot.of(*towns()), []
+    monkeypatch.setattr(blend, "FEWEST_WALKS", 1)
+    monkeypatch.setattr(blend, "MOST_WORK", 3 * 60 * (960 + 4 * (120 + 80)))
+    monkeypatch.setattr(Ranker, "fit", lambda examples, seed: sizes.append(len(examples)))
+    models.fit("blend", snapshot)
+    assert sizes == [60]
 
 
 def test_it_learns_what_the_graph_cannot_see():
@@ -97,5 +121,5 @@ def test_shared_visitors_are_the_same_by_a_dense_product_and_a_sparse_one(monkey
     for cells in (0, 10**6):
         monkeypatch.setattr(candidates, "DENSE_CELLS", cells)
         found = graph.GraphFilters.fit(snapshot, 0).candidates(history, venues)
-        shared = found.shared_visitors(np.ones(len(snapshot.users)))
+        shared = found.shared_visitors(np.ones(snapshot.counts.shape[0]))
         np.testing.assert_array_equal(shared, others[:, venues].T @ others[:, history.venues])

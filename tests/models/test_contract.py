@@ -33,9 +33,9 @@ def model(strategy, snapshot):
 
 
 def test_users_get_unvisited_venues_of_their_own_town_and_taste(model, snapshot):
-    for row, user in enumerate(snapshot.users):
+    for row, user in enumerate(snapshot.catalogue.user_ids):
         history = snapshot.history(row)
-        assert [group(venue) for venue in ranked(model, history, limit=5)] == [group(user.id)] * 5
+        assert [group(venue) for venue in ranked(model, history, limit=5)] == [group(user)] * 5
         assert not set(model.rank(history).venues) & set(history.venues)
 
 
@@ -140,8 +140,8 @@ def test_scores_are_finite_on_degenerate_data(strategy, case, tmp_path):
     model = models.load(tmp_path)
     everything = np.ones(snapshot.counts.shape[1], dtype=bool)
     strangers = [newcomer(model, [venue], location=(5, 5)) for venue in snapshot.catalogue.venue_ids]
-    for history in [*map(snapshot.history, range(len(snapshot.users))), *strangers]:
-        assert np.isfinite(model.scores(history, everything, len(everything))).all()
+    for history in [*map(snapshot.history, range(snapshot.counts.shape[0])), *strangers]:
+        assert np.isfinite(model.rank(history, everything, len(everything)).scores).all()
         assert np.isfinite(model.reasons(history, np.flatnonzero(everything))).all()
 
 

@@ -13,10 +13,10 @@ from venuerec.app.models.snapshot import Snapshot
 def test_similar_users_share_a_taste_and_never_include_the_user(strategy):
     snapshot = Snapshot.of(*towns())
     model = models.fit(strategy, snapshot, SMALL[strategy])
-    for row, user in enumerate(snapshot.users):
+    for row, user in enumerate(snapshot.catalogue.user_ids):
         users = similar(model, snapshot.history(row), 1000)
-        assert user.id not in users
-        assert {group(other) for other in users[:29]} == {group(user.id)}
+        assert user not in users
+        assert {group(other) for other in users[:29]} == {group(user)}
 
 
 @pytest.mark.parametrize(("strength", "kind", "venues"), [(0, "far", {"x"}), (10, "near", {"y", "z"})])

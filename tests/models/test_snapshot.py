@@ -38,7 +38,7 @@ def test_a_location_is_the_given_one_else_the_centre_else_the_address():
         SnapshotUser("ip", None, (3, 3)),
     ]
     snapshot = Snapshot.of(visits, [SnapshotVenue("located", 2, 2)], users)
-    locations = {user.id: snapshot.history(row).location for row, user in enumerate(snapshot.users)}
+    locations = {user: snapshot.history(row).location for row, user in enumerate(snapshot.catalogue.user_ids)}
     assert locations == {"given": (0, 0), "centre": (2, 2), "ip": (3, 3), "none": None}
 
 

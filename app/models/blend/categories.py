@@ -25,7 +25,7 @@ class Categories:
         of_venue = snapshot.catalogue.categories
         kinds, size = of_venue[snapshot.counts.indices], of_venue.max() + 1
         ones = np.ones(len(kinds), dtype=np.float32)
-        tastes = csr_array((ones, (snapshot.pair_users, kinds)), shape=(len(snapshot.users), size))
+        tastes = csr_array((ones, (snapshot.pair_users, kinds)), shape=(snapshot.counts.shape[0], size))
         pairs, fans = totals(kinds, ones, size) + 1, np.bincount(tastes.indices, minlength=size) + 1
         tastes.data = np.sqrt(tastes.data / np.repeat(tastes.sum(axis=1), np.diff(tastes.indptr)))
         loyalty = (totals(kinds, snapshot.weights.data, size) + 1) / pairs

@@ -24,6 +24,7 @@ from venuerec.app.models.snapshot import History, Snapshot
 # A shared visit to a quiet place says more than one to a landmark (Kim et al., ChebyCF, SIGIR 2025).
 POPULARITY_DISCOUNT = 0.4
 BANDS = (16, 64, 256, 512)
+MOST_CELLS = 50_000_000  # singular vectors × users or venues: on a large graph they take most time and memory
 FEW_USERS = 0.08
 
 
@@ -52,7 +53,7 @@ class GraphFilters:
         visited = with_values(snapshot.counts, np.ones(snapshot.counts.nnz))
         user_degrees, venue_degrees = np.maximum(visited.sum(axis=1), 1), np.maximum(visited.sum(axis=0), 1)
         degrees = user_degrees[snapshot.pair_users] * venue_degrees[visited.indices]
-        rank = min(BANDS[-1], *visited.shape)
+        rank = min(BANDS[-1], max(MOST_CELLS // max(visited.shape), BANDS[1]), *visited.shape)
         *_, vectors = randomized_svd(with_values(visited, degrees**-0.5), rank, n_iter=4, random_state=seed)
         components = np.ascontiguousarray(vectors.T)
         return cls(visited, csr_array(visited.T), user_degrees, venue_degrees, components)

@@ -6,10 +6,9 @@ from typing import Self
 
 import numpy as np
 from pydantic import Field
-from scipy.special import softmax
 
 from venuerec.app.models.arrays import Floats, Ints, Mask, best
-from venuerec.app.models.base import Model, ModelSettings, Progress
+from venuerec.app.models.base import Model, ModelSettings, Progress, TopVenues, by_score
 from venuerec.app.models.blend.evidence import Evidence
 from venuerec.app.models.blend.folds import Fold, folds, has_times
 from venuerec.app.models.blend.timeline import Timeline
@@ -17,6 +16,9 @@ from venuerec.app.models.ranker import Example, Ranker
 from venuerec.app.models.snapshot import History, Snapshot
 
 MIN_EXAMPLES = 50
+MOST_WORK = 45 * 10**9  # walks × the size of the graph: about two minutes
+FEWEST_WALKS = 3000
+FEATURE_WALKS = 2  # describing a user's candidates takes as long as so many
 EXAMPLES_SHARE = 0.75  # about the share of training time that goes into making examples
 
 
@@ -48,23 +50,26 @@ class Blend(Model):
         evidence = Evidence.fit(snapshot, timed, settings.seed)
         return cls(snapshot.catalogue, settings, evidence, ranker, timeline)
 
-    def scores(self, history: History, allowed: Mask, limit: int) -> Floats:
+    def rankings(self, history: History, allowed: Mask) -> Iterator[TopVenues]:
         if not len(history.venues) or not allowed.any():
-            return np.zeros(len(allowed))
+            return
         if self.timeline:
             history = self.timeline.adjust_history(history)
         first_pass = self.evidence.first_pass(history)
         if self.ranker is None:
-            return first_pass.scores
+            yield from by_score(first_pass.scores, allowed)
+            return
         candidates = best(first_pass.scores, allowed, self.settings.candidates)
         features = self.evidence.describe(history, candidates, first_pass)
-        learned = softmax(self.ranker.score(features).astype(np.float64))
-        if limit > len(candidates):  # the rest follow them, in the order of the first pass
-            scores: Floats = first_pass.scores * (learned.min() / first_pass.scores[candidates[-1]] / 2)
-        else:
-            scores = np.zeros(len(allowed))
-        scores[candidates] = learned
-        return scores
+        learned = self.ranker.chances(features)
+        order = np.lexsort((candidates, -learned))
+        yield TopVenues(candidates[order], learned[order])
+        # The rest follow them, in the order of the first pass.
+        if len(rest := best(first_pass.scores, allowed, len(allowed))[len(candidates) :]):
+            lower = first_pass.scores[rest] * (learned.min() / first_pass.scores[candidates[-1]] / 2)
+            yield TopVenues(
+                np.concatenate([candidates[order], rest]), np.concatenate([learned[order], lower])
+            )
 
     def reasons(self, history: History, venues: Ints) -> Floats:
         """The ranker is not linear, so these split the first pass's links from each own venue instead."""
@@ -74,18 +79,26 @@ class Blend(Model):
 def _examples(
     snapshot: Snapshot, timed: bool, settings: BlendSettings, random: np.random.Generator, progress: Progress
 ) -> Iterator[Example]:
-    done = 0
-    for fold in folds(snapshot, random):
+    """Until there have been enough rehearsals or, on a large graph, enough walks across it."""
+    rehearsals, walks, most_walks = 0, 0, _affordable_walks(snapshot)
+    for fold in folds(snapshot, random) if settings.rehearsals else ():
         testable = (np.diff(fold.known.counts.indptr) > 0) & (np.diff(fold.hidden.indptr) > 0)
-        users = random.permutation(np.flatnonzero(testable))[: settings.rehearsals - done]
-        if not len(users):
+        if not testable.any():
             continue
         evidence = Evidence.fit(fold.known, timed, settings.seed)
-        for user in users:
-            progress("Predicting held-out visits", EXAMPLES_SHARE * done / settings.rehearsals)
-            done += 1
+        for user in random.permutation(np.flatnonzero(testable)):
             if example := _example(evidence, fold, user, settings.candidates):
                 yield example
+            rehearsals, walks = rehearsals + 1, walks + 1 + (FEATURE_WALKS if example else 0)
+            if (done := max(rehearsals / settings.rehearsals, walks / most_walks)) >= 1:
+                return
+            progress("Predicting held-out visits", EXAMPLES_SHARE * done)
+        del evidence  # or two folds' would be in memory at once
+
+
+def _affordable_walks(snapshot: Snapshot) -> int:
+    """A user or a venue costs a walk about as much as four pairs."""
+    return max(MOST_WORK // (snapshot.counts.nnz + 4 * sum(snapshot.counts.shape)), FEWEST_WALKS)
 
 
 def _example(evidence: Evidence, fold: Fold, user: int, count: int) -> Example | None:
@@ -100,4 +113,4 @@ def _example(evidence: Evidence, fold: Fold, user: int, count: int) -> Example |
     if not found.any():
         return None
     # The square root keeps busy users from drowning out the rest.
-    return Example(evidence.describe(history, candidates, first_pass), found / np.sqrt(len(hidden)))
+    return Example.of(evidence.describe(history, candidates, first_pass), found / np.sqrt(len(hidden)))
