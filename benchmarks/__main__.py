@@ -14,6 +14,7 @@ from benchmarks.loading import large_loading, load_command, load_memory, loading
 from benchmarks.next import next_checkin
 from benchmarks.serving import first_requests, large_index, overload, positions, tenfold
 from benchmarks.strategies import crowds, filters, strategies
+from benchmarks.training import large_training, training
 from benchmarks.writing import checkins, feedback
 
 SERVING = (
@@ -36,7 +37,10 @@ SERVING = (
     next_checkin,
 )
 LOADING = loading, load_command, loading_ratings, large_loading, load_memory
-PARTS = {part.__name__.replace("_", "-"): part for part in (*SERVING, *LOADING, routes, commands)}
+PARTS = {
+    part.__name__.replace("_", "-"): part
+    for part in (*SERVING, *LOADING, training, large_training, routes, commands)
+}
 Folder = click.Path(file_okay=False, resolve_path=True, path_type=Path)
 
 
