@@ -5,6 +5,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from venuerec.app import progress
@@ -21,8 +22,10 @@ def local_server(settings: Settings) -> LocalServer:
     return LocalServer(settings.dataset_folder, settings)
 
 
-def stop_command(settings: Settings) -> str:
-    return "venuerec db stop" + ("" if settings.dataset == "default" else f" --dataset {settings.dataset}")
+def db_command(action: str, settings: Settings) -> str:
+    return f"venuerec db {action}" + (
+        "" if settings.dataset == "default" else f" --dataset {settings.dataset}"
+    )
 
 
 def unknown_dataset(settings: Settings) -> NotFoundError | None:
@@ -48,12 +51,12 @@ def reach_database(settings: Settings, *, stop_if_started: bool = False) -> Iter
         progress.note(f"Creating the local dataset {settings.dataset!r}.")
     with _unwinding_on_signals(), server.in_use() as started:
         try:
-            yield server.address
+            yield replace(server.address, start_command=db_command("start", settings))
         finally:
             if started and not (stop_if_started and server.stop_unless_used()):
                 reason = ", because it is in use" if stop_if_started else " for the next command"
                 progress.note(
-                    f"The local Neo4j keeps running{reason}. Stop it with `{stop_command(settings)}`."
+                    f"The local Neo4j keeps running{reason}. Stop it with `{db_command('stop', settings)}`."
                 )
 
 

@@ -9,6 +9,7 @@ class Address:
     username: str
     password: str = field(repr=False)
     database: str | None = "neo4j"  # None for the user's home database, whatever its name
+    start_command: str | None = field(default=None, compare=False)  # of a server that we run ourselves
 
 
 def server_of(uri: str) -> str:

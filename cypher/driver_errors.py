@@ -45,7 +45,9 @@ def explain(error: Exception, address: Address) -> VenuerecError | None:
     if lost_connection(error) or isinstance(error, driver_errors.ConnectionAcquisitionTimeoutError):
         return UnavailableError(
             f"Neo4j at {server} does not answer.",
-            "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
+            f"Run `{address.start_command}`."
+            if address.start_command
+            else "Start it, or correct NEO4J_URI; with NEO4J_URI unset, venuerec runs a server of its own.",
         )
     if isinstance(error, driver_errors.Neo4jError):
         return ConflictError(

@@ -6,7 +6,7 @@ import click
 
 from venuerec.app.cli import terminal
 from venuerec.app.cli.options import current_settings, dataset_option, json_option
-from venuerec.app.database import local_server, stop_command, unknown_dataset
+from venuerec.app.database import db_command, local_server, unknown_dataset
 from venuerec.app.localdb.server import LocalServer
 
 
@@ -77,7 +77,7 @@ def _note_if_unknown(server: LocalServer) -> None:
 
 def _start(server: LocalServer) -> None:
     if server.start():
-        terminal.note(f"The local Neo4j has started. Stop it with `{stop_command(server.settings)}`.")
+        terminal.note(f"The local Neo4j has started. Stop it with `{db_command('stop', server.settings)}`.")
 
 
 def _print_status(server: LocalServer, as_json: bool) -> None:

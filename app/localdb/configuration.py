@@ -1,11 +1,17 @@
 """The local server's `neo4j.conf`, and how much memory it gets."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
 from venuerec.app.localdb.state import HOST, ServerState
 from venuerec.app.memory import MEGABYTE, machine_bytes
 from venuerec.app.settings import Settings
+
+BROWSER_STYLE = {
+    "node.User": {"caption": "{title}", "color": "#4c8eda", "border-color": "#2870c2"},
+    "node.Venue": {"caption": "{title}", "color": "#f79767", "border-color": "#f36924"},
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +54,8 @@ def write_configuration(home: Path, state: ServerState, memory: Memory) -> None:
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "dbms.security.http_static_content_security_policy_header": browser_policy,
+        # Left to itself, Browser captions all venues by `name`, and so leaves the unnamed ones blank.
+        "browser.post_connect_cmd": f"style {json.dumps(BROWSER_STYLE)}",
         # By default, even a small database's transaction logs take gigabytes.
         "db.tx_log.preallocate": "false",
         "db.tx_log.rotation.retention_policy": "keep_none",

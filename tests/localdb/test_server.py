@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from neo4j.exceptions import ServiceUnavailable
 
 from tests.localdb.conftest import HOLD, python, query, venuerec
 from venuerec.app import progress
@@ -21,6 +22,7 @@ from venuerec.app.localdb.process import find_server, home_argument, is_alive
 from venuerec.app.localdb.scratch import scratch_server
 from venuerec.app.settings import Settings
 from venuerec.cypher.address import Address
+from venuerec.cypher.driver_errors import explain
 
 SCRATCH = """
 import sys
@@ -87,6 +89,7 @@ def test_a_one_off_command_leaves_the_server_running_and_says_so(server, capsys)
     with progress.reporting_to(terminal), reach_database(server.settings) as address:
         pass
     assert "Stop it with `venuerec db stop`" in capsys.readouterr().err
+    assert "Run `venuerec db start`" in str(explain(ServiceUnavailable(), address))
     with reach_database(server.settings, stop_if_started=True):
         pass
     status = json.loads(venuerec(server, "db", "status", "--json").stdout)
