@@ -6,10 +6,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from venuerec.app.features.column_types import ColumnType
-from venuerec.app.features.columns import Values
+from venuerec.app.features.column_types import ColumnType, Feature
+from venuerec.app.features.columns import Values, is_missing, label_of, tags_of
 from venuerec.app.features.inference import Overrides, holds_codes
-from venuerec.domain.errors import InputError
+from venuerec.domain.errors import InputError, OptionNeededError
+from venuerec.domain.values import Attribute
 from venuerec.loaders.reading.coordinates import parse_degrees
 from venuerec.loaders.reading.numbers import Mark, NumberColumn, missing
 from venuerec.loaders.reading.roles import Role, role_named
@@ -25,6 +26,17 @@ def feature_values(table: Table, overrides: Overrides, decimal: Mark | None = No
     types: dict[str, ColumnType] = {**overrides.types, **dict.fromkeys(overrides.orders, "label")}
     _refuse_totals(table)
     return {heading: _values(table, heading, types.get(heading), decimal) for heading in table.header}
+
+
+def shared_labels(feature: Feature, values: Values) -> list[str | None]:
+    """Each value as text, with one spelling for all that count as one: the order's, or else the first."""
+    spellings = {frozenset([label_of(label)]): label for label in feature.order}
+
+    def spelt(value: Attribute) -> str:
+        parts = tags_of(value) if feature.type == "tags" or isinstance(value, list) else [value]
+        return spellings.setdefault(frozenset(map(label_of, parts)), ", ".join(map(str, parts)))
+
+    return [None if value is None or is_missing(value) else spelt(value) for value in values]
 
 
 def _refuse_totals(table: Table) -> None:
@@ -55,9 +67,11 @@ def _values(table: Table, heading: str, stated: ColumnType | None, decimal: Mark
         return _without(gaps, numbers.tolist())
     if odd.any() and (stated == "number" or odd[~gaps].mean() <= MAX_STRAY_TEXT):
         row = int(odd.argmax())
-        raise InputError(
+        raise OptionNeededError(
             f"{table.name}, line {table.lines[row]}: {cells[row][:40]!r} in {heading} is not a number.",
             f"Correct or empty that cell, or set the column's type: --type '{heading}=label'.",
+            "type",
+            [f"{heading}=label"],
         )
     return _without(gaps, values)
 

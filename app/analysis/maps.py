@@ -8,12 +8,12 @@ from typing import Any, cast, get_args
 from pydantic import TypeAdapter, ValidationError
 from threadpoolctl import threadpool_limits
 
-from venuerec.app.analysis.cells import feature_values
+from venuerec.app.analysis.cells import feature_values, shared_labels
 from venuerec.app.analysis.scaling import check_map_size, classical_mds
 from venuerec.app.features.column_types import ColumnType, Feature
 from venuerec.app.features.columns import Values
 from venuerec.app.features.dissimilarity import dissimilarity
-from venuerec.app.features.inference import Overrides, by_column, infer_features, row_names
+from venuerec.app.features.inference import Overrides, by_column, infer_features, row_names, split_order
 from venuerec.app.features.labels import LabelMeasure
 from venuerec.app.index.index import Index
 from venuerec.app.settings import Settings
@@ -43,7 +43,9 @@ _ONE_AT_A_TIME = Lock()
 
 def map_table(data: bytes, options: TableMapOptions) -> SimilarityMap:
     overrides = _overrides(options)
-    reading = ReadOptions(header=options.header, sheet=options.sheet, decimal=options.decimal)
+    reading = ReadOptions(
+        header=options.header, sheet=options.sheet, decimal=options.decimal, encoding=options.encoding
+    )
     source = read_table(Upload(options.name, data, MAX_UNPACKED_BYTES), reading, max_rows=MAX_POINTS)
     check_map_size(len(source))
     if len(source.header) > MAX_COLUMNS:
@@ -75,7 +77,7 @@ def map_venues(index: Index, settings: Settings, options: VenueMapOptions) -> Si
     if measure in MEASURES:
         check_matrix_size(len(venues))
         matrix = as_dissimilarity(between(index, venues, venues, measure))
-    names = [row.name or row.venue_id for row in rows]
+    names = [row.title for row in rows]
     answer = _map(table, infer_features(table, overrides), names, measure, matrix)
     answer["venues"] = described
     return answer
@@ -101,7 +103,14 @@ def _map(
         fit=plane.fit,
         fit_positive=plane.fit_positive,
         columns=[
-            MapColumn(name=f.name, type=f.type, weight=f.weight, order=[*f.order], values=[*table[f.name]])
+            MapColumn(
+                name=f.name,
+                type=f.type,
+                weight=f.weight,
+                order=[*f.order],
+                values=[*table[f.name]],
+                labels=shared_labels(f, table[f.name]),
+            )
             for f in features
         ],
     )
@@ -112,7 +121,7 @@ def _overrides(options: ColumnOptions) -> Overrides:
         return Overrides(
             TypeAdapter(dict[str, ColumnType]).validate_python(by_column(options.type)),
             TypeAdapter(dict[str, float]).validate_python(by_column(options.weight)),
-            {column: labels.split(",") for column, labels in by_column(options.order).items()},
+            {column: split_order(labels) for column, labels in by_column(options.order).items()},
         )
     except ValidationError as error:
         raise InputError(

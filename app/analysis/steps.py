@@ -43,7 +43,9 @@ def _slice_as_lines(index: Index, settings: Settings, choice: Slice) -> str:
     venues = choice.venues(index, settings)
     went = visits_to(index, venues).tolil().rows
     if not len(went):
-        raise InputError("No venue that passes the filters has a visitor.", "Loosen them, or give lines.")
+        raise InputError(
+            "No venue that passes the filters has a visitor.", "Load check-ins, or give lines of your own."
+        )
     # Those who link venues show the most. They are picked at even steps, from the busiest to the least.
     histories = sorted(went, key=lambda columns: (-len(columns), columns))
     telling = max(sum(len(columns) > 1 for columns in histories), min(choice.users, len(histories)))
@@ -61,7 +63,7 @@ def _slice_as_lines(index: Index, settings: Settings, choice: Slice) -> str:
 def _labels(index: Index, venues: Positions) -> list[str]:
     """Names are not unique, so where any repeats, all are numbered."""
     rows = (index.venues.rows[venue] for venue in venues.tolist())
-    names = [" ".join((row.name or row.venue_id)[:LONGEST_NAME].split()) for row in rows]
+    names = [" ".join(row.title[:LONGEST_NAME].split()) for row in rows]
     if len(set(names)) == len(names):
         return names
     return [f"{name} ({number})" for number, name in enumerate(names, 1)]

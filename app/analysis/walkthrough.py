@@ -20,7 +20,8 @@ MAX_USERS = 200
 MAX_ITEMS = 100
 MAX_LINE = 2000
 MAX_VALUE = 1e12
-_HEADINGS = {"user", "userid", "customer", "customerid"}
+_USER_HEADING = re.compile(r"(user|customer)[\W_]*(id)?", re.IGNORECASE)
+_ITEM_HEADING = re.compile(r"(item|venue|place|product|movie|book)(id)?|.*[\W_]id", re.IGNORECASE)
 
 Preferences = Mapping[tuple[str, str], float]  # by user and item
 
@@ -75,15 +76,17 @@ def preferences_in(lines: list[Line]) -> Preferences:
 
 
 def parse_lines(text: str) -> list[Line]:
-    """Lines of `user,item[,value[,timestamp]]`."""
+    """Lines of `user,item[,value[,timestamp]]`, under a line of headings if there is one."""
     lines: list[Line] = []
+    may_be_headings = True
     for number, line in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
         if not line.strip(" \t,;") or line.lstrip().startswith("#"):
             continue
         user, item, value, *_ = *_fields(line, number), "", ""
         if not user or not item:
             raise InputError(f"Line {number} lacks a user or an item.", "Write it as user,item.")
-        if not lines and "".join(filter(str.isalnum, user.lower())) in _HEADINGS:
+        first, may_be_headings = may_be_headings, False
+        if first and _USER_HEADING.fullmatch(user) and (_ITEM_HEADING.fullmatch(item) or value[:1].isalpha()):
             continue
         try:
             amount = float(value.replace(",", ".") or 1)

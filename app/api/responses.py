@@ -11,7 +11,14 @@ from starlette.exceptions import HTTPException
 from typing_extensions import TypedDict
 
 from venuerec.app.validation import complaint, naming_nearest, place_of
-from venuerec.domain.errors import ConflictError, InputError, NotFoundError, UnavailableError, VenuerecError
+from venuerec.domain.errors import (
+    ConflictError,
+    InputError,
+    NotFoundError,
+    OptionNeededError,
+    UnavailableError,
+    VenuerecError,
+)
 
 PROBLEM = "application/problem+json"
 MOST_FAULTS = 20
@@ -29,6 +36,9 @@ class Problem(TypedDict):
     status: int
     detail: str
     errors: NotRequired[list[Fault]]
+    cause: NotRequired[str]  # with the next two: giving `option` one of the `choices` would settle this
+    option: NotRequired[str]
+    choices: NotRequired[list[str]]
 
 
 def json_response(document: Any, status: int = 200) -> Response:
@@ -39,19 +49,20 @@ def json_response(document: Any, status: int = 200) -> Response:
 
 
 def problem(
-    status: int, detail: str, headers: Mapping[str, str] | None = None, errors: list[Fault] | None = None
+    status: int, detail: str, headers: Mapping[str, str] | None = None, **members: object
 ) -> Response:
     document = Problem(
         type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=_sound(detail)
     )
-    if errors:
-        document["errors"] = errors
     if status == HTTPStatus.SERVICE_UNAVAILABLE:
         headers = {"Retry-After": "2"}
-    return Response(orjson.dumps(document), status, headers, PROBLEM)
+    return Response(orjson.dumps({**document, **members}), status, headers, PROBLEM)
 
 
 def problem_for(error: VenuerecError) -> Response:
+    if isinstance(error, OptionNeededError):
+        detail = f"{error.cause} Give `{error.option}` as {' or '.join(map(repr, error.choices))}."
+        return problem(422, detail, cause=_sound(error.cause), option=error.option, choices=error.choices)
     return problem(next(status for kind, status in _STATUSES.items() if isinstance(error, kind)), str(error))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 from threadpoolctl import threadpool_limits
 
-from venuerec.app.analysis.cells import feature_values
+from venuerec.app.analysis.cells import feature_values, shared_labels
 from venuerec.app.analysis.scaling import MAX_ROWS, Map, check_map_size, classical_mds
 from venuerec.app.cli.options import FILE_PATH, json_option
 from venuerec.app.cli.read_options import read_options
@@ -19,7 +19,7 @@ from venuerec.app.cli.terminal import note, print_json, print_table
 from venuerec.app.features.column_types import ColumnType, Feature
 from venuerec.app.features.columns import Values, is_missing
 from venuerec.app.features.dissimilarity import dissimilarity
-from venuerec.app.features.inference import Overrides, by_column, infer_features, row_names
+from venuerec.app.features.inference import Overrides, by_column, infer_features, row_names, split_order
 from venuerec.app.features.labels import LabelMeasure
 from venuerec.domain.errors import InputError
 from venuerec.loaders.exporting.tables import write_table
@@ -59,7 +59,7 @@ def per_column(
 )  # fmt: skip
 @per_column("type", "TYPE", click.Choice(get_args(ColumnType)), f"One of {', '.join(get_args(ColumnType))}.")
 @per_column("weight", "NUMBER", click.FLOAT, "How much a column counts; 1 by default.")
-@per_column("order", "A,B,C", lambda labels: labels.split(","), "A column's labels, lowest first.")
+@per_column("order", "A,B,C", split_order, "A column's labels, lowest first.")
 @click.option("-o", "--output", type=FILE_PATH, help=f"A {', '.join(SUFFIXES)} file to write.")
 @click.option("--colour", "--color", metavar="COLUMN", help="Colour the picture's points by this column.")
 @json_option
@@ -103,7 +103,8 @@ def similarity_map(
     elif output:
         from venuerec.app.analysis.drawing import draw_map  # matplotlib is slow to import
 
-        groups = [cell or "(missing)" for cell in source.cells(colour)] if colour else []
+        coloured = (feature for feature in features if feature.name == colour)
+        groups = [label or "(missing)" for f in coloured for label in shared_labels(f, table[f.name])]
         draw_map(output, plane, names, f"{file.name}, by {measure}", groups)
     if output:
         note(f"Wrote {output}.")

@@ -61,6 +61,10 @@ def label_of(value: Attribute | None) -> str:
     return " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split()).removesuffix(".")
 
 
+def tags_of(value: Attribute) -> Sequence[Attribute]:
+    return value if isinstance(value, list) else split_tags(str(value), "tags") or [value]
+
+
 def encode(feature: Feature, values: Values) -> Column | None:
     """None for a column that has no say in the result."""
     present = np.array([not is_missing(value) for value in values])
@@ -108,7 +112,7 @@ def _ranks(feature: Feature, filled: pd.Series) -> Floats:
 
 
 def _members(filled: pd.Series) -> csr_array:
-    lists = filled.dropna().map(lambda v: v if isinstance(v, list) else split_tags(str(v), "tags") or [v])
+    lists = filled.dropna().map(tags_of)
     tags = lists.explode().map(label_of)
     codes, distinct = tags.factorize()
     shape = len(filled), len(distinct)

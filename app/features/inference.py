@@ -1,5 +1,6 @@
 """Which type each column of a table has, unless someone says otherwise."""
 
+import csv
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -49,6 +50,11 @@ def by_column(entries: Sequence[str]) -> dict[str, str]:
         cut = max(entry.find("="), re.sub("[<>]=", "  ", entry).rfind("="))
         values[entry[:cut].strip()] = entry[cut + 1 :].strip()
     return values
+
+
+def split_order(labels: str) -> list[str]:
+    """A label that holds a comma stands in double quotes."""
+    return next(csv.reader([" ".join(labels.split())], skipinitialspace=True))
 
 
 def infer_features(table: Mapping[str, Values], overrides: Overrides | None = None) -> list[Feature]:

@@ -77,6 +77,7 @@ class MapColumn(TypedDict):
     weight: float
     order: list[str]
     values: list[Any]
+    labels: list[str | None]  # the values as text, with one spelling for those that count as the same
 
 
 class SimilarityMap(TypedDict):

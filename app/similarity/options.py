@@ -95,6 +95,7 @@ class TableMapOptions(ColumnOptions):
     header: bool | None = Field(None, description="Whether the first row holds the headings.")
     sheet: Label | None = Field(None, description="Of a workbook.")
     decimal: Literal[".", ","] | None = None
+    encoding: Label | None = Field(None, description="Of a text file, if it is not told rightly.")
 
 
 class Slice(VenueChoice, extra="forbid"):

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from venuerec.domain.errors import InputError
+from venuerec.domain.errors import OptionNeededError
 from venuerec.loaders.reading.stream import Mask, TableStream, by_distinct, mask, matching, quoted
 
 Mark = Literal[".", ","]
@@ -106,7 +106,9 @@ class NumberColumn:
             return proven.pop()
         if doubtful is None:
             return self._usual
-        raise InputError(
+        raise OptionNeededError(
             f"{self._place}: {quoted(doubtful)} could have a decimal mark or a thousands separator.",
             "Name the decimal mark with --decimal . or --decimal ,",
+            "decimal",
+            _MARKS,
         )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import chardet
 
-from venuerec.domain.errors import InputError
+from venuerec.domain.errors import InputError, OptionNeededError
 from venuerec.loaders.reading.limits import MAX_LINE_LENGTH
 from venuerec.loaders.reading.sources import File
 
@@ -36,9 +36,11 @@ class TextFile:
             try:
                 yield TextReader(self, text)
             except UnicodeError:
-                raise InputError(
+                raise OptionNeededError(
                     f"{self.file.name} is not {self.encoding} text throughout.",
                     "Name its encoding with --encoding, or save it as UTF-8.",
+                    "encoding",
+                    [name for name in ("utf-8", "cp1252", "latin-1") if name != self.encoding],
                 ) from None
             finally:
                 if not stream.closed:

@@ -50,6 +50,11 @@ def test_lines_as_people_write_them(text):
     assert parse_preferences(text) == {("007", "a"): 2.5, ("NA", "b"): 1}
 
 
+def test_a_user_may_be_called_user():
+    assert parse_preferences("user,tea\nuser,item") == {("user", "tea"): 1, ("user", "item"): 1}
+    assert parse_preferences("user,item\nuser,item") == {("user", "item"): 1}
+
+
 @pytest.mark.parametrize("line", ['ann,"Tea; cake, jam"', 'ann "Tea; cake, jam"', 'ann;"Tea; cake, jam"'])
 def test_a_separator_within_quotes_is_text(line):
     assert parse_preferences(line) == {("ann", "Tea; cake, jam"): 1}

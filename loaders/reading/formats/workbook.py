@@ -7,7 +7,7 @@ from itertools import islice
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from venuerec.domain.errors import InputError
+from venuerec.domain.errors import InputError, OptionNeededError
 from venuerec.loaders.reading.formats.workbook_size import check_workbook_size
 from venuerec.loaders.reading.header import HEAD_ROWS, HeaderFinder, find_start
 from venuerec.loaders.reading.sources import File
@@ -47,8 +47,9 @@ def _choose_sheet(name: str, workbook: CalamineWorkbook, wanted: str | None) -> 
     if wanted is None and len(tables) == 1:
         return tables[0]
     problem = "has several sheets" if wanted is None else f"has no sheet {wanted!r}"
-    names = ", ".join(repr(sheet.name) for sheet in sheets)
-    raise InputError(f"{name} {problem}.", f"Choose one of {names} with --sheet.")
+    names = [sheet.name for sheet in sheets]
+    remedy = f"Choose one of {', '.join(map(repr, names))} with --sheet."
+    raise OptionNeededError(f"{name} {problem}.", remedy, "sheet", names)
 
 
 def _rows(sheet: CalamineSheet) -> Iterator[Row]:
