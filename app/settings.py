@@ -98,6 +98,7 @@ class Settings(BaseSettings):
 
     tile_url: TileUrl | None = None
     tile_credit: str = ""
+    tiles: Literal["auto", "ask", "off"] = "auto"
     browser_url: PageUrl | None = None
 
     @model_validator(mode="after")

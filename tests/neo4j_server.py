@@ -64,6 +64,9 @@ def neo4j_address(isolated_environment):
 def browser():
     """For one module at a time: while Playwright runs, its thread can start no other event loop."""
     with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=installed_chromium(), args=QUIET_CHROMIUM)
-        yield chromium
-        chromium.close()
+        if firefox := os.environ.get("FIREFOX"):  # an ordinary build, driven through WebDriver BiDi
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            launched = playwright.chromium.launch(executable_path=installed_chromium(), args=QUIET_CHROMIUM)
+        yield launched
+        launched.close()

@@ -58,6 +58,7 @@ class Guard:
             return problem(
                 401, "Send a valid key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"}
             )
+        scope["read_only"] = True
         if FULL_KEY_ONLY.fullmatch(scope["path"]):
             return problem(403, "Only the full key may list a venue's audience.")
         reads = scope["method"] in ("GET", "HEAD") or scope["path"].startswith(READING_POSTS)

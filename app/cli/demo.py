@@ -53,7 +53,7 @@ def demo(
     # Cities of different sizes share ids, and must not mix.
     dataset = "demo" if users == USERS else f"demo-{users}"
     # The city is on no real map, and in no server but the local one.
-    unset = dict.fromkeys(["neo4j_uri", "browser_url", "tile_url"])
+    unset = {"neo4j_uri": None, "browser_url": None, "tiles": "off"}
     settings = current_settings(dataset=dataset, host=host, port=port).model_copy(update=unset)
     with listening(settings) as listener, reach_database(settings, stop_if_started=True) as address:
         city = generate_city(users)

@@ -107,6 +107,7 @@ def evaluate(
         given = [measure_predictions(holdout, name, lists) for name, lists in theirs.items()]
         everyone = [measure(holdout, configuration) for configuration in configurations] + given
         report = summarise(holdout, everyone)
+    report.assignments = list(assignments)
     if as_json:
         terminal.print_json(report.model_dump(mode="json"))
     else:

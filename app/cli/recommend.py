@@ -56,7 +56,7 @@ def recommend(
             ask = recommender.recommend if map_file else recommender.recommend_once
             answer = ask(checked_id(user), options)
             if map_file:
-                save_map(map_file, recommender.index.current(), settings, answer, options.offset)
+                save_map(map_file, recommender.index.current(), settings, answer, options)
                 terminal.note(f"Saved {map_file}.")
             if as_json or options.format == "geojson":
                 terminal.print_json(in_format(answer, options))

@@ -51,6 +51,7 @@ class Report(BaseModel):
     seed: int
     k: int
     filters: dict[str, Any] = Field({}, description="Those that every list was asked for with.")
+    assignments: list[str] = Field([], description="What `--set` changed from the served settings.")
     sizes: SplitSizes
     results: list[StrategyResult]
 

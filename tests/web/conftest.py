@@ -5,9 +5,17 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from tests.web.town import load_town
+
 expect.set_options(timeout=30_000)
 
 REPORT_VIOLATIONS = "addEventListener('securitypolicyviolation', (e) => console.error(e.violatedDirective))"
+
+
+@pytest.fixture
+def town(graph, client):
+    load_town(graph)
+    return client
 
 
 @pytest.fixture

@@ -1,23 +1,52 @@
 """Ways to work the explorer as a person does."""
 
-from urllib.parse import urlencode
+import re
+from contextlib import contextmanager
+from itertools import combinations
+from urllib.parse import parse_qs, urlencode
 
 from playwright.sync_api import expect
 
-VIEWS = ["recommendations", "similar", "matrix", "map", "how-it-works", "overview"]
+VIEWS = ["recommendations", "feed", "similar", "matrix", "map", "how-it-works", "overview"]
 
 
 def visit(page, client, view, **parameters):
     page.goto("about:blank")
     page.goto(f"{client.base_url.join('/')}#/{view}?{urlencode(parameters, doseq=True)}")
+    settled(page)
+
+
+def settled(page):
     expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+
+
+def address(page):
+    return parse_qs(page.evaluate("location.hash").partition("?")[2])
+
+
+@contextmanager
+def held(page, pattern):
+    """A slow service: the requests that match, at least one, go out only when the block ends."""
+    routes, holding = [], True
+    page.route(re.compile(pattern), lambda route: routes.append(route) if holding else route.continue_())
+    with page.expect_request(re.compile(pattern)):
+        yield
+    holding = False
+    for route in routes:
+        route.continue_()
+
+
+def upload(page, name, content):
+    content = content if isinstance(content, bytes) else content.encode()
+    file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+    page.get_by_label("Table", exact=True).set_input_files(file)
 
 
 def switch_to(page, view):
-    link = page.locator(f"nav a[href='#/{view}']")
+    link = page.locator(f"nav a[data-view='{view}']")
     link.click()
     expect(link).to_have_attribute("aria-current", "page")
-    expect(page.locator("main")).to_have_attribute("aria-busy", "false")
+    settled(page)
 
 
 def choose(page, label, value):
@@ -45,4 +74,19 @@ def click_here(page):
 def names(client, path, **parameters):
     items = client.get(path, params=parameters).json()["items"]
     assert items
-    return [item["name"] for item in items]
+    return [item["title"] for item in items]
+
+
+def boxes(elements):
+    return elements.evaluate_all("all => all.map((each) => each.getBoundingClientRect().toJSON())")
+
+
+def overlapping(elements, slack):
+    def depth(a, b, start, end):
+        return min(a[end], b[end]) - max(a[start], b[start])
+
+    return [
+        (a, b)
+        for a, b in combinations(boxes(elements), 2)
+        if min(depth(a, b, "left", "right"), depth(a, b, "top", "bottom")) > slack
+    ]

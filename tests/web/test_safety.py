@@ -9,9 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support import load_text, path_of, served, totals
-from tests.web.driving import VIEWS, click_here, enter, point_at, switch_to, visit
-from venuerec.app.settings import load_settings
-from venuerec.domain.errors import InputError
+from tests.web.driving import VIEWS, choose, click_here, enter, point_at, switch_to, visit
 
 NAMES = ["<img src=x onerror=f()>", '<a href="/x">y</a>', "%{x}", "</script><b>", "&lt; $a$"]
 USER = "a/b?c#d\\&e=\"'\\u0022 <i>%22+\\"
@@ -41,11 +39,15 @@ def test_names_stay_text_in_every_view(page, awkward, client):
     expect(point_at(page, page.locator(".anchor .visited").first)).to_contain_text(NAMES[0])
     assert_no_markup(page)
 
-    labels = {"similar": ".slicetext", "matrix": ".ytick text", "map": ".textpoint text"}
-    for view, selector in labels.items():
+    for view, selector in {"similar": ".slicetext", "matrix": ".ytick text"}.items():
         switch_to(page, view)
         assert set(NAMES[1:]) <= set(page.locator(selector).all_text_contents()), view
         assert_no_markup(page)
+
+    switch_to(page, "map")
+    choose(page, "Measure", "overlap")
+    expect(page.locator(".textpoint text")).to_have_text(NAMES)
+    assert_no_markup(page)
 
     switch_to(page, "how-it-works")
     page.get_by_text("Loaded data").click()
@@ -80,11 +82,12 @@ def test_a_venue_of_the_backdrop_can_be_picked(page, awkward, client):
 
 
 def test_a_saved_map_needs_nothing_else(page, awkward, cli, tmp_path):
-    assert NAMES[2] in cli("recommend", USER, "--map", "out.html").stdout
+    assert NAMES[2] in cli("recommend", USER, "--map", "out.html", "--exclude-category", "Zoo").stdout
     requests = []
     page.on("request", lambda request: requests.append(urlsplit(request.url).scheme))
     page.goto((tmp_path / "out.html").as_uri())
     expect(page.get_by_role("heading", level=1)).to_have_text(f"Recommendations for {USER}")
+    expect(page.locator(".intro")).to_contain_text("exclude_category: Zoo")
     expect(page.locator(".entry strong")).to_have_text(NAMES[2:])
     page.locator(".entry").first.click()
     expect(page.locator(".anchor .visited.lit")).to_have_count(2)
@@ -121,21 +124,11 @@ def test_a_key_is_asked_for_and_kept_out_of_addresses(page, example, errors):
         expect(page.locator(".entry").first).to_be_visible()
         page.reload()
         expect(page.locator(".entry").first).to_be_visible()
+        switch_to(page, "feed")
+        expect(page.get_by_role("button", name="Enter the full key")).to_be_visible()
+        expect(page.locator(".actions button")).to_have_count(0)
         assert not [address for address in [*addresses, page.url] if "same" in address]
         page.goto("about:blank")
-
-
-def test_tiles_are_credited_and_allowed_only_from_their_source(page, example):
-    tiles = "http://127.0.0.1:9"
-    page.route(f"{tiles}/**", lambda route: route.fulfill(content_type="image/svg+xml", body="<svg/>"))
-    with served(example.address, tile_url=tiles + "/{z}/{x}/{y}.png", tile_credit="© <b>Mappers") as client:
-        assert f"img-src 'self' data: {tiles};" in client.get("/").headers["content-security-policy"]
-        with page.expect_response(re.compile(r":9/\d+/\d+/\d+\.png")):
-            visit(page, client, "recommendations")
-        expect(page.locator(".credit")).to_have_text("© <b>Mappers")
-        page.goto("about:blank")
-    with pytest.raises(InputError, match="needs tile_credit"):
-        load_settings(tile_url=tiles + "/{z}/{x}/{y}.png")
 
 
 def test_the_reference_works_offline(page, client):
@@ -151,23 +144,13 @@ def test_pages_have_a_strict_policy_and_files_are_cacheable(client):
         response = client.get(path)
         policy = response.headers["content-security-policy"]
         assert policy.startswith("default-src 'none'; script-src 'self';")
-        assert not re.search("unsafe-(inline|eval)|http", policy)
+        assert not re.search("unsafe-(inline|eval)|http", re.sub("img-src[^;]*", "", policy))
     static = re.search(r"static/\w+", response.text)[0]
     library = client.get(f"/{static}/lib/plotly.js")
     assert library.num_bytes_downloaded < len(library.content) / 2
     assert "immutable" in library.headers["cache-control"]
     assert client.get("/static/older/main.js").headers["cache-control"] == "no-store"
     assert client.get(f"/{static}/%2e%2e/routes.py").status_code == 404
-
-
-def test_an_empty_database_says_what_to_do(page, api):
-    visit(page, api, "overview")
-    for view in VIEWS:
-        switch_to(page, view)
-        if view != "how-it-works":
-            expect(page.locator("main")).to_contain_text(
-                re.compile("venuerec load|[Ll]oad (venues|check-ins)")
-            )
 
 
 def test_venues_need_no_name_category_or_location(page, api, graph):

@@ -62,15 +62,23 @@ def test_weights_follow_the_ticks_and_the_measure(walk):
     expect(weights(walk)).to_have_text(["1.33", "1.33", "1.33"])
 
 
-def test_a_bad_edit_is_explained_and_can_be_mended(walk, errors):
-    lines = walk.get_by_role("textbox")
-    lines.fill("ann,jam\nbob")
-    expect(walk.get_by_role("alert")).to_contain_text("Line 2 lacks a user or an item")
-    expect(weights(walk).first).to_be_hidden()
+def test_edits_are_explained_and_move_nothing(walk, errors):
+    lines, remarks = walk.get_by_role("textbox"), walk.get_by_role("status")
+    before = weights(walk).first.bounding_box()
+    lines.fill(f"{LINES}\nbob")
+    expect(remarks).to_contain_text("Line 7 lacks a user or an item")
+    assert weights(walk).first.bounding_box() == before
     assert "422" in errors.pop()
-    lines.press_sequentially(",jam")
-    expect(weights(walk)).to_have_text(["2"])
+    walk.keyboard.type(",ale")
+    expect(weights(walk)).to_have_count(4)
+    expect(walk.get_by_role("checkbox", name="cake")).to_be_checked()
+
+    lines.fill("user,jam\nuser,cake\nuser,tea\nuser,jam,3")
+    expect(remarks).to_have_text("Line 4 replaces line 1: the last of a repeated pair wins.")
+    expect(walk.locator(".verdict")).to_have_text(["Already seen", "Recommended first", "Tied for first"])
+    lines.fill("user,item\nann,jam")
+    expect(remarks).to_have_text("Line 1 is read as headings.")
     walk.reload()
-    expect(lines).to_have_value("ann,jam\nbob,jam")
+    expect(lines).to_have_value("user,item\nann,jam")
     walk.get_by_role("button", name="Start again").click()
     expect(weights(walk)).to_have_count(6)

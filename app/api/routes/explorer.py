@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from venuerec.app.api.paths import USER
 from venuerec.app.api.service import service_of
 from venuerec.app.api.web.browser_link import browser_link
-from venuerec.app.api.web.tiles import Tiles, tiles_of
+from venuerec.app.api.web.tiles import Tiles, offered_tiles, shown_tiles
 from venuerec.app.evaluation.report import latest_report
 from venuerec.app.fields import PathId
 from venuerec.domain.errors import NotFoundError
@@ -16,6 +16,9 @@ router = APIRouter(tags=["explorer"])
 
 class Explorer(TypedDict):
     tiles: Tiles | None
+    offered_tiles: Tiles | None  # to fetch only once the viewer has agreed
+    dataset: str | None  # what commands need as --dataset
+    may_write: bool  # with the key that was sent
     evaluated: bool
 
 
@@ -25,13 +28,20 @@ class Link(TypedDict):
 
 @router.get("/v1/explorer")
 async def get_explorer(request: Request) -> Explorer:
-    """The maps' tile source, and whether `/v1/evaluation` has a report."""
+    """The maps' tile source, what the key may do, and whether `/v1/evaluation` has a report."""
     service = service_of(request)
     try:
         report = await service.run(lambda: latest_report(service.recommender.models.folder))
     except NotFoundError:
         report = None
-    return Explorer(tiles=tiles_of(service.settings), evaluated=report is not None)
+    settings = service.settings
+    return Explorer(
+        tiles=shown_tiles(settings),
+        offered_tiles=offered_tiles(settings),
+        dataset=None if settings.neo4j_uri or settings.dataset == "default" else settings.dataset,
+        may_write="read_only" not in request.scope,
+        evaluated=report is not None,
+    )
 
 
 @router.get(USER + "/browser")

@@ -1,4 +1,4 @@
-"""The content security policy of the served pages: our own files, and tiles if a source is set."""
+"""The content security policy of the served pages: our own files, and tiles if they are shown or offered."""
 
 import re
 from base64 import b64encode

@@ -6,7 +6,7 @@ from fastapi.responses import HTMLResponse
 from venuerec.app.api.service import service_of
 from venuerec.app.api.web.assets import MEDIA_TYPES, assets, compressed, edition, page
 from venuerec.app.api.web.policy import content_security_policy
-from venuerec.app.api.web.tiles import tile_origin
+from venuerec.app.api.web.tiles import offered_tiles, origin_of, shown_tiles
 
 _FOR_GOOD = "public, max-age=31536000, immutable"
 
@@ -16,7 +16,8 @@ router = APIRouter(include_in_schema=False)
 @router.get("/")
 def explorer(request: Request) -> Response:
     settings = service_of(request).settings
-    return _page("explorer.html", images=tile_origin(settings), keyed=str(settings.keyed).lower())
+    images = origin_of(shown_tiles(settings) or offered_tiles(settings))
+    return _page("explorer.html", images=images, keyed=str(settings.keyed).lower())
 
 
 @router.get("/docs")

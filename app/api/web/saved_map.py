@@ -9,35 +9,46 @@ from secrets import token_hex
 
 from venuerec.app.api.history import visited_venues
 from venuerec.app.api.web.assets import asset_text, page
-from venuerec.app.api.web.tiles import tile_origin, tiles_of
+from venuerec.app.api.web.tiles import origin_of, shown_tiles
 from venuerec.app.index.eligibility import most_visited
 from venuerec.app.index.index import Index
 from venuerec.app.index.profile import profile_of
 from venuerec.app.listing import VenueOptions, venue_fields
 from venuerec.app.recommend.answers import Recommendations
+from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.settings import Settings
 from venuerec.domain.arrays import Positions
 from venuerec.loaders.atomic import replacing
 
 ENTRY = "saved.js"
 STYLES = ("lib/leaflet.css", "styles/base.css", "styles/controls.css", "styles/parts.css", "styles/maps.css")
+UNSTATED = {
+    "n",
+    "offset",
+    "format",
+    "strategy",
+    "ip",
+}  # the list shows these, but for the private `ip`
 BACKDROP_VENUES = 1000
 BACKDROP_KM = 25
 _IMPORT = re.compile(r'(?<=from ")\.[^"]+')
 
 
-def save_map(path: Path, index: Index, settings: Settings, answer: Recommendations, offset: int) -> None:
+def save_map(
+    path: Path, index: Index, settings: Settings, answer: Recommendations, options: RecommendationOptions
+) -> None:
     visits = visited_venues(index, profile_of(index, answer["user_id"] or ""))
     data = {
-        "answer": {**answer, "offset": offset},
+        "answer": {**answer, "offset": options.offset},
+        "options": options.model_dump(mode="json", exclude_defaults=True, exclude=UNSTATED),
         "visits": [{**visit, "last_time": None} for visit in visits],
         "others": venue_fields(index, _backdrop(index, settings, answer)),
-        "tiles": tiles_of(settings),
+        "tiles": shown_tiles(settings),
     }
     html = page(
         "saved.html",
         nonce=token_hex(16),
-        tile_origin=tile_origin(settings),
+        tile_origin=origin_of(shown_tiles(settings)),
         styles="\n".join(map(asset_text, STYLES)),
         leaflet=_as_url(asset_text("lib/leaflet.js")),
         modules=json.dumps({"imports": _with_imports(ENTRY, {})}),

@@ -12,13 +12,30 @@ class Tiles(TypedDict):
     credit: str
 
 
-def tiles_of(settings: Settings) -> Tiles | None:
-    return Tiles(url=settings.tile_url, credit=settings.tile_credit) if settings.tile_url else None
+OPEN_STREET_MAP = Tiles(
+    url="https://tile.openstreetmap.org/{z}/{x}/{y}.png", credit="© OpenStreetMap contributors"
+)
 
 
-def tile_origin(settings: Settings) -> str:
-    """As a source in a content security policy; empty with no tiles."""
-    if not settings.tile_url:
+def shown_tiles(settings: Settings) -> Tiles | None:
+    """Those that a map fetches unasked."""
+    return _named(settings) if settings.tiles == "auto" else None
+
+
+def offered_tiles(settings: Settings) -> Tiles | None:
+    """Those that a map fetches once its viewer has agreed."""
+    if settings.tiles == "off" or shown_tiles(settings):
+        return None
+    return _named(settings) or OPEN_STREET_MAP
+
+
+def origin_of(tiles: Tiles | None) -> str:
+    """As a source in a content security policy."""
+    if not tiles:
         return ""
-    url = urlsplit(settings.tile_url)
+    url = urlsplit(tiles["url"])
     return f"{url.scheme}://{url.netloc.replace('{s}', '*')}"
+
+
+def _named(settings: Settings) -> Tiles | None:
+    return Tiles(url=settings.tile_url, credit=settings.tile_credit) if settings.tile_url else None

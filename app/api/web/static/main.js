@@ -1,13 +1,17 @@
 // The shell: shows the view that the address names, and its loading and error states.
 //
 // A view is `mount(root, service)`, which builds its elements once and returns `update(wait)`. That runs after
-// each change of the address, and awaits through `wait`, which abandons it if a later change has overtaken it.
+// each change of the address or the colour scheme, and every `refreshSeconds` if the view has them. It awaits
+// through `wait`, which lets a click finish first, and abandons the update if a later one has overtaken it.
 
-import { currentView, onNavigate } from "./parts/address.js";
+import { currentView, onNavigate, params } from "./parts/address.js";
+import { advice, adviseOnDataset } from "./parts/advice.js";
 import { get } from "./parts/api.js";
 import { showParams } from "./parts/controls.js";
-import { fill, h } from "./parts/dom.js";
+import { DARK, fill, h } from "./parts/dom.js";
+import { pointerReleased } from "./parts/interaction.js";
 import { hideTip } from "./parts/tip.js";
+import * as feed from "./views/feed/view.js";
 import * as matrix from "./views/matrix/view.js";
 import * as overview from "./views/overview/view.js";
 import * as plane from "./views/plane/view.js";
@@ -17,6 +21,7 @@ import * as walkthrough from "./views/walkthrough/view.js";
 
 const VIEWS = new Map([
   ["recommendations", recommendations],
+  ["feed", feed],
   ["similar", similar],
   ["matrix", matrix],
   ["map", plane],
@@ -26,37 +31,43 @@ const VIEWS = new Map([
 
 const main = document.querySelector("main");
 const problem = h("div.problem", { role: "alert" });
-const links = new Map([...VIEWS].map(([name, view]) => [view, h("a", { href: `#/${name}` }, view.title)]));
+const links = new Map(
+  [...VIEWS].map(([name, view]) => [view, h("a", { href: `#/${name}`, "data-view": name }, view.title)]),
+);
 let shown = {};
 let running = new AbortController();
 
-async function render() {
+async function render({ quietly } = {}) {
   running.abort();
   const { signal } = (running = new AbortController());
   const wait = async (...promises) => {
-    const results = await Promise.all(promises);
+    const results = await Promise.all(promises).finally(pointerReleased);
     signal.throwIfAborted();
     return results;
   };
   const view = VIEWS.get(currentView()) ?? recommendations;
-  main.ariaBusy = "true";
-  hideTip();
+  if (!quietly) {
+    main.ariaBusy = "true";
+    hideTip();
+  }
   try {
+    await wait();
     if (view !== shown.view) {
       enter(view);
       const [service] = await wait(get("explorer"));
+      adviseOnDataset(service.dataset);
       shown = { view, update: view.mount(main, service) };
     }
     showParams(main);
-    await shown.update(wait);
-    signal.throwIfAborted();
+    await wait(shown.update(wait));
     showParams(main);
     fill(problem);
   } catch (error) {
     if (signal.aborted) return;
-    fill(problem, h("p", error.message), h("button", { onclick: render }, "Try again"));
+    fill(problem, h("p", advice(error.message)), h("div.tools", error.buttons ?? wayOut(error)));
   }
   main.ariaBusy = "false";
+  if (view.refreshSeconds) refreshLater(view.refreshSeconds, signal);
 }
 
 function enter(view) {
@@ -65,14 +76,29 @@ function enter(view) {
   for (const [each, link] of links) link.ariaCurrent = each === view ? "page" : null;
   document.title = `${view.title} · venuerec`;
   fill(problem);
-  fill(main, h("header.intro", h("h1", view.title), h("p", view.purpose)), problem);
+  main.replaceChildren(h("header.intro", h("h1", view.title), h("p", view.purpose)), problem);
+}
+
+/** What was refused for its content would only be refused again. */
+function wayOut({ problem: refused }) {
+  return [404, 409, 414, 422].includes(refused?.status) && params().size
+    ? h("button", { onclick: () => (location.hash = `#/${currentView()}`) }, "Reset this view")
+    : h("button", { onclick: () => render() }, "Try again");
+}
+
+function refreshLater(seconds, signal) {
+  // A hidden tab gets no animation frames, and so asks for nothing.
+  setTimeout(requestAnimationFrame, seconds * 1000, () => signal.aborted || render({ quietly: true }));
+}
+
+/** The navigation leads back to each view as it was left. */
+function remember({ oldURL }) {
+  for (const { hash } of [new URL(oldURL ?? location), location])
+    links.get(VIEWS.get(currentView(hash)))?.setAttribute("href", hash || "#/");
 }
 
 fill(document.querySelector("nav"), [...links.values()]);
-onNavigate(render);
-// Charts and canvases hold colours of their own, so a change of scheme builds the view again.
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-  shown = {};
-  render();
-});
+onNavigate(remember);
+onNavigate(() => render());
+DARK.addEventListener("change", () => render()); // charts and canvases hold colours of their own
 render();

@@ -1,7 +1,7 @@
 // A view's state lives in the address, after the #, so it can be shared but reaches no server's log.
 
-export function currentView() {
-  return location.hash.slice(2).split("?")[0] || "recommendations";
+export function currentView(hash = location.hash) {
+  return hash.slice(2).split("?")[0] || "recommendations";
 }
 
 export function params() {
@@ -28,8 +28,11 @@ export function linkWith(changes) {
   return linkTo(currentView(), { ...Object.fromEntries(kept), ...changes });
 }
 
+/** Draws again even if the address stays the same. */
 export function go(changes) {
+  const before = location.hash;
   location.hash = linkWith(changes);
+  if (location.hash === before) dispatchEvent(new Event("hashchange"));
 }
 
 /** For changes too small to deserve a step of the back button. */

@@ -6,19 +6,8 @@ export function card(title, note, ...content) {
   return h("section.card", h("header", h("h2", title), note && h("p.note", note)), content);
 }
 
-export function empty(title, ...advice) {
-  return h("div.empty", h("strong", title), h("p", advice));
-}
-
-export function nothingLoaded() {
-  return empty(
-    "Nothing is loaded yet",
-    "Run ",
-    h("code", "venuerec load FILE"),
-    ", or try ",
-    h("code", "venuerec demo"),
-    ".",
-  );
+export function empty(title, advice, ...buttons) {
+  return h("div.empty", h("strong", title), h("p", advice), buttons);
 }
 
 /** Columns are `[heading, cell(row, index)]`, with "number" as a third item for those aligned right. */
@@ -27,7 +16,7 @@ export function table(label, columns, rows) {
   const cells = (row, index) => columns.map(([, cell, kind]) => h("td", { class: kind }, cell(row, index)));
   return h(
     "div.scroller",
-    { tabindex: 0, role: "group", "aria-label": label },
+    { tabindex: 0, role: "group", "aria-label": label, "data-key": label },
     h(
       "table.data",
       h("thead", h("tr", head)),

@@ -24,8 +24,9 @@ export function plain(text) {
 }
 
 /** `describe(point)` gives the popup's lines, if any. Await `loadCharts` before the first `draw`. */
-export function createChart(label, { describe, onChoose }) {
+export function createChart(label, { describe, onChoose, onDrawn }) {
   const element = h("div.chart", { role: "img", "aria-label": label, onmouseleave: hideTip });
+  let drawn = null;
   const resizes = new ResizeObserver(() => {
     const { clientWidth: width, clientHeight: height, layout } = element;
     if (layout && width && (width !== layout.width || height !== layout.height))
@@ -43,6 +44,7 @@ export function createChart(label, { describe, onChoose }) {
       if (lines) showTip(event, lines);
     });
     element.on("plotly_unhover", hideTip);
+    if (onDrawn) element.on("plotly_afterplot", onDrawn);
     const choose = ({ points }) => {
       onChoose?.(points[0]);
       return false; // keeps a treemap from zooming
@@ -50,14 +52,47 @@ export function createChart(label, { describe, onChoose }) {
     element.on(element.data[0]?.type === "treemap" ? "plotly_treemapclick" : "plotly_click", choose);
   }
 
-  async function draw(traces, layout = {}) {
+  /** The zoom is kept for as long as `subject` is the same. */
+  async function draw(traces, layout = {}, subject = null) {
     const first = !element.layout;
     const data = traces.map((trace) => ({ hoverinfo: "none", ...trace }));
-    await Plotly.react(element, data, themed(element, layout), CONFIG);
+    const styled = themed(element, layout);
+    if (subject !== null && subject === drawn) keepZoom(element.layout, styled);
+    drawn = subject;
+    await Plotly.react(element, data, styled, CONFIG);
     if (first && element.isConnected) listen();
+    if (first) onDrawn?.();
   }
 
   return { element, draw };
+}
+
+/** For those with no mouse to drag. `anchor` is the share of each axis that stays in place. */
+export function zoomButtons({ element }, anchor = 0.5) {
+  const scaled = (axis, factor) => {
+    const [from, to] = element.layout[axis].range;
+    const fixed = from + (to - from) * (axis === "xaxis" ? anchor : 1 - anchor);
+    return [from, to].map((end) => fixed + (end - fixed) * factor);
+  };
+  const zoomIn = () =>
+    Plotly.relayout(element, {
+      "xaxis.range": scaled("xaxis", 0.5),
+      "yaxis.range": scaled("yaxis", 0.5),
+      dragmode: "pan",
+    });
+  const showAll = () =>
+    Plotly.relayout(element, { "xaxis.autorange": true, "yaxis.autorange": true, dragmode: "zoom" });
+  return h(
+    "div.tools",
+    h("button", { onclick: zoomIn }, "Zoom in"),
+    h("button", { onclick: showAll }, "Show all"),
+  );
+}
+
+function keepZoom(old, layout) {
+  layout.dragmode = old.dragmode;
+  for (const axis of ["xaxis", "yaxis"].filter((each) => old[each].autorange === false))
+    Object.assign(layout[axis], { range: old[axis].range, autorange: false });
 }
 
 function themed(element, { xaxis, yaxis, ...layout }) {

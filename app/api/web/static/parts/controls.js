@@ -1,12 +1,13 @@
 // Form controls, each bound to a parameter of the address.
 
-import { go, param } from "./address.js";
-import { fill, h } from "./dom.js";
+import { go, linkWith, param } from "./address.js";
+import { fill, h, unlessSame } from "./dom.js";
+import { showValue } from "./interaction.js";
 
 export const MEASURES = {
+  tanimoto: "Tanimoto",
   cosine: "Cosine",
   cooccurrence: "Co-occurrence",
-  tanimoto: "Tanimoto",
   llr: "Log-likelihood",
   pearson: "Pearson",
 };
@@ -18,15 +19,17 @@ export function field(label, ...controls) {
 /** `options` are pairs of value and label, of which the first is the default. A change clears `resets`. */
 export function choice(label, name, options = [], resets = {}) {
   const select = h("select", { "data-param": name, onchange: () => go({ [name]: select.value, ...resets }) });
-  const offer = (pairs) => {
+  const value = () => param(name) ?? select.dataset.fallback;
+  const offer = unlessSame((pairs) => {
     fill(
       select,
-      pairs.map(([value, text = value]) => h("option", { value }, text)),
+      pairs.map(([each, text = each]) => h("option", { value: each }, text)),
     );
     select.dataset.fallback = pairs[0]?.[0] ?? "";
-  };
+    select.value = value();
+  });
   offer(options);
-  return { element: field(label, select), offer, value: () => param(name) ?? select.dataset.fallback };
+  return { element: field(label, select), offer, value };
 }
 
 export function segments(label, name, options, resets = {}) {
@@ -50,25 +53,19 @@ export function checkbox(label, name) {
   );
 }
 
-/** Takes any category, and suggests those of the venues that it is given. */
-export function categoryFilter() {
-  const suggestions = h("datalist", { id: "categories" });
-  const onchange = ({ target }) => go({ category: target.value.trim() });
-  const input = h("input", {
-    type: "search",
-    list: "categories",
-    placeholder: "Any",
-    "data-param": "category",
-    onchange,
-  });
-  const suggest = (venues) => {
-    const categories = new Set(venues.map((venue) => venue.category).filter(Boolean));
-    fill(
-      suggestions,
-      [...categories].sort().map((value) => h("option", { value })),
-    );
-  };
-  return { element: field("Category", input, suggestions), suggest };
+export function button(label, changes) {
+  return h("button", { onclick: () => go(changes) }, label);
+}
+
+/** Shows something that is set, and takes it away. */
+export function chip(text, onclick, label = `Remove ${text}`) {
+  return h("button.chip", { "aria-label": label, onclick }, text);
+}
+
+/** Its address is made again at the click, which may itself have finished an edit. */
+export function link(text, changes, key) {
+  const onclick = ({ currentTarget }) => (currentTarget.href = linkWith(changes));
+  return h("a", { href: linkWith(changes), "data-key": key, onclick }, text);
 }
 
 /** Makes the controls agree with the address. */
@@ -76,8 +73,6 @@ export function showParams(root) {
   for (const control of root.querySelectorAll("[data-param]")) {
     const value = param(control.dataset.param) ?? control.dataset.fallback ?? "";
     if (["radio", "checkbox"].includes(control.type)) control.checked = control.value === value;
-    else if (value !== control.dataset.shown || control.matches("select, :not(:focus)"))
-      control.value = value;
-    control.dataset.shown = value; // text that is being typed survives a redraw
+    else showValue(control, value);
   }
 }

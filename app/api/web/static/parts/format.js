@@ -41,8 +41,17 @@ export function date(time) {
   return new Date(time).toLocaleDateString("en-GB", { dateStyle: "medium" });
 }
 
-export function nameOf(venue) {
-  return venue.name ?? venue.venue_id;
+/** An unnamed venue's title is its category, which need not be said twice. */
+export function kindOf({ title, category }) {
+  return title === category ? "No name" : category;
+}
+
+export function joined(words, type = "conjunction") {
+  return new Intl.ListFormat("en-GB", { type }).format(words);
+}
+
+export function facts(...parts) {
+  return parts.flat().filter(Boolean).join(" · ");
 }
 
 export function shortened(text, length) {

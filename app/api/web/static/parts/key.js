@@ -29,7 +29,7 @@ export function askForKey(complaint) {
         "form",
         { onsubmit: submit },
         h("h2", "This service needs a key"),
-        h("p.note", "A read-only key is enough. It is forgotten when this tab closes."),
+        h("p.note", "A read-only key is enough to look. It is forgotten when this tab closes."),
         h("label.field", h("span", "Key"), input),
         complaint ? h("p.complaint", { role: "alert" }, complaint) : null,
         h("button.primary", "Continue"),

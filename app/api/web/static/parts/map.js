@@ -1,51 +1,58 @@
 // A Leaflet map. Other venues are its backdrop, so that it shows the shape of a city even with no tiles.
 
-import { debounced, fill, h, themeColour } from "./dom.js";
-import { nameOf } from "./format.js";
-import { hideTip, showTip } from "./tip.js";
+import { DARK, debounced, fill, h, themeColour } from "./dom.js";
+import { kindOf } from "./format.js";
+import { pointerReleased } from "./interaction.js";
+import { addPins, explain, isLocated, positionOf } from "./pins.js";
+import { addStreets } from "./streets.js";
+import { hideTip } from "./tip.js";
 
-export const isLocated = (place) => place.latitude !== null;
-export const positionOf = (place) => [place.latitude, place.longitude];
+const CLOSEST = 17; // zoom that the map takes by itself
+// Leaflet's zoom animation outlives a map that is removed in the middle of it.
+const OPTIONS = { attributionControl: false, zoomAnimation: false, zoomSnap: 0.25, minZoom: 1, maxZoom: 19 };
 
-/** `venuesIn(bbox)` supplies the backdrop, and `onBackdrop(venue)` hears clicks on it. */
-export function createMap(label, { tiles, venuesIn, onBackdrop }) {
+/** `service` names the tiles, `venuesIn(bbox)` supplies the backdrop, and `onBackdrop(venue)` hears clicks on it. */
+export function createMap(label, { service, venuesIn, onBackdrop }) {
   const canvas = h("div.canvas", {
     role: "application",
     "aria-label": `${label}. Arrow keys pan; plus and minus zoom.`,
   });
-  const legend = h("ul.legend");
-  const tools = h("div.tools", h("button", { onclick: () => fit() }, "Fit"));
-  const element = h("div.map", canvas, tools, legend, tiles && h("p.credit", tiles.credit));
-  // Leaflet's zoom animation outlives a map that is removed in the middle of it.
-  const options = {
-    attributionControl: false,
-    zoomAnimation: false,
-    zoomSnap: 0.25,
-    minZoom: 1,
-    maxZoom: 19,
-  };
-  const map = L.map(canvas, { ...options, renderer: L.canvas({ tolerance: 5 }) }).setView([20, 0], 1);
-  const [backdrop, pins, lines] = [0, 1, 2].map(() => L.layerGroup().addTo(map));
-  let subjects = [];
+  const map = L.map(canvas, { ...OPTIONS, renderer: L.canvas({ tolerance: 5 }) }).setView([20, 0], 1);
+  const backdrop = L.layerGroup().addTo(map);
+  const pins = addPins(map);
+  const { credit, toggle } = addStreets(map, service);
+  const [legend, beyond] = [h("ul.legend"), h("p.beyond")];
+  const tools = h("div.tools", toggle, h("button", { onclick: () => fit(pins.places()) }, "Fit"));
+  const element = h("div.map", canvas, h("div.corner", credit, beyond), h("footer", legend, tools));
+  let framed = {};
+  let moved = false; // by the viewer, since it was last framed
 
-  if (tiles) L.tileLayer(tiles.url, { maxZoom: 19 }).addTo(map);
   L.control.scale({ imperial: false, position: "bottomright" }).addTo(map);
-  const resizes = new ResizeObserver(() => canvas.clientWidth && map.invalidateSize());
+  const resizes = new ResizeObserver(() => canvas.clientWidth && keepingMoved(() => map.invalidateSize()));
   resizes.observe(canvas);
+  DARK.addEventListener("change", drawBackdrop);
   element.addEventListener("dispose", () => {
+    DARK.removeEventListener("change", drawBackdrop);
     resizes.disconnect();
     map.remove();
   });
   map.on("movestart", hideTip).on("moveend", debounced(drawBackdrop));
-  map.on(
-    "zoomend",
-    debounced(() => hideCrowdedLabels(element), 0),
-  );
+  map.on("moveend", () => {
+    moved = true;
+    countBeyond();
+  });
+
+  function keepingMoved(work) {
+    const before = moved;
+    work();
+    moved = before;
+  }
 
   async function drawBackdrop() {
     if (!element.isConnected) return;
     const area = bbox();
     const venues = await venuesIn(area).catch(() => []); // the view reports an outage; this is only scenery
+    await pointerReleased();
     if (!element.isConnected || area !== bbox()) return;
     const style = {
       radius: canvas.clientWidth < 500 ? 1.8 : 2.5,
@@ -56,7 +63,7 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
     backdrop.clearLayers();
     for (const venue of venues.filter(isLocated)) {
       const dot = L.circleMarker(positionOf(venue), style).addTo(backdrop);
-      explain(dot, [nameOf(venue), venue.category], () => onBackdrop?.(venue));
+      explain(dot, [venue.title, kindOf(venue)], () => onBackdrop?.(venue));
     }
     element.dataset.backdrop = venues.length;
   }
@@ -72,99 +79,75 @@ export function createMap(label, { tiles, venuesIn, onBackdrop }) {
       .join();
   }
 
-  /** A pin is `{place, icon, tip, layer, onChoose}`; a higher layer lies on top. Lists serve the keyboard. */
-  function show(newPins, keys) {
-    const located = newPins.filter((pin) => isLocated(pin.place));
-    subjects = located.map((pin) => L.latLng(positionOf(pin.place)));
-    pins.clearLayers();
-    for (const { place, icon, tip, layer = 0, onChoose } of located) {
-      const look = L.divIcon({ html: icon, className: "anchor", iconSize: [0, 0] });
-      const marker = L.marker(positionOf(place), { icon: look, keyboard: false, zIndexOffset: layer * 1000 });
-      explain(marker.addTo(pins), tip, onChoose);
-    }
-    const unplaced = newPins.length - located.length;
-    const key = ([symbol, ...text]) => h("li", symbol, text);
+  /** `keys` are the legend's pairs of symbol and text. Lists, not pins, serve the keyboard. */
+  function show(all, keys) {
+    const located = all.filter((pin) => isLocated(pin.place));
+    const unplaced = all.length - located.length;
     fill(
       legend,
-      [...keys, [h("i.pin.other"), "Other venues"]].map(key),
+      [...keys, [h("i.pin.other"), "Other venues"]].map((key) => h("li", key)),
       unplaced > 0 && h("li", `${unplaced} with no location`),
     );
+    pins.show(located);
+    countBeyond();
   }
 
-  function connect(from, others) {
-    lines.clearLayers();
-    const style = { color: themeColour("ink"), weight: 1.5, dashArray: "4 5", interactive: false };
-    for (const other of from && isLocated(from) ? others.filter(isLocated) : []) {
-      L.polyline([positionOf(from), positionOf(other)], style).addTo(lines);
-    }
-    hideCrowdedLabels(element);
+  function countBeyond() {
+    const count = pins.places().filter((place) => !map.getBounds().contains(positionOf(place))).length;
+    fill(beyond, count > 0 && `${count} out of view`);
   }
 
-  function fit(points = withoutOutliers(subjects), padding = 56) {
+  function fit(places, padding = 44) {
+    const points = places.filter(isLocated).map(positionOf);
     map.invalidateSize();
-    if (points.length) map.fitBounds(points, { padding: [padding, padding], maxZoom: 17, animate: false });
+    if (points.length)
+      map.fitBounds(points, { padding: [padding, padding], maxZoom: CLOSEST, animate: false });
   }
 
-  function fitBox(box) {
+  /** Shows the places, unless the viewer has moved the map since it was last framed for the same `subject`. */
+  function frame(subject, places, padding) {
+    const area = JSON.stringify(places.map(positionOf));
+    if (subject === framed.subject && (moved || area === framed.area)) return;
+    fit(places, padding);
+    [framed, moved] = [{ subject, area }, false];
+  }
+
+  /** Moves only if some place is out of view, or they are too close together to tell apart. */
+  function reveal(places) {
+    const points = places.filter(isLocated).map(positionOf);
+    if (!points.length) return;
+    const inView = map.getBounds().pad(-0.05).contains(L.latLngBounds(points));
+    if (!inView || Math.min(map.getBoundsZoom(points), CLOSEST) > map.getZoom() + 2) fit(places);
+  }
+
+  function frameBox(box) {
     const [west, south, east, north] = box.split(",").map(Number);
-    if (box !== bbox())
-      fit(
-        [
-          [south, west],
-          [north, east < west ? east + 360 : east],
-        ],
-        0,
-      );
+    const corners = [
+      { latitude: south, longitude: west },
+      { latitude: north, longitude: east < west ? east + 360 : east },
+    ];
+    if (box === bbox()) framed = { subject: box };
+    else frame(box, corners, 0);
   }
 
-  const frame = (places) =>
-    fit(withoutOutliers(places.filter(isLocated).map((place) => L.latLng(positionOf(place)))));
-  return { element, tools, show, connect, bbox, fit: () => fit(), fitBox, frame };
-}
-
-/** Only the layer under the pointer takes the popup with it, since the backdrop is redrawn at any moment. */
-function explain(layer, tip, onChoose) {
-  layer.on("mouseover", (event) => {
-    showTip(event.originalEvent, tip);
-    layer.on("remove", hideTip);
-  });
-  layer.on("mouseout", () => {
-    hideTip();
-    layer.off("remove", hideTip);
-  });
-  layer.on("click", () => onChoose?.());
-}
-
-function hideCrowdedLabels(element) {
-  const taken = [...element.querySelectorAll(".pin.lit")].map((pin) => pin.getBoundingClientRect());
-  const labels = [
-    ...element.querySelectorAll(".lit:not(.visited) + .label"),
-    ...element.querySelectorAll(".lit.visited + .label"),
-  ];
-  for (const label of labels) {
-    const box = label.getBoundingClientRect();
-    const overlaps = (other) =>
-      box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom;
-    if (!label.classList.toggle("crowded", taken.some(overlaps))) taken.push(box);
-  }
+  return { element, leaflet: map, tools, show, connect: pins.connect, bbox, reveal, frame, frameBox };
 }
 
 /** One trip abroad must not shrink a whole city to a dot. */
-function withoutOutliers(points) {
-  if (points.length < 5) return points;
+export function withoutOutliers(places) {
+  const located = places.filter(isLocated);
+  if (located.length < 5) return located;
   const quantile = (values, share) =>
     values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
-  const centre = ["lat", "lng"].map((axis) =>
-    quantile(
-      points.map((point) => point[axis]),
-      0.5,
+  const centre = L.latLng(
+    ["latitude", "longitude"].map((axis) =>
+      quantile(
+        located.map((place) => place[axis]),
+        0.5,
+      ),
     ),
   );
-  const reach =
-    4 *
-    quantile(
-      points.map((point) => point.distanceTo(centre)),
-      0.8,
-    );
-  return points.filter((point) => point.distanceTo(centre) <= reach);
+  const metres = located.map((place) => centre.distanceTo(positionOf(place)));
+  const reach = 3 * quantile(metres, 0.8);
+  return located.filter((_, index) => metres[index] <= reach);
 }

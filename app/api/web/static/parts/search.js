@@ -1,20 +1,20 @@
 // A search box that suggests as one types, after the ARIA combobox pattern.
 
-import { list } from "./api.js";
+import { forgetAnswers, list } from "./api.js";
 import { field } from "./controls.js";
 import { debounced, fill, h } from "./dom.js";
-import { counted, nameOf } from "./format.js";
+import { counted, facts, kindOf } from "./format.js";
 
 const SUGGESTIONS = 8;
 
-export function userSearch(onPick) {
+export function userSearch(label, onPick) {
   const find = async (q) =>
     (await list("users", { q, n: SUGGESTIONS })).map((user) => ({
       id: user.user_id,
       title: user.user_id,
       detail: counted(user.visits, "venue"),
     }));
-  return search("User", "Start of an id", find, onPick);
+  return search(label, "Start of an id", find, onPick);
 }
 
 /** Names repeat, so each suggestion also shows what tells its venue apart. */
@@ -22,10 +22,13 @@ export function venueSearch(label, onPick) {
   const find = async (q) =>
     (await list("venues", { q, n: SUGGESTIONS })).map((venue) => ({
       id: venue.venue_id,
-      title: nameOf(venue),
-      detail: [venue.category, counted(venue.visitors, "visitor"), venue.venue_id]
-        .filter(Boolean)
-        .join(" · "),
+      title: venue.title,
+      detail: facts(
+        kindOf(venue),
+        venue.travel && "travel",
+        counted(venue.visitors, "visitor"),
+        venue.venue_id,
+      ),
     }));
   return search(label, "Name or id", find, onPick);
 }
@@ -55,6 +58,7 @@ function search(label, placeholder, find, onPick) {
     input.value = "";
     asked = null;
     open(false);
+    forgetAnswers();
     onPick(match.id);
   }
 

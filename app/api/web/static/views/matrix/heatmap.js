@@ -1,28 +1,25 @@
 // The matrix as one image, which stays smooth however many cells it has.
 
-import { createChart, plain } from "../../parts/chart.js";
+import { createChart, plain, zoomButtons } from "../../parts/chart.js";
 import { colourScale, ramp } from "../../parts/colours.js";
 import { themeColour } from "../../parts/dom.js";
-import { counted, nameOf, number, shortened } from "../../parts/format.js";
-
-const LABEL_PIXELS = 11; // rows lower than this go unnamed
+import { counted, number } from "../../parts/format.js";
 
 export function createHeatmap(onChoose) {
   let matrix = null;
-  let order = [];
   const chart = createChart("Heatmap of similarities. The table beside it gives any venue's row.", {
     describe: ({ x, y }) => [
-      `${nameOf(matrix.venues[order[y]])} × ${nameOf(matrix.venues[order[x]])}`,
-      `Similarity ${number(matrix.similarity[order[y]][order[x]])}`,
-      counted(matrix.common[order[y]][order[x]], "shared visitor"),
+      `${matrix.venues[y].title} × ${matrix.venues[x].title}`,
+      `Similarity ${number(matrix.similarity[y][x])}`,
+      counted(matrix.common[y][x], "shared visitor"),
     ],
-    onChoose: ({ y }) => onChoose(matrix.venues[order[y]]),
+    onChoose: ({ y }) => onChoose(matrix.venues[y]),
   });
   chart.element.classList.add("square");
 
-  /** `positions` orders the rows and columns. */
-  function show(answer, positions) {
-    [matrix, order] = [answer, positions];
+  /** `order` holds the positions of the rows and columns. */
+  function show(answer, order) {
+    matrix = answer;
     // The diagonal would take the whole colour scale for itself, and says nothing.
     const z = order.map((row) =>
       order.map((column) => (row === column ? null : matrix.similarity[row][column])),
@@ -36,26 +33,29 @@ export function createHeatmap(onChoose) {
     // With no gap at all, Plotly takes a shortcut that needs an inline style, which the page's policy forbids.
     const gap = order.length <= 50 ? 1 : 0.001;
     const scale = { colorscale, zmid: signed ? 0 : undefined, colorbar };
-    const trace = { type: "heatmap", z, xgap: gap, ygap: gap, ...scale };
+    const keys = order.map(String);
+    const trace = { type: "heatmap", x: keys, y: keys, z, xgap: gap, ygap: gap, ...scale };
 
-    const { clientWidth: width, clientHeight: height } = chart.element;
-    const ticktext = order.map((index) =>
-      plain(shortened(nameOf(matrix.venues[index]), width < 600 ? 12 : 22)),
-    );
-    const axis = (room) => ({
+    // On an axis of categories, Plotly names as many as there is room for, and more with each zoom.
+    const narrow = chart.element.clientWidth < 600;
+    const axis = {
+      type: "category",
+      labelalias: { ...matrix.venues.map((venue) => plain(venue.label(narrow ? 14 : 28))) },
+      fixedrange: false,
+      automargin: false,
       showgrid: false,
       ticks: "",
       ticklabelstandoff: 4,
-      showticklabels: room / order.length >= LABEL_PIXELS,
-      tickvals: [...order.keys()],
-      ticktext,
       tickfont: { size: 10 },
-    });
-    return chart.draw([trace], {
-      xaxis: { ...axis(width - 110), side: "top", tickangle: -90 },
-      yaxis: { ...axis(height - 160), autorange: "reversed" },
-    });
+    };
+    const room = narrow ? 90 : 160;
+    const layout = {
+      xaxis: { ...axis, side: "top", tickangle: -90 },
+      yaxis: { ...axis, autorange: "reversed" },
+      margin: { t: room, r: 16, b: 12, l: room },
+    };
+    return chart.draw([trace], layout, String(order.map((row) => matrix.venues[row].venue_id)));
   }
 
-  return { element: chart.element, show };
+  return { element: chart.element, tools: zoomButtons(chart, 0), show };
 }

@@ -1,11 +1,13 @@
-import { go, linkTo, linkWith, param, settle } from "../../parts/address.js";
+import { go, linkTo, param, settle } from "../../parts/address.js";
+import { isEmpty, nothingLoaded } from "../../parts/advice.js";
 import { get, remembering } from "../../parts/api.js";
 import { card, empty, table } from "../../parts/blocks.js";
+import { categoryFilter } from "../../parts/category.js";
 import { loadCharts } from "../../parts/chart.js";
-import { MEASURES, categoryFilter, checkbox, choice } from "../../parts/controls.js";
-import { fill, h, refill } from "../../parts/dom.js";
-import { nameOf, number } from "../../parts/format.js";
-import { venueCell, venuesIn } from "../../parts/venues.js";
+import { MEASURES, button, checkbox, choice } from "../../parts/controls.js";
+import { fill, h } from "../../parts/dom.js";
+import { facts, kindOf, number } from "../../parts/format.js";
+import { toldApart, venueCell, venuesIn } from "../../parts/venues.js";
 import { createHeatmap } from "./heatmap.js";
 
 export const title = "Similarity matrix";
@@ -24,47 +26,52 @@ export function mount(root) {
   const nothing = h("div.result");
   const picture = card(
     "All pairs",
-    "Point at a cell for its value. Click a row to sort by its venue.",
+    "Point at a cell for its value. Click a row to sort by its venue. Drag to zoom.",
     heatmap.element,
   );
+  picture.firstChild.append(heatmap.tools);
   const results = h("div.with-side.result", picture, row);
   const fields = [measure, size, sort, category].map((control) => control.element);
   root.append(h("div.toolbar", fields, checkbox("Include travel", "travel")), nothing, results);
 
-  const load = remembering(get);
   const loadPopular = remembering(venuesIn);
+  const load = remembering(async (options) => {
+    const [matrix, popular] = await Promise.all([get("similarity/matrix", options), loadPopular()]);
+    return { ...matrix, venues: toldApart(matrix.venues, popular) };
+  });
 
   return async function update(wait) {
-    const filters = {
-      n: size.value(),
-      category: param("category"),
-      include_travel: param("travel") ?? false,
-    };
-    const request = load("similarity/matrix", { ...filters, measure: measure.value() });
-    const [matrix, popular] = await wait(request, loadPopular(), loadCharts());
+    const [{ filters, remark }] = await wait(category.read());
+    const options = { ...filters, n: size.value(), measure: measure.value() };
+    options.include_travel ||= Boolean(param("travel"));
+    const [matrix] = await wait(load(options), loadCharts());
     const { venues } = matrix;
-    category.suggest(popular);
-    const byName = venues.toSorted((a, b) => nameOf(a).localeCompare(nameOf(b)));
-    const label = (venue) =>
-      [nameOf(venue), venue.category, number(venue.visitors)].filter(Boolean).join(" · ");
+    const byName = venues.toSorted((a, b) => a.title.localeCompare(b.title, "en", { numeric: true }));
+    const label = (venue) => facts(venue.title, kindOf(venue), number(venue.visitors));
     sort.offer([
       ["", "Cluster"],
       ["visitors", "Visitors"],
       ...byName.map((venue) => [sortKey(venue), label(venue)]),
     ]);
     results.hidden = venues.length < 2;
-    fill(
-      nothing,
-      results.hidden && empty("Too few venues", "A matrix takes two. Loosen the filters, or load check-ins."),
-    );
-    if (results.hidden) return;
+    if (results.hidden) return fill(nothing, (await wait(isEmpty()))[0] ? nothingLoaded() : tooFew(matrix));
+    fill(nothing, remark && h("p.note", remark));
 
     const chosen = venues.findIndex((venue) => sortKey(venue) === sort.value());
     const order = chosen < 0 ? [...venues.keys()] : [chosen, ...mostSimilar(matrix, chosen)];
     if (sort.value() === "visitors") order.sort((a, b) => venues[b].visitors - venues[a].visitors);
-    refill(row, rowOf(matrix, order[0]));
+    fill(row, rowOf(matrix, order[0]));
     await heatmap.show(matrix, order);
   };
+}
+
+function tooFew({ message }) {
+  return empty(
+    "Too few venues",
+    message ?? "A matrix takes two that may be listed.",
+    param("category") && button("Any category", { category: null }),
+    !param("travel") && !message && button("Include travel", { travel: true }),
+  );
 }
 
 function mostSimilar({ similarity }, row) {
@@ -75,7 +82,7 @@ function mostSimilar({ similarity }, row) {
 function rowOf(matrix, row) {
   const { venues, similarity, common } = matrix;
   const columns = [
-    ["Venue", (index) => venueCell(venues[index], linkWith({ sort: sortKey(venues[index]) }))],
+    ["Venue", (index) => venueCell(venues[index], { sort: sortKey(venues[index]) })],
     ["Similarity", (index) => number(similarity[row][index]), "number"],
     ["Shared", (index) => number(common[row][index]), "number"],
   ];
@@ -83,9 +90,9 @@ function rowOf(matrix, row) {
   return [
     h(
       "header",
-      h("h2", nameOf(venues[row])),
-      h("p.note", "The top row. ", h("a", { href }, "See it on the map")),
+      h("h2", venues[row].title),
+      h("p.note", "The top row. ", h("a", { href }, "About this venue")),
     ),
-    table("The top row", columns, mostSimilar(matrix, row)),
+    table(`The row of ${venues[row].title}`, columns, mostSimilar(matrix, row)),
   ];
 }

@@ -1,9 +1,10 @@
 // Where users are, as the als-cluster model grouped them.
 
+import { advice } from "../../parts/advice.js";
 import { card, empty, table } from "../../parts/blocks.js";
-import { fill, h } from "../../parts/dom.js";
+import { fill, h, unlessSame } from "../../parts/dom.js";
 import { counted, distance, number } from "../../parts/format.js";
-import { createMap } from "../../parts/map.js";
+import { createMap, withoutOutliers } from "../../parts/map.js";
 import { venuesIn } from "../../parts/venues.js";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
@@ -14,28 +15,19 @@ const COLUMNS = [
   ["Half within", (cluster) => distance(cluster.radius_km), "number"],
 ];
 
-export function createClusters(tiles) {
-  const map = createMap("Map of users' clusters", { tiles, venuesIn });
-  const figures = h("div");
-  let shown = null;
-  map.element.hidden = true;
+export function createClusters(service) {
+  const map = createMap("Map of users' clusters", { service, venuesIn });
+  const [figures, nothing] = [h("div"), h("div")];
+  const details = h("details", h("summary", "Table of clusters"), figures);
+  map.element.hidden = details.hidden = true;
 
   function show(clusters, venues) {
-    if (clusters === shown) return;
-    shown = clusters;
     map.element.hidden = !clusters.length;
-    if (!clusters.length) {
-      return fill(
-        figures,
-        empty(
-          "No clusters yet",
-          "Run ",
-          h("code", "venuerec train --strategy als-cluster"),
-          " to group users by place.",
-        ),
-      );
-    }
-    fill(figures, h("details", h("summary", "Table of clusters"), table("Clusters", COLUMNS, clusters)));
+    details.hidden = !clusters.length;
+    const none = advice("Run `venuerec train --strategy als-cluster` to group users by place.");
+    fill(nothing, !clusters.length && empty("No clusters yet", none));
+    if (!clusters.length) return;
+    fill(figures, table("Clusters", COLUMNS, clusters));
     const pin = (cluster, index) => {
       const size = `${24 + 24 * Math.sqrt(cluster.users / clusters[0].users)}px`;
       const tip = [
@@ -50,8 +42,8 @@ export function createClusters(tiles) {
       };
     };
     map.show(clusters.map(pin), [[h("i.pin.first"), "Users in a cluster"]]);
-    map.frame(clusters.length > 2 ? clusters : [...clusters, ...venues]);
+    map.frame("clusters", withoutOutliers(clusters.length > 2 ? clusters : [...clusters, ...venues]));
   }
 
-  return { element: card("Where users are", null, map.element, figures), show };
+  return { element: card("Where users are", null, map.element, details, nothing), show: unlessSame(show) };
 }

@@ -1,8 +1,10 @@
 // The latest offline evaluation.
 
+import { param } from "../../parts/address.js";
+import { advice } from "../../parts/advice.js";
 import { card, empty, table } from "../../parts/blocks.js";
 import { choice } from "../../parts/controls.js";
-import { fill, h } from "../../parts/dom.js";
+import { fill, h, unlessSame } from "../../parts/dom.js";
 import { counted, date, interval, number } from "../../parts/format.js";
 import { createIntervalChart } from "./intervals.js";
 
@@ -23,13 +25,14 @@ export function createEvaluation() {
   const metric = choice("Metric", "metric");
   const overall = createIntervalChart("The chosen metric for each strategy");
   const byHistory = createIntervalChart("Each strategy by the length of a user's history");
-  const [summary, figures] = [h("div"), h("div")];
+  const [summary, figures, byLengthTitle, byLengthTable] = [h("div"), h("div"), h("summary"), h("div")];
   const charts = h(
     "div",
     { hidden: true },
     h("div.toolbar", metric.element),
     h("div.pair", overall.element, byHistory.element),
     figures,
+    h("details", byLengthTitle, byLengthTable),
   );
   const element = card("Evaluation", null, summary, charts);
 
@@ -38,9 +41,10 @@ export function createEvaluation() {
     if (!report)
       return fill(
         summary,
-        empty("No evaluation yet", "Run ", h("code", "venuerec evaluate"), " to compare the strategies."),
+        empty("No evaluation yet", advice("Run `venuerec evaluate` to compare the strategies.")),
       );
     const { results, k, sizes } = report;
+    const trial = report.assignments.map((each) => `\`--set ${each}\``).join(" ");
     const facts = [
       `Lists of ${k}`,
       counted(sizes.evaluated_users, "user"),
@@ -51,6 +55,13 @@ export function createEvaluation() {
     fill(
       summary,
       h("p.note.inset", [...facts, date(report.created_at), "whiskers are 95% intervals"].join(" · ")),
+      report.assignments.length > 0 &&
+        h(
+          "p.caution.inset",
+          advice(
+            `This was a trial with ${trial}, not with the settings that are served. Run \`venuerec evaluate\` to measure those.`,
+          ),
+        ),
     );
     const measured = Object.entries(METRICS).filter(([name]) =>
       results.some((result) => result.metrics[name]),
@@ -75,12 +86,9 @@ export function createEvaluation() {
         [strategy, ...measured.map(([name, label]) => [label, cell(name), "number"])],
         results,
       ),
-      h(
-        "details",
-        h("summary", `${METRICS[grouped]} by length of history`),
-        table("By history", byLength, results),
-      ),
     );
+    fill(byLengthTitle, `${METRICS[grouped]} by length of history`);
+    fill(byLengthTable, table("By history", byLength, results));
 
     const points = results.map((result) => ({ label: result.strategy, estimate: result.metrics[chosen] }));
     const series = results.map((result) => ({
@@ -98,5 +106,6 @@ export function createEvaluation() {
     ]);
   }
 
-  return { element, show };
+  const showUnlessSame = unlessSame(show);
+  return { element, show: (report) => showUnlessSame(report, param("metric")) };
 }

@@ -1,56 +1,71 @@
 // A/B experiments, each with its variants' rates.
 
-import { card, empty, table, twoLines } from "../../parts/blocks.js";
-import { fill, h } from "../../parts/dom.js";
-import { date, interval, number, percent } from "../../parts/format.js";
+import { advice } from "../../parts/advice.js";
+import { card, empty, table } from "../../parts/blocks.js";
+import { fill, h, unlessSame } from "../../parts/dom.js";
+import { date, facts, interval, joined, number, percent } from "../../parts/format.js";
 import { createIntervalChart } from "./intervals.js";
 
+const FEW_VARIANTS = 3; // of more, a sentence for each is too much to read
+const signed = (share) => `${share > 0 ? "+" : ""}${(share * 100).toFixed(1)}`;
+// The verdict stands under the name, where no screen is too narrow for it.
 const COLUMNS = [
-  ["Variant", (variant) => twoLines(variant.name, variant.name !== variant.strategy && variant.strategy)],
+  [
+    "Variant",
+    ({ name, screen, strategy, verdict }) => [
+      name,
+      h(
+        "small",
+        facts(
+          verdict ?? "control",
+          [screen, strategy].filter((each) => each !== name),
+        ),
+      ),
+    ],
+  ],
   ["Users", (variant) => number(variant.users), "number"],
   ["Shown", (variant) => number(variant.shown), "number"],
-  ["Visited", (variant) => interval(variant.rate, percent), "number"],
-  ["Verdict", (variant) => variant.verdict ?? "control"],
+  ["Credited", (variant) => number(variant.credited), "number"],
+  ["Rate", (variant) => interval(variant.rate, percent), "number"],
+  ["Difference, in points", (variant) => interval(variant.difference, signed), "number"],
 ];
 
 export function createExperiments() {
   const list = h("div");
-  let shown = null;
+  const charts = new Map();
 
   async function show(experiments) {
-    if (experiments === shown) return;
-    shown = experiments;
-    const charts = experiments.map(({ name }) => createIntervalChart(`The variants of ${name}`, percent));
-    const none = empty(
-      "No experiments",
-      "Start one with ",
-      h("code", "venuerec experiment"),
-      " to compare strategies on live traffic.",
+    const none = advice(
+      "Run `venuerec experiment start NAME cosine popular` to compare strategies on live traffic.",
     );
-    fill(
-      list,
-      experiments.length ? experiments.map((experiment, index) => section(experiment, charts[index])) : none,
-    );
-    const draw = ({ name, variants }, index) => {
+    for (const { name } of experiments)
+      if (!charts.has(name)) charts.set(name, createIntervalChart(`The variants of ${name}`, percent));
+    const sections = experiments.map((experiment) => section(experiment, charts.get(experiment.name)));
+    fill(list, sections.length ? sections : empty("No experiments", none));
+    const draw = ({ name, variants }) => {
       const points = variants.map((variant) => ({ label: variant.name, estimate: variant.rate }));
-      return charts[index].show([{ name, points }], {
-        title: "Shown venues that were visited",
-        tickformat: ".1%",
-        rangemode: "nonnegative",
-      });
+      const axis = { title: "Shown venues that were credited", tickformat: ".1%", rangemode: "nonnegative" };
+      return charts.get(name).show([{ name, points }], axis);
     };
     await Promise.all(experiments.map(draw));
   }
 
-  return { element: card("Experiments", null, list), show };
+  return { element: card("Experiments", null, list), show: unlessSame(show) };
 }
 
 function section({ name, started_at, stopped_at, summary, variants }, chart) {
   const state = stopped_at ? `stopped ${date(stopped_at)}` : `running since ${date(started_at)}`;
+  chart.element.style.height = `${90 + 32 * variants.length}px`;
   return h(
     "section.experiment",
     h("h3.inset", name, h("span.tag", state)),
-    h("p.note.inset", summary),
+    h("p.note.inset", variants.length > FEW_VARIANTS ? byVerdict(variants) : summary),
     h("div.pair", table(`The variants of ${name}`, COLUMNS, variants), chart.element),
   );
+}
+
+function byVerdict([control, ...others]) {
+  const groups = [...Map.groupBy(others, (variant) => variant.verdict)];
+  const told = groups.map(([verdict, some]) => `${verdict} for ${joined(some.map(({ name }) => name))}`);
+  return `Against ${control.name}: ${told.join("; ")}.`;
 }

@@ -3,7 +3,7 @@
 import { createChart, plain } from "../../parts/chart.js";
 import { KINDS } from "../../parts/colours.js";
 import { themeColour } from "../../parts/dom.js";
-import { interval, number } from "../../parts/format.js";
+import { interval, number, shortened } from "../../parts/format.js";
 
 /** A series is `{name, points}`, and a point is `{label, estimate}`. */
 export function createIntervalChart(label, format = number) {
@@ -37,7 +37,7 @@ export function createIntervalChart(label, format = number) {
       xaxis: { rangemode: "tozero", ...xaxis },
       yaxis: {
         tickvals: [...labels.keys()],
-        ticktext: labels.map(plain),
+        ticktext: labels.map((each) => plain(shortened(each, 20))),
         range: [labels.length - 0.5, -0.5],
         showgrid: false,
         ticklabelstandoff: 8,

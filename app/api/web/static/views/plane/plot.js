@@ -1,11 +1,14 @@
 // One similarity map: points on a plane, coloured by a column.
 
-import { createChart, plain } from "../../parts/chart.js";
+import { createChart, plain, zoomButtons } from "../../parts/chart.js";
 import { KINDS, colourScale } from "../../parts/colours.js";
+import { hideCrowded } from "../../parts/crowding.js";
 import { h, themeColour } from "../../parts/dom.js";
 import { shortened } from "../../parts/format.js";
 
-const NAMED_POINTS = 30;
+const MOST_NAMED = 500; // spots; measuring more names would make zooming slow
+const ALL_NAMED = 30; // spots; among more, a name gives way to points as well as to other names
+const MOST_TOLD = 8;
 const GLYPHS = ["●", "■", "◆", "▲", "✚", "▼", "✖", "★"]; // the shapes of KINDS
 
 export function valueText(value) {
@@ -16,28 +19,40 @@ export function createPlot(onChoose) {
   let shown = {};
   const chart = createChart("Similarity map. The table of points gives the same information.", {
     describe: ({ customdata: row }) => {
-      const { answer, column } = shown;
+      const { answer, column, spots } = shown;
       const told = answer.columns.filter(
         (each) => each === column || (each.weight && !["name", "ignore"].includes(each.type)),
       );
+      const others = spots.find((rows) => rows.includes(row)).filter((each) => each !== row);
+      const names = others.slice(0, MOST_TOLD).map((each) => answer.names[each]);
       return [
         answer.names[row],
-        ...told.slice(0, 8).map((each) => `${each.name}: ${valueText(each.values[row])}`),
+        ...told.slice(0, MOST_TOLD).map((each) => `${each.name}: ${valueText(each.values[row])}`),
+        others.length > 0 &&
+          `${others.length} more on this spot: ${names.join(", ")}${others.length > MOST_TOLD ? ", …" : ""}`,
       ];
     },
     onChoose: ({ customdata: row }) => shown.answer.venues && onChoose(shown.answer.venues[row]),
+    onDrawn: () => {
+      const all = (selector) => [...chart.element.querySelectorAll(selector)];
+      const [labels, stacks] = [all(".textpoint text"), shown.spots.filter((rows) => rows.length > 1).length];
+      const points = shown.spots.length > ALL_NAMED ? all(".point") : [];
+      hideCrowded(labels.slice(0, stacks), []); // a count matters more than the points that it covers
+      const counts = labels.slice(0, stacks).filter((label) => !label.matches(".crowded"));
+      hideCrowded(labels.slice(stacks), [...counts, ...points]);
+    },
   });
 
   function show(answer, column, small) {
-    shown = { answer, column };
-    const named = !small && answer.names.length <= NAMED_POINTS;
+    const { points, names } = answer;
+    const spots = [
+      ...Map.groupBy(points.keys(), (row) => String(points[row].map((x) => Math.round(x * 1e6)))).values(),
+    ];
+    shown = { answer, column, spots };
+    const at = (rows) => ({ x: rows.map((row) => points[row][0]), y: rows.map((row) => points[row][1]) });
     const trace = ({ rows, marker }) => ({
-      mode: named ? "markers+text" : "markers",
-      x: rows.map((row) => answer.points[row][0]),
-      y: rows.map((row) => answer.points[row][1]),
-      text: named ? rows.map((row) => plain(shortened(answer.names[row], 24))) : undefined,
-      textposition: "top center",
-      cliponaxis: false,
+      mode: "markers",
+      ...at(rows),
       customdata: rows,
       marker: {
         size: small ? 7 : 10,
@@ -46,15 +61,33 @@ export function createPlot(onChoose) {
         ...marker,
       },
     });
+    // The fullest spots come first, and so keep their labels where there is no room for all.
+    const named = !small && spots.length <= MOST_NAMED;
+    const labelled = spots.filter((rows) => named || rows.length > 1).sort((a, b) => b.length - a.length);
+    const label = ([row, ...others]) =>
+      named
+        ? plain(shortened(names[row], 24)) + (others.length ? ` +${others.length}` : "")
+        : `×${others.length + 1}`;
+    const labels = {
+      mode: "text",
+      ...at(labelled.map(([row]) => row)),
+      text: labelled.map(label),
+      textposition: "top center",
+      textfont: { size: 11 },
+      cliponaxis: false,
+      hoverinfo: "skip",
+    };
     // Only distances mean anything, so the axes carry no numbers and share one scale.
     const axis = { showticklabels: false, fixedrange: small };
-    return chart.draw(groups(answer, column).map(trace).reverse(), {
-      xaxis: axis,
-      yaxis: { ...axis, scaleanchor: "x" },
-    });
+    const layout = { xaxis: axis, yaxis: { ...axis, scaleanchor: "x" } };
+    return chart.draw(
+      [...groups(answer, column).map(trace).reverse(), labels],
+      layout,
+      String([small, points]),
+    );
   }
 
-  return { element: chart.element, show };
+  return { element: chart.element, tools: zoomButtons(chart), show };
 }
 
 export function legendOf(answer, column) {
@@ -74,7 +107,7 @@ export function legendOf(answer, column) {
 function groups({ points }, column) {
   const all = [...points.keys()];
   if (!column) return [{ label: null, rows: all, marker: KINDS[0] }];
-  const { values } = column;
+  const { values, labels } = column;
   const filled = all.filter((row) => values[row] !== null);
   const rest = (label, rows) =>
     rows.length
@@ -96,7 +129,7 @@ function groups({ points }, column) {
       ),
     ];
   }
-  const commonest = [...Map.groupBy(filled, (row) => valueText(values[row]))]
+  const commonest = [...Map.groupBy(filled, (row) => labels[row])]
     .sort(([, a], [, b]) => b.length - a.length)
     .slice(0, KINDS.length)
     .sort(([a], [b]) => column.order.indexOf(a) - column.order.indexOf(b));

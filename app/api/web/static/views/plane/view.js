@@ -1,13 +1,15 @@
-import { go, linkTo, param, params } from "../../parts/address.js";
-import { get, list, remembering, upload, venuePath } from "../../parts/api.js";
-import { empty, nothingLoaded, table } from "../../parts/blocks.js";
+import { linkTo, param, params } from "../../parts/address.js";
+import { isEmpty, nothingLoaded } from "../../parts/advice.js";
+import { get, remembering, venuePath } from "../../parts/api.js";
+import { empty, table } from "../../parts/blocks.js";
 import { loadCharts } from "../../parts/chart.js";
-import { MEASURES, checkbox, choice, field, segments } from "../../parts/controls.js";
-import { fill, h, refill } from "../../parts/dom.js";
+import { MEASURES, checkbox, choice, segments } from "../../parts/controls.js";
+import { fill, h } from "../../parts/dom.js";
 import { percent } from "../../parts/format.js";
-import { venueCell } from "../../parts/venues.js";
-import { columnsTable } from "./columns.js";
+import { busiestVenues, venueCell } from "../../parts/venues.js";
+import { NO_COLUMNS, columnsTable } from "./columns.js";
 import { createPlot, legendOf, valueText } from "./plot.js";
+import { createUpload } from "./upload.js";
 
 export const title = "Similarity map";
 export const purpose = "Venues, or the rows of any table, placed so that similar ones lie close together.";
@@ -20,17 +22,11 @@ const LABEL_MEASURES = {
   goodall1: "Goodall 1",
   lin: "Lin",
 };
-const MAX_BYTES = 2 << 20;
-const NO_COLUMNS = { colour: null, weight: null, type: null };
+const TABLES =
+  "A CSV, Excel, JSON or Parquet file of up to 2,000 rows and 2 MB. It is not stored, nor part of a link.";
 
 export function mount(root) {
-  let file = null;
-  let uploads = 0;
-  const onFile = ({ target }) => {
-    file = target.files[0] ?? file;
-    go({ ...NO_COLUMNS, upload: (uploads = Date.now()) });
-  };
-  const picker = field("Table", h("input", { type: "file", onchange: onFile }));
+  const upload = createUpload();
   const size = choice("Venues", "n", [["200"], ["30"], ["100"], ["500"]], NO_COLUMNS);
   const measure = choice("Measure", "measure");
   const colour = choice("Colour by", "colour");
@@ -58,54 +54,59 @@ export function mount(root) {
   const results = h("div.with-side", picture, side);
   const fields = [size, measure, colour].map((control) => control.element);
   root.append(
-    h("div.toolbar", source, picker, fields, checkbox("Label measures side by side", "compare")),
+    h("div.toolbar", source, upload.element, fields, checkbox("Label measures side by side", "compare")),
     nothing,
     results,
   );
 
   const loadVenueMeasures = remembering(venueMeasures);
-  const load = remembering((ofTable, options, measures) => {
-    const request = (query) =>
-      ofTable ? upload("similarity/map", { ...query, name: file.name }, file) : get("similarity/map", query);
+  const load = remembering((file, options, measures) => {
+    const request = file ? upload.map : (query) => get("similarity/map", query);
     return Promise.all(measures.map((name) => request({ ...options, measure: name })));
   });
+  let drawn = {};
+
+  function showColumns({ source: basis, columns }) {
+    const byVisitors = empty(
+      "Placed by shared visitors",
+      "To weigh the columns, choose a Measure by features.",
+    );
+    fill(side, h("header", h("h2", "Columns")), basis === "visitors" ? byVisitors : columnsTable(columns));
+  }
 
   return async function update(wait) {
     const [ofTable, comparing] = [param("source") === "table", Boolean(param("compare"))];
     const [measuresOffered] = await wait(ofTable ? Object.entries(LABEL_MEASURES) : loadVenueMeasures());
+    const file = ofTable && upload.show();
     measure.offer(measuresOffered);
-    picker.hidden = !ofTable;
+    upload.element.hidden = !ofTable;
     size.element.hidden = ofTable;
-    measure.element.hidden = comparing;
-    results.hidden = colour.element.hidden = ofTable ? !file : !measuresOffered.length;
-    const advice =
-      "A CSV, Excel, JSON or Parquet file of up to 2,000 rows and 2 MB. It is not stored, nor part of a link.";
-    fill(nothing, results.hidden && (ofTable ? empty("Choose a table", advice) : nothingLoaded()));
-    if (results.hidden) return;
-    if (ofTable && file.size > MAX_BYTES) {
-      throw new Error(`${file.name} is larger than 2 MB. Map it with \`venuerec similarity-map\`.`);
+    measure.element.hidden = comparing || !measuresOffered.length;
+    results.hidden = colour.element.hidden = file !== drawn.file;
+    if (ofTable && !file) return fill(nothing, empty("No table yet", TABLES));
+    if (!measuresOffered.length) {
+      const tooFew = empty("Too few venues", "A map takes two that may be listed.");
+      return fill(nothing, (await wait(isEmpty()))[0] ? nothingLoaded() : tooFew);
     }
+    fill(nothing);
+    if (!results.hidden) showColumns(drawn.first);
 
-    const overrides = { weight: params().getAll("weight"), type: params().getAll("type") };
+    const overrides = Object.fromEntries(
+      ["weight", "type", "order"].map((name) => [name, params().getAll(name)]),
+    );
     const options = ofTable ? overrides : { ...overrides, n: size.value(), include_travel: false };
     const measures = comparing ? Object.keys(LABEL_MEASURES) : [measure.value()];
-    const [answers] = await wait(load(ofTable, options, measures, uploads), loadCharts());
+    const [answers] = await wait(load(file, options, measures), loadCharts());
     const [first] = answers;
+    drawn = { file, first };
+    results.hidden = colour.element.hidden = false;
     const usual = first.columns.find((each) => each.type === "label");
     colour.offer([...new Set([usual, ...first.columns])].filter(Boolean).map(({ name }) => [name]));
     const column = first.columns.find(({ name }) => name === colour.value());
 
     fill(legend, legendOf(first, column));
     fill(points, pointsTable(answers, column));
-    const byVisitors = empty(
-      "Placed by shared visitors",
-      "Choose a measure by features to weigh the columns.",
-    );
-    refill(
-      side,
-      h("header", h("h2", "Columns")),
-      first.source === "visitors" ? byVisitors : columnsTable(first.columns),
-    );
+    showColumns(first);
     plots.classList.toggle("comparing", comparing);
     panes.forEach((pane, index) => (pane.element.hidden = !answers[index]));
     await Promise.all(answers.map((answer, index) => panes[index].show(answer, column, comparing)));
@@ -114,13 +115,12 @@ export function mount(root) {
 
 /** The first is the default: by features if venues have attributes, since a category alone makes a poor map. */
 async function venueMeasures() {
-  const [busiest] = await list("venues", { n: 1, include_travel: false });
-  if (!busiest) return [];
+  const [busiest, second] = await busiestVenues(2);
+  if (!second) return [];
   const { attributes } = await get(venuePath(busiest.venue_id));
   const by = (basis, measures) =>
     Object.entries(measures).map(([name, label]) => [name, `${label}, by ${basis}`]);
-  const { tanimoto, ...others } = MEASURES;
-  const kinds = [by("features", LABEL_MEASURES), by("visitors", { tanimoto, ...others })];
+  const kinds = [by("features", LABEL_MEASURES), by("visitors", MEASURES)];
   return (Object.keys(attributes).length > 1 ? kinds : kinds.reverse()).flat();
 }
 
@@ -133,7 +133,8 @@ function createPane() {
     fill(
       header,
       h("h2", name),
-      h("p.note", small ? `Fit ${percent(answer.fit)}` : `${fit} Drag to zoom; double-click to return.`),
+      h("p.note", small ? `Fit ${percent(answer.fit)}` : `${fit} Drag to zoom, which shows more names.`),
+      !small && plot.tools,
     );
     return plot.show(answer, column, small);
   };

@@ -3,8 +3,8 @@
 import { createChart, plain } from "../../parts/chart.js";
 import { inkOn, shade } from "../../parts/colours.js";
 import { h, themeColour } from "../../parts/dom.js";
-import { counted, distance, nameOf, number, shortened } from "../../parts/format.js";
-import { createMap } from "../../parts/map.js";
+import { counted, distance, kindOf, number, shortened } from "../../parts/format.js";
+import { createMap, withoutOutliers } from "../../parts/map.js";
 import { venuesIn } from "../../parts/venues.js";
 
 /** Sizes and colours span the list's own range: by log-likelihood, the best venues are all close to 1. */
@@ -14,14 +14,14 @@ export function scaleOf(ranked) {
   return { least, most, share };
 }
 
-export function createPictures(tiles, onChoose) {
+export function createPictures(service, onChoose) {
   let shown = [];
   const events = {
     // A point is a venue, a category of the treemap, or the frame that Plotly puts around the categories.
     describe: ({ customdata: data }) => (shown[data] ? describe(shown[data]) : data && [data.category]),
     onChoose: (point) => shown[point.customdata] && onChoose(shown[point.customdata]),
   };
-  const map = createMap("Map of similar venues", { tiles, venuesIn, onBackdrop: onChoose });
+  const map = createMap("Map of similar venues", { service, venuesIn, onBackdrop: onChoose });
   const treemap = createChart("Treemap of the listed venues, by category", events);
   const scatter = createChart("The listed venues' similarity against their distance", events);
 
@@ -30,19 +30,20 @@ export function createPictures(tiles, onChoose) {
       const share = scale.share(venue);
       const size = `${11 + 19 * share}px`;
       const icon = h("i.pin.scaled", { style: { width: size, height: size, background: shade(share) } });
-      return { place: venue, icon, tip: describe(venue), onChoose: () => onChoose(venue) };
+      return { place: venue, icon, layer: share / 2, tip: describe(venue), onChoose: () => onChoose(venue) };
     });
     const centre = {
       place: reference,
       icon: h("i.pin.reference"),
       layer: 1,
-      tip: [nameOf(reference), "The reference"],
+      tip: [reference.title, "The reference"],
     };
     const keys = [
       [h("i.pin.visited"), "Reference"],
       [`Similarity ${number(scale.least)}`, h("i.ramp"), number(scale.most)],
     ];
     map.show([centre, ...pins], keys);
+    map.frame(reference.venue_id, [reference, ...withoutOutliers(venues)]);
   }
 
   function showCharts(venues, scale) {
@@ -67,8 +68,8 @@ export function createPictures(tiles, onChoose) {
 function describe(venue) {
   const figures = `Similarity ${number(venue.similarity)} · ${counted(venue.common, "shared visitor")}`;
   return [
-    nameOf(venue),
-    venue.category,
+    venue.title,
+    kindOf(venue),
     figures,
     venue.distance_km !== null && `${distance(venue.distance_km)} away`,
   ];
@@ -77,7 +78,7 @@ function describe(venue) {
 function tiling(venues, colours) {
   const categoryOf = (venue) => venue.category ?? "No category";
   const categories = [...new Set(venues.map(categoryOf))];
-  const words = (venue) => shortened(nameOf(venue), 26).match(/\S.{0,10}(?=\s|$)|\S+/gu) ?? [];
+  const words = (venue) => shortened(venue.title, 26).match(/\S.{0,10}(?=\s|$)|\S+/gu) ?? [];
   return {
     type: "treemap",
     ids: [...venues.map((_, index) => `v${index}`), ...categories.map((_, index) => `c${index}`)],

@@ -34,6 +34,11 @@ export function createEditor({ onEdit, onPoint }) {
       if (!typed && text !== given) area.value = given = text;
       mirror();
     },
+    strike(numbers) {
+      [...copy.children].forEach((line, index) =>
+        line.classList.toggle("struck", numbers.includes(index + 1)),
+      );
+    },
     line: (number) => copy.children[number - 1],
   };
 }

@@ -7,11 +7,19 @@ import { hideTip, showTip } from "../../parts/tip.js";
 import { createGrid, short } from "./grid.js";
 
 const LIGHTS = ["yellow", "blue", "green"];
-const VERDICTS = { recommended: "Recommended first", seen: "Already seen", outscored: "Outscored" };
+const VERDICTS = {
+  recommended: "Recommended first",
+  seen: "Already seen",
+  tied: "Tied for first",
+  outscored: "Outscored",
+};
 
 /** `rawLine(number)` is the element of a raw line, and `onToggle(item)` hears the checkboxes. */
 export function createEquations(steps, { rawLine, onToggle }) {
-  const { users, items, visits, matrix, vector, scores, status, entries } = steps;
+  const { users, items, visits, matrix, vector, scores, entries } = steps;
+  const best = steps.status.indexOf("recommended");
+  const isTied = (item) => Math.abs(scores[item] - scores[best]) < 1e-9;
+  const status = steps.status.map((each, item) => (each === "outscored" && isTied(item) ? "tied" : each));
   const measure = MEASURES[steps.measure];
   const grid = (caption, rows, columns, values, onPoint) =>
     createGrid(caption, { rows, columns, values, onPoint, onLeave: darken });
@@ -65,16 +73,18 @@ export function createEquations(steps, { rawLine, onToggle }) {
 
   function explainVisit(user, item, cell) {
     const lines = linesOf(user, item);
-    light({ green: [cell, ...lines.map(rawLine)] });
+    const replaced = lines.length > 1 && `It replaces line ${lines.slice(0, -1).join(", ")}.`;
+    light({ green: [cell, rawLine(lines.at(-1))] });
     showTip(cell, [
       `${users[user]} and ${items[item]}`,
-      lines.length ? `From line ${lines.join(", ")}` : "No line has both.",
+      lines.length ? `From line ${lines.at(-1)}` : "No line has both.",
+      replaced,
     ]);
   }
 
   function explainPair(row, column, cell) {
     const both = [...users.keys()].filter((user) => visits[user][row] && visits[user][column]);
-    const lines = (item) => both.flatMap((user) => linesOf(user, item)).map(rawLine);
+    const lines = (item) => both.map((user) => rawLine(linesOf(user, item).at(-1)));
     const behind =
       row === column ? { green: lines(row) } : { green: [], yellow: lines(row), blue: lines(column) };
     light({
@@ -95,15 +105,13 @@ export function createEquations(steps, { rawLine, onToggle }) {
       blue: terms.map((other) => history.cells[other][0]),
       green: [weights.cells[item][0]],
     });
-    const best = items[status.indexOf("recommended")];
-    const verdict =
-      status[item] !== "outscored"
-        ? VERDICTS[status[item]]
-        : best
-          ? `Outscored by ${best}`
-          : "Not recommended";
+    const verdicts = {
+      ...VERDICTS,
+      tied: `Tied with ${items[best]}, which comes first by name`,
+      outscored: best < 0 ? "Not recommended" : `Outscored by ${items[best]}`,
+    };
     const sum = terms.map((other) => `${short(matrix[item][other])} from ${items[other]}`).join(" + ");
-    showTip(cell, [`${items[item]}: ${verdict}`, sum || "Nothing ticked goes with it."]);
+    showTip(cell, [`${items[item]}: ${verdicts[status[item]]}`, sum || "Nothing ticked goes with it."]);
   }
 
   function pointAtLine(number) {

@@ -10,11 +10,15 @@ export function short(value) {
 
 /** `onPoint(row, column, cell)` and `onLeave()` follow the pointer and the focus. */
 export function createGrid(caption, { rows, columns, values, onPoint, onLeave }) {
-  const cells = values.map((row) =>
-    row.map((value) =>
+  const cells = values.map((row, down) =>
+    row.map((value, across) =>
       h(
         value ? "td" : "td.zero",
-        { tabindex: -1, "aria-describedby": "tip" },
+        {
+          tabindex: -1,
+          "aria-describedby": "tip",
+          "data-key": onPoint && `${rows[down]}\n${columns[across]}`,
+        },
         value instanceof Node ? value : short(value),
       ),
     ),

@@ -1,8 +1,9 @@
-import { adjust, go, param, params, toggled } from "../../parts/address.js";
+import { adjust, param, params, toggled } from "../../parts/address.js";
+import { isEmpty, nothingLoaded } from "../../parts/advice.js";
 import { post, remembering } from "../../parts/api.js";
 import { card } from "../../parts/blocks.js";
-import { MEASURES, choice, segments } from "../../parts/controls.js";
-import { h, refill } from "../../parts/dom.js";
+import { MEASURES, button, choice, segments } from "../../parts/controls.js";
+import { fill, h } from "../../parts/dom.js";
 import { createEditor } from "./editor.js";
 import { createEquations } from "./equations.js";
 
@@ -38,8 +39,10 @@ const STEPS = [
 export function mount(root) {
   let equations = null;
   let typed = null;
+  let ticks = []; // they go into the address with an edit, which might otherwise change the first item
   const editor = createEditor({
-    onEdit: (text) => adjust({ lines: (typed = text || "\n") }),
+    onEdit: (text) =>
+      adjust({ lines: (typed = text || "\n"), been: params().has("been") ? params().getAll("been") : ticks }),
     onPoint: (line) => equations?.pointAtLine(line),
   });
   const { cooccurrence, ...others } = MEASURES;
@@ -58,40 +61,65 @@ export function mount(root) {
     fresh,
   );
   const slots = STEPS.map(() => h("div.equation"));
-  const lines = card("Raw lines", "Each is user,item. Edit them.", editor.element);
-  root.append(
-    h("div.toolbar", source, measure.element, h("button", { onclick: () => go(fresh) }, "Start again")),
-    h(
-      "div.walkthrough",
-      lines,
-      h(
-        "div.steps.result",
-        STEPS.map(([name, note], index) => card(name, note, slots[index])),
-      ),
-    ),
+  const [remarks, nothing] = [h("p.remarks", { role: "status" }), h("div")];
+  const lines = card("Raw lines", "Each is user,item. Edit them.", editor.element, remarks);
+  const steps = h(
+    "div.steps.result",
+    STEPS.map(([name, note], index) => card(name, note, slots[index])),
   );
+  const board = h("div.walkthrough", lines, steps);
+  root.append(h("div.toolbar", source, measure.element, button("Start again", fresh)), nothing, board);
 
   const walk = (body) => post("similarity/walkthrough", body);
   const [loadSlice, loadItems] = [remembering(walk), remembering(walk)];
 
-  return async function update(wait) {
-    let text = param("lines");
-    text ??=
-      param("source") === "graph" ? (await wait(loadSlice({ slice: { n: 6, users: 6 } })))[0].lines : EXAMPLE;
-    editor.show(text, text === typed);
-    typed = null;
+  async function showSteps(wait, text) {
     // An edit may have removed an item that was ticked, so the items come first.
     const [{ items }] = await wait(loadItems({ lines: text }));
-    const ticked = () =>
-      param("ticked")
-        ? params()
-            .getAll("been")
-            .filter((item) => items.includes(item))
-        : items.slice(0, 1);
-    const vector = Object.fromEntries(ticked().map((item) => [item, 1]));
-    const [steps] = await wait(walk({ lines: text, vector, measure: measure.value() }));
+    const ticked = () => {
+      const left = params()
+        .getAll("been")
+        .filter((item) => items.includes(item));
+      return left.length || param("ticked") ? left : items.slice(0, 1);
+    };
+    ticks = ticked();
+    const vector = Object.fromEntries(ticks.map((item) => [item, 1]));
+    const [answer] = await wait(walk({ lines: text, vector, measure: measure.value() }));
     const onToggle = (item) => adjust({ ticked: "own", been: toggled(ticked(), item) });
-    equations = createEquations(steps, { rawLine: editor.line, onToggle });
-    slots.forEach((slot, index) => refill(slot, equations.parts[index]));
+    const unused = unusedLines(answer);
+    equations = createEquations(answer, { rawLine: editor.line, onToggle });
+    slots.forEach((slot, index) => fill(slot, equations.parts[index]));
+    editor.strike([...unused.keys()]);
+    fill(remarks, [...unused.values()].slice(0, 3).join(" "));
+  }
+
+  return async function update(wait) {
+    let text = param("lines") ?? (param("source") === "graph" ? null : EXAMPLE);
+    board.hidden = text === null && (await wait(isEmpty()))[0];
+    fill(nothing, board.hidden && nothingLoaded());
+    if (board.hidden) return;
+    text ??= (await wait(loadSlice({ slice: { n: 6, users: 6 } })))[0].lines;
+    editor.show(text, text === typed);
+    typed = null;
+    // A line that is half typed is no reason to take the last good steps away.
+    await showSteps(wait, text).catch((error) => {
+      if (error.problem?.status !== 422) throw error;
+      fill(remarks, h("span.complaint", error.message));
+    });
   };
+}
+
+/** By number, why a line that holds something does not count. */
+function unusedLines({ lines, entries }) {
+  const last = new Map(entries.map(({ user, item, line }) => [`${user} ${item}`, line]));
+  const replaced = entries
+    .map(({ user, item, line }) => [line, last.get(`${user} ${item}`)])
+    .filter(([line, winner]) => line !== winner)
+    .map(([line, winner]) => [
+      line,
+      `Line ${winner} replaces line ${line}: the last of a repeated pair wins.`,
+    ]);
+  const first = lines.split("\n").findIndex((line) => !/^[\s,;]*$|^\s*#/.test(line)) + 1;
+  const headings = first < entries[0].line ? [[first, `Line ${first} is read as headings.`]] : [];
+  return new Map([...headings, ...replaced]);
 }
