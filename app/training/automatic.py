@@ -5,7 +5,7 @@ Replicas that share a folder of models take turns by a lock in it, which the sys
 
 import logging
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from threading import Event, Thread
@@ -57,7 +57,7 @@ class AutomaticTrainer:
         self._settings = settings
         self._wanted = [name for name in (settings.strategy, *AUTOMATIC, *also) if name in MODEL_NAMES]
         self._began = datetime.now(UTC)
-        self._published: dict[str, Published] = {}
+        self._readable: dict[Hashable, bool] = {}
         self.stopping = Event()
 
     def run(self) -> None:
@@ -99,14 +99,13 @@ class AutomaticTrainer:
         return self._train(folder, last.begun(due))
 
     def _newest(self, folder: ModelFolder) -> dict[str, Published]:
-        """Each release's files are read through only once."""
-        known, self._published = self._published, {}
+        """A release's files are read through only when they are new or have been touched."""
+        known, self._readable, published = self._readable, {}, {}
         for name, release in folder.newest().items():
-            seen = known.get(name)
-            if not (seen and seen.release == release and folder.files_of(release).exists()):
-                seen = Published(release, folder.is_readable(release))
-            self._published[name] = seen
-        return self._published
+            stamp = folder.stamp(release)
+            self._readable[stamp] = known[stamp] if stamp in known else folder.is_readable(release)
+            published[name] = Published(release, self._readable[stamp])
+        return published
 
     def _obstacle(self, due: dict[str, Reason], state: GraphState) -> str | None:
         if "erasure" not in due.values() and job_is_running(self._graph):
@@ -116,7 +115,7 @@ class AutomaticTrainer:
     def _train(self, folder: ModelFolder, attempt: Attempt) -> Attempt:
         attempt.save(folder)
         _log_attempt(attempt)
-        versions = {name: published.release.version for name, published in self._published.items()}
+        versions = {name: release.version for name, release in folder.newest().items()}
         replacing = {name: versions.get(name) for name in attempt.models}
         try:
             with training_process(self._graph.address, self._settings, replacing) as process:

@@ -6,7 +6,7 @@ Replacing the index is the one step that publishes, so a killed trainer leaves o
 import os
 import shutil
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -103,6 +103,13 @@ class ModelFolder:
 
     def files_of(self, release: Release) -> Path:
         return self._version(release.strategy, release.version)
+
+    def stamp(self, release: Release) -> Hashable:
+        """Changes when any of its files is written or deleted."""
+        files = self.files_of(release)
+        with suppress(OSError):
+            return files, frozenset((path.name, path.stat().st_mtime_ns) for path in files.iterdir())
+        return files
 
     def is_intact(self, release: Release) -> bool:
         with suppress(OSError):

@@ -181,6 +181,17 @@ def test_a_model_in_an_earlier_format_is_not_ready_and_is_trained_again(
     assert recommended(worker, "sipper0", strategy="als")[0]["source"] == "als"
 
 
+@pytest.mark.usefixtures("only_trained_models")
+def test_a_model_that_is_damaged_while_serving_is_noticed(trainer, replica, folder, worker, monkeypatch):
+    monkeypatch.setattr(capacity, "free_bytes", lambda: 0)  # so that it only says what it would train
+    release, running = trainer("als"), replica()
+    running.look()
+    assert training(worker)["models"] == {}
+    (folder.files_of(release) / "model.json").write_text("{")
+    running.look()
+    assert training(worker)["models"] == {"als": "unreadable"}
+
+
 def test_an_empty_database_trains_nothing_and_a_service_may_leave_training_to_others(graph, client, tmp_path):
     AutomaticTrainer(graph, Settings(models=tmp_path)).look()
     assert attempt.Attempt.read(ModelFolder(graph, Settings(models=tmp_path))) == attempt.Attempt()
