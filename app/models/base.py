@@ -63,6 +63,10 @@ class Model(ABC):
     def rankings(self, history: History, allowed: Mask) -> Iterator[TopVenues]:
         """The last is whole. One before it is its start, which is all that most requests need."""
 
+    def rough_scores(self, history: History) -> Floats | None:
+        """A quick score above zero for every venue, from a model that picks candidates by one."""
+        return None
+
     @abstractmethod
     def reasons(self, history: History, venues: Ints) -> Floats:
         """Venues × `history.venues`: what each of the user's own venues contributes to each."""

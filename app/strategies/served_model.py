@@ -56,6 +56,10 @@ class ServedModel:
                 contributions=partial(self._contributions, model, request, history, ranking)
             )
 
+    def rough_scores(self, request: ListRequest) -> Floats | None:
+        scores = self._model.rough_scores(self._history(request))
+        return None if scores is None else np.where(self._columns >= 0, scores[self._columns], 0)
+
     def similar_users(self, request: ListRequest, limit: int) -> list[SimilarUser]:
         if isinstance(request.options.neighbours, int):
             limit = min(limit, request.options.neighbours)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from venuerec.app.strategies.base import ListRequest, Ranking, SimilarUser, Strategy
 from venuerec.app.training import NEIGHBOURLY
 from venuerec.app.training.loaded import LoadedModels
+from venuerec.domain.arrays import Floats
 
 if TYPE_CHECKING:
     from venuerec.app.strategies.served_model import ServedModel
@@ -21,6 +22,9 @@ class Trained(Strategy):
 
     def rankings(self, request: ListRequest) -> Iterator[Ranking]:
         return self._serving(request).rankings(request)
+
+    def rough_scores(self, request: ListRequest) -> Floats | None:
+        return self._serving(request).rough_scores(request)
 
     def similar_users(self, request: ListRequest, limit: int) -> list[SimilarUser]:
         if self._name not in NEIGHBOURLY:

@@ -71,6 +71,12 @@ class Blend(Model):
                 np.concatenate([candidates[order], rest]), np.concatenate([learned[order], lower])
             )
 
+    def rough_scores(self, history: History) -> Floats | None:
+        if not len(history.venues):
+            return None
+        adjusted = self.timeline.adjust_history(history) if self.timeline else history
+        return self.evidence.first_pass(adjusted).scores
+
     def reasons(self, history: History, venues: Ints) -> Floats:
         """The ranker is not linear, so these split the first pass's links from each own venue instead."""
         return self.evidence.contributions(history, venues)
