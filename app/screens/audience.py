@@ -18,7 +18,9 @@ from venuerec.domain.values import DAY
 # Chosen on the validation parts of nyc and gowalla-nyc.
 WALK_KM = 0.3  # a venue this far away counts half as much as one next door
 HALF_LIFE, LASTING = 30 * DAY, 0.05  # of a visit's weight, and the share of it that never fades
+PASSING_THROUGH = 0.25  # what a station or the like counts for
 SHARED_VISITORS = 0.1  # beside nearness
+TASTE_POWER = 0.75
 
 
 class AudienceMember(TypedDict):
@@ -65,14 +67,15 @@ def _scores(index: Index, pairs: VisitColumns, venue: int) -> Floats:
 
     points = index.venues.columns.points
     km = km_between(points, points[venue])
-    near = of_users(np.where(km <= NEARBY_KM, 1 / (1 + (km / WALK_KM) ** 2), 0))
+    closeness = np.where(km <= NEARBY_KM, 1 / (1 + (km / WALK_KM) ** 2), 0)
+    near = of_users(closeness * np.where(index.venues.columns.travel, PASSING_THROUGH, 1))
     linked = of_users(_shared_visitors(index, pairs, venue))
     alike = of_users(_same_category(index, venue))
     active = of_users(np.ones(len(points)))
     elsewhere = (near == 0) & (of_users(np.isfinite(km).astype(float)) > 0)
     reach = near + SHARED_VISITORS * linked
     taste = np.divide(linked + alike, active, out=np.zeros(len(active)), where=active > 0)
-    scores: Floats = (reach if reach.any() else alike) * np.sqrt(1 + taste) * ~elsewhere
+    scores: Floats = (reach if reach.any() else alike) * (1 + taste) ** TASTE_POWER * ~elsewhere
     return scores
 
 
