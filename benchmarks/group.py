@@ -2,6 +2,8 @@
 
 import random
 from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -17,6 +19,7 @@ from venuerec.app.evaluation.splitting import split_data
 from venuerec.app.index.eligibility import most_visited
 from venuerec.app.intervals import Rate
 from venuerec.app.listing import Page
+from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.screens.audience import audience
 from venuerec.app.screens.group import MOST_FOR_BLEND, GroupOptions, group_list
 from venuerec.app.settings import Settings
@@ -25,6 +28,7 @@ from venuerec.loaders.reading.dataset import read_dataset
 SIZES = 2, 4, 10
 MEMBERS = 2000  # of all the groups of one size
 SATURDAY_AFTERNOON = "2012-12-15T15:00:00-05:00"
+SIMILAR = 30  # a group that is alike is a user and some of so many most similar ones
 AUDIENCE = 20
 
 
@@ -73,31 +77,48 @@ def _audiences(bench: Bench, holdout: Holdout) -> None:
 
 
 def _groups(bench: Bench, holdout: Holdout) -> None:
-    """Random groups, against the ten most popular named venues that none of them has been to."""
+    """Against the ten most popular named venues that no member has been to."""
     recommender, rng, truth = holdout.recommender, random.Random(1), holdout.truth
     index, options = recommender.index.current(), GroupOptions(at=SATURDAY_AFTERNOON, named_only=True)
     popular = index.venues.ids.at(most_visited(index, recommender.filters(options), 1000))
-    groups = {size: [rng.sample(sorted(truth), size) for _ in range(MEMBERS // size)] for size in SIZES}
+    everyone = sorted(truth)
 
-    def measure(size: int) -> None:
+    @cache
+    def like(user: str) -> list[str]:
+        similar = recommender.similar_users(user, RecommendationOptions(n=SIMILAR), index)
+        return [other.user_id for other in similar if other.user_id in truth]
+
+    def alike(size: int) -> list[str]:
+        while len(others := like(user := rng.choice(everyone))) < size - 1:
+            pass
+        return [user, *rng.sample(others, size - 1)]
+
+    kinds = {"at random": partial(rng.sample, everyone), "alike": alike}
+    groups = {
+        (size, kind): [draw(size) for _ in range(MEMBERS // size)]
+        for kind, draw in kinds.items()
+        for size in SIZES
+    }
+
+    def served(members: list[str], venues: Iterable[str]) -> float:
+        ten = set(islice(venues, 10))
+        return sum(not ten.isdisjoint(truth[user]) for user in members) / len(members)
+
+    def measure(size: int, kind: str) -> None:
         ours, naive = [], []
-        for members in groups[size]:
+        for members in groups[size, kind]:
             answer = group_list(recommender, members, options, index)
             visited = set().union(*map(holdout.visited, members))
-            lists = (
-                [item["venue_id"] for item in answer["items"]],
-                [v for v in popular if v not in visited][:10],
-            )
-            for shares, venues in zip((ours, naive), lists, strict=True):
-                shares.append(np.mean([not truth[user].keys().isdisjoint(venues) for user in members]))
-        _report(bench, f"members who went to one of ten, groups of {size}, {answer['strategy']}", ours, naive)
+            ours.append(served(members, (item["venue_id"] for item in answer["items"])))
+            naive.append(served(members, (venue for venue in popular if venue not in visited)))
+        _report(bench, f"members who went to one of ten; {size} {kind}, {answer['strategy']}", ours, naive)
 
-    for size in SIZES:
-        measure(size)
+    for size, kind in groups:
+        measure(size, kind)
     holdout.prepare(choose_configurations(recommender.settings, ["blend"], holdout.design.seed)[0])
-    for size in SIZES:
+    for size, kind in groups:
         if size <= MOST_FOR_BLEND:
-            measure(size)
+            measure(size, kind)
 
 
 def _report(bench: Bench, what: str, ours: list[float], naive: list[float]) -> None:
