@@ -4,7 +4,9 @@ import pytest
 
 from tests.support import load_files
 from venuerec.app.demo.city import generate_city
+from venuerec.app.demo.people import user_ids
 from venuerec.app.demo.stored import add_promotion, holds_earlier_city
+from venuerec.app.demo.streets import CENTRE
 from venuerec.cypher.reset import reset_store
 
 EVENING = "2026-01-09T19:00:00Z"
@@ -31,6 +33,26 @@ def test_it_has_conversions_a_rule_and_an_audience_for_a_new_venue(city, client)
     new = city.venues.loc[city.venues["price"].notna() & city.venues["rating"].isna(), "venue_id"].iloc[0]
     assert new not in set(city.checkins["venue_id"])
     assert len(client.get(f"/v1/venues/{new}/audience").json()["items"]) == 10
+
+
+def test_every_screen_shows_something(city, client):
+    def items(path, **options):
+        return client.get(path, params=options).raise_for_status().json()["items"]
+
+    centre, user = ",".join(map(str, CENTRE)), "/v1/users/amir-1"
+    feeds = [items(f"/v1/users/{one}/feed", at=EVENING, near=centre, n=20) for one in user_ids(12)]
+    assert all(feed[3]["promoted"] for feed in feeds)
+    whys = {why for feed in feeds for item in feed for why in item["why"]}
+    assert {"new", "taste", "near", "usual_hour"} <= whys
+    assert items(user + "/next", at=EVENING)[0]["source"] == "habit"
+    assert items(user + "/favourites", at=EVENING)
+    busiest = city.checkins["venue_id"].value_counts().index[:10]
+    assert "moves" in {items(f"/v1/venues/{venue}/next")[0]["source"] for venue in busiest}
+    group = client.post("/v1/recommendations/group", json={"user_ids": ["ada-1", "amir-1"], "at": EVENING})
+    assert len(group.json()["items"]) == 10
+    first = city.venues.groupby("category", observed=True)["venue_id"].first()
+    statuses = [client.get(f"/v1/venues/{first[kind]}").json()["status"] for kind in ("Festival", "Office")]
+    assert statuses == ["dormant", "everyday"]
 
 
 def test_a_city_with_other_venues_under_its_ids_is_told_apart(city, client, store):
