@@ -38,6 +38,8 @@ services:
       NEO4J_server_http_advertised__address: 127.0.0.1:${BROWSER_PORT:-7474}
       NEO4J_dbms_usage__report_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
+      # Browser would caption venues by `name`, and leave the unnamed ones blank.
+      NEO4J_browser_post__connect__cmd: "style node.Venue {caption: '{title}'}"
       # Keeps Browser from asking outside hosts for analytics and fonts.
       NEO4J_dbms_security_http__static__content__security__policy__header: >-
         default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; style-src 'self' 'unsafe-inline';
