@@ -79,17 +79,17 @@ class Meaning(NamedTuple):
 
 
 @dataclass(frozen=True)
-class CategoryList:
+class CategorySet:
     """Categories that are set apart, each with all that is under it."""
 
     listed: tuple[str, ...]
     removed: tuple[str, ...] = ()  # taken off the list: these overrule a parent that is on it
 
-    def changed(self, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "CategoryList":
+    def changed(self, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> "CategorySet":
         named = add + remove
-        return CategoryList(_lacking(self.listed, named) + add, _lacking(self.removed, named) + remove)
+        return CategorySet(_lacking(self.listed, named) + add, _lacking(self.removed, named) + remove)
 
-    def gaining(self, other: "CategoryList") -> "CategoryList":
+    def gaining(self, other: "CategorySet") -> "CategorySet":
         """Its names too, unless they were taken off."""
         return replace(self, listed=self.listed + _lacking(other.listed, self.listed + self.removed))
 
@@ -103,9 +103,9 @@ class CategoryList:
         return _keys(self.listed), _keys(self.removed)
 
 
-BUILT_IN: dict[ListName, CategoryList] = {
-    "travel": CategoryList(category_names.TRAVEL),
-    "everyday": CategoryList(tuple(dict.fromkeys(_EVERYDAY))),
+BUILT_IN: dict[ListName, CategorySet] = {
+    "travel": CategorySet(category_names.TRAVEL),
+    "everyday": CategorySet(tuple(dict.fromkeys(_EVERYDAY))),
 }
 
 
@@ -113,7 +113,7 @@ BUILT_IN: dict[ListName, CategoryList] = {
 class CategoryRules:
     """Stored in the graph, so that every replica derives the same values."""
 
-    lists: Mapping[ListName, CategoryList] = field(default_factory=BUILT_IN.copy, hash=False)
+    lists: Mapping[ListName, CategorySet] = field(default_factory=BUILT_IN.copy, hash=False)
     residences: tuple[str, ...] = category_names.RESIDENCES
     taxonomy: tuple[Category, ...] = ()
 
@@ -121,7 +121,7 @@ class CategoryRules:
     def from_json(cls, text: str) -> Self:
         stored = orjson.loads(text)
         lists = {
-            name: CategoryList(tuple(stored[name]), tuple(stored[f"not_{name}"]))
+            name: CategorySet(tuple(stored[name]), tuple(stored[f"not_{name}"]))
             for name in BUILT_IN
             if name in stored
         }
@@ -137,7 +137,7 @@ class CategoryRules:
     def with_taxonomy(self, categories: Iterable[Category]) -> Self:
         return replace(self, taxonomy=tuple(dict.fromkeys((*self.taxonomy, *categories))))
 
-    def with_list(self, name: ListName, categories: CategoryList) -> Self:
+    def with_list(self, name: ListName, categories: CategorySet) -> Self:
         return replace(self, lists={**self.lists, name: categories})
 
     def with_change(self, name: ListName, add: tuple[str, ...] = (), remove: tuple[str, ...] = ()) -> Self:

@@ -24,13 +24,15 @@ class Lifetimes(NamedTuple):
     last_times: Positions
 
 
-class Activity(NamedTuple):
+class DailyCheckins(NamedTuple):
     present: int
     first_day: int
     before: Floats  # the check-ins before each day, from the first day to the one after the present
 
     @classmethod
-    def of(cls, users: Positions, counts: Floats, first: Positions, last: Positions) -> "Activity | None":
+    def of(
+        cls, users: Positions, counts: Floats, first: Positions, last: Positions
+    ) -> "DailyCheckins | None":
         """From pairs with check-ins, or None if none has a time.
 
         A pair's are spread evenly from its first day to its last, and count once a day at the most.
@@ -39,9 +41,9 @@ class Activity(NamedTuple):
             return None
         timed = (last != NO_TIME) & (first <= now)
         starts, ends = first[timed] // DAY, last[timed].clip(max=now) // DAY + 1
-        daily, first_day = (counts[timed] / (ends - starts)).clip(max=1), int(starts.min())
+        rates, first_day = (counts[timed] / (ends - starts)).clip(max=1), int(starts.min())
         days = now // DAY + 2 - first_day
-        steps = np.bincount(starts - first_day, daily, days) - np.bincount(ends - first_day, daily, days)
+        steps = np.bincount(starts - first_day, rates, days) - np.bincount(ends - first_day, rates, days)
         return cls(now, first_day, np.append(0, steps.cumsum()[:-1].cumsum()))
 
     @property

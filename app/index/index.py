@@ -115,8 +115,8 @@ class Index:
         if self.read_as_dormant is not None:
             return self.read_as_dormant
         totals = self.totals
-        if activity := self.sample.activity:
-            return activity.dormant(Lifetimes(totals.timed_visitors, totals.first_times, totals.last_times))
+        if daily := self.sample.daily:
+            return daily.dormant(Lifetimes(totals.timed_visitors, totals.first_times, totals.last_times))
         return np.zeros(len(self.venues.rows), np.bool_)
 
     @cached_property

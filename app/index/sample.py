@@ -17,14 +17,14 @@ from venuerec.cypher.changes import checksum
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.index import read_lifetimes, read_user_rows, users_with_checkins
 from venuerec.domain.arrays import Mask
-from venuerec.domain.dormancy import Activity
+from venuerec.domain.dormancy import DailyCheckins
 
 SAMPLE_USERS = 500
 
 
 class Sample(NamedTuple):
     users: frozenset[str] = frozenset()
-    activity: Activity | None = None  # None if no check-in of theirs has a time
+    daily: DailyCheckins | None = None  # None if no check-in of theirs has a time
     highest: float = math.inf  # of their checksums, once there are enough of them
 
     def updated(self, changed: Collection[str], users: Ids, visits: VisitTable) -> "Sample":
@@ -40,24 +40,22 @@ class Sample(NamedTuple):
         columns, entries = visits.columns, visits.of_users(users.locate(sorted(chosen)))
         entries = entries[columns.counts[entries] > 0]
         first, last = columns.first_times[entries], columns.last_times[entries]
-        activity = Activity.of(columns.users[entries], columns.counts[entries], first, last)
-        return Sample(
-            chosen, activity, max(map(checksum, chosen)) if len(chosen) == SAMPLE_USERS else math.inf
-        )
+        daily = DailyCheckins.of(columns.users[entries], columns.counts[entries], first, last)
+        return Sample(chosen, daily, max(map(checksum, chosen)) if len(chosen) == SAMPLE_USERS else math.inf)
 
 
 def read_dormant(graph: Graph, venues: list[str]) -> Mask:
     """Which of these venues are dormant, without reading the whole graph."""
     rows = read_user_rows(graph, sorted(_chosen(users_with_checkins(graph))))
-    activity = Activity.of(
+    daily = DailyCheckins.of(
         np.arange(len(rows)).repeat([len(row.counts) for row in rows]),
         np.fromiter(chain.from_iterable(row.counts for row in rows), float),
         np.fromiter(chain.from_iterable(row.first_times for row in rows), np.int64),
         np.fromiter(chain.from_iterable(row.last_times for row in rows), np.int64),
     )
-    if not activity:
+    if not daily:
         return np.zeros(len(venues), np.bool_)
-    return activity.dormant(read_lifetimes(graph, venues, silent_since=activity.silent_since))
+    return daily.dormant(read_lifetimes(graph, venues, silent_since=daily.silent_since))
 
 
 def _chosen(users: Iterable[str]) -> frozenset[str]:

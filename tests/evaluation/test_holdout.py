@@ -123,14 +123,17 @@ def test_a_saved_split_gives_the_same_scores_and_takes_predictions(graph, tmp_pa
 
 
 def test_tuning_escapes_a_bad_setting_and_repeats_itself(graph):
-    (blind,) = choose_configurations(Settings(min_common=50), ["cosine"], 0)
-    with holdout_of(
-        graph, split_data(source(two_crowds(range(1, 11))), EvaluationDesign()), k=5, sample=12
-    ) as holdout:
+    (blind,) = choose_configurations(Settings(neighbours=1), ["cosine"], 0)
+    # Everyone's nearest neighbour is a twin, whose other venues nobody else wants.
+    early = [line.split(",")[:2] for line in two_crowds(range(1, 7))]
+    rows = [row(f"{user}-twin", venue, 1) for user, venue in early]
+    rows += [row(f"{user}-twin", f"{user}-{n}", 1) for user in dict(early) for n in range(4)]
+    split = split_data(source(rows + two_crowds(range(1, 11))), EvaluationDesign())
+    with holdout_of(graph, split, k=5, sample=12) as holdout:
         tuning = tune_strategy(holdout, blind, "recall", 6)
         assert tune_strategy(holdout, blind, "recall", 6) == tuning
-    assert (tuning.current.settings["min_common"], len(tuning.trials)) == (50, 6)
-    assert tuning.best.settings["min_common"] <= 3
+    assert (tuning.current.settings["neighbours"], len(tuning.trials)) == (1, 6)
+    assert tuning.best.settings["neighbours"] > 1
     assert tuning.best.gain.value == pytest.approx(tuning.best.score.value - tuning.current.score.value)
     assert tuning.best.gain.value > 0
 

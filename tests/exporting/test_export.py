@@ -69,8 +69,8 @@ def test_a_spreadsheet_gets_text_and_decimal_commas(graph, cli):
     describe_venues(graph, [VenueFacts("v", "=1+1", ("Café",), location=(50.5, -6.25))])
     lines = cli("export", "venues", "--format", "semicolon").stdout_bytes.decode().splitlines()
     assert lines == [
-        "\ufeffvenue_id;name;category;category_id;latitude;longitude;travel;hidden;closed;hours",
-        "v;'=1+1;Café;;50,5;-6,25;;;;",
+        "\ufeffvenue_id;name;category;category_id;latitude;longitude;travel;hidden;closed;everyday;hours",
+        "v;'=1+1;Café;;50,5;-6,25;;;;;",
     ]
 
 

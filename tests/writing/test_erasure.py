@@ -67,7 +67,7 @@ def test_a_home_without_its_owner_needs_three_visitors_even_after_an_export(grap
         assert not public(graph)
         record_checkins(graph, [Checkin(guest, "flat")])
     assert public(graph)
-    assert Path("venues.csv").read_text().splitlines()[1] == "flat,Ann's flat,,,50.1,6.1,,true,"
+    assert Path("venues.csv").read_text().splitlines()[1] == "flat,Ann's flat,,,50.1,6.1,,true,,,"
 
 
 @pytest.mark.parametrize("files", [[FLAT + GUEST], [FLAT, HEADER + GUEST]])

@@ -96,11 +96,14 @@ def assert_migrated(driver, before):
     assert (marker(driver)["format"], marker(driver)["steps"]) == (2, list(migrations.STEPS))
     assert {"venuerec_user_version", "venuerec_venue_version", "venuerec_deletion"} <= schema(driver)
     locks = driver.execute_query("MATCH (l:VenuerecLock) RETURN l.id, l.writes, l.awaited").records
-    assert sorted(map(tuple, locks)) == [
-        (lock["id"], (lock["id"] + 1) * RANGE + lock["writes"] + (lock["id"] == 0), 0)  # one venue changed
+    numbered = [
+        (lock["id"], (lock["id"] + 1) * RANGE + lock["writes"], 0)
         for label, lock in rows("node")
         if label == "VenuerecLock"
     ]
+    first, *rest = sorted(map(tuple, locks))
+    assert rest == numbered[1:]
+    assert first > numbered[0]  # it notes each batch of venues that changed
 
 
 def test_the_store_opens_whole_and_works_on(old, driver, cli):
