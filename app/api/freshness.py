@@ -65,7 +65,13 @@ class Freshness:
         self._check = SharedCall(live.if_current, self._threads)
         self._catch_up = SharedCall(live.catch_up, self._threads)
         self._follow_loads = SharedCall(partial(live.catch_up, loads=True), self._threads)
+        self._live = live
         self._written = False
+
+    @property
+    def likely_index(self) -> Index | None:
+        """What `index` will return, unless another process has written."""
+        return None if self._written else self._live.latest
 
     def note_write(self) -> None:
         """This worker has written, so the next request need not ask whether anyone has."""

@@ -52,32 +52,26 @@ class Service:
         """For a route that needs only a glance at it."""
         return await _within(self.settings.query_seconds, self.freshness.index())
 
-    async def read(self, work: Callable[[Index], Result], *, long: bool = False) -> Result:
-        return await self._read(self._long if long else self._queries, work)
+    async def read(
+        self, work: Callable[[Index], Result], *, long: bool = False, early: bool = False
+    ) -> Result:
+        """With `early`, the work may begin before the index is known to be current, and so may run twice."""
+        return await self._read(self._long if long else self._queries, work, early)
 
     async def read_with_strategy(
         self, work: Callable[[Index], Result], options: RecommendationOptions
     ) -> Result:
-        return await self._read(self._queue_for(options), work)
+        return await self._read(self._queue_for(options), work, not options.experiment)
 
     async def recommend(self, user: str, options: RecommendationOptions) -> tuple[Recommendations, bool]:
         """Also says whether earlier work was used again."""
         work = partial(self.recommender.recommend, user, options)
         _, strategy = self.recommender.strategy(options.strategy)
-        if options.experiment or not strategy.reuses_work:
+        if options.experiment or not strategy.may_reuse(user):
             return await self.read_with_strategy(work, options), False
-        arrived, latest = _now(), self.recommender.index.latest
-        if latest and self._queries.idle and not strategy.may_reuse(user):
-            # Neo4j seeks the neighbours during the check. It may be in vain, so a busy worker does not.
-            index, answer = await asyncio.gather(
-                self.index(), self._run(self._queries, partial(work, latest), arrived)
-            )
-            if index is latest:
-                return answer, False
-        else:
-            index = await self.index()
+        arrived, index = _now(), await self.index()
         try:
-            answer = work(index, from_memory=True)
+            answer = work(index, from_memory=True)  # which takes too little time to be worth a thread
         except GraphNeededError:
             return await self._run(self._queries, partial(work, index), arrived), False
         return answer, answer["known_user"]
@@ -110,9 +104,19 @@ class Service:
         # An experiment may assign any strategy.
         return self._models if strategy.slow_at_first else self._long if options.experiment else self._queries
 
-    async def _read(self, queue: WorkQueue, work: Callable[[Index], Result]) -> Result:
+    async def _read(self, queue: WorkQueue, work: Callable[[Index], Result], early: bool) -> Result:
         arrived = _now()
-        return await self._run(queue, partial(work, await self.index()), arrived)
+        # Beginning during the check hides a round trip. It may be in vain, which a busy worker cannot afford.
+        if not (early and queue.idle and (likely := self.freshness.likely_index)):
+            return await self._run(queue, partial(work, await self.index()), arrived)
+        begun = asyncio.create_task(self._run(queue, partial(work, likely), arrived))
+        try:
+            if (index := await self.index()) is likely:
+                return await begun
+        finally:
+            if not begun.cancel() and not begun.cancelled():
+                begun.exception()  # or asyncio would log one that came of an old index
+        return await self._run(queue, partial(work, index), arrived)
 
     async def _run_on_graph(self, queue: WorkQueue, work: Callable[[], Result]) -> Result:
         def up_to_date() -> Result:

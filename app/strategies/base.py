@@ -85,7 +85,6 @@ class Strategy(ABC):
     personal = True  # whether the user's taste bears on the ranking
     only_fills = False  # whether the popular venues that fill any list are its whole ranking
     fills_from_item = False  # whether `item` fills its short lists, ahead of the popular venues
-    reuses_work = False  # whether most requests take too little time to be worth a thread
     slow_at_first = False  # whether an answer may rightly outlast the limit on queries
 
     @abstractmethod

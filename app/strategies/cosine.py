@@ -31,7 +31,6 @@ class _Entry(NamedTuple):
 
 class Cosine(Strategy):
     fills_from_item = True
-    reuses_work = True
 
     def __init__(self, megabytes: int) -> None:
         self._lock = Lock()

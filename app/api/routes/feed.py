@@ -41,7 +41,8 @@ class FeedHistory(FeedOptions, HistoryRequest):
 async def get_feed(request: Request, user_id: PathId, options: Options) -> Response:
     """What to show this user here and now: near, open, right for the hour, and varied."""
     service = service_of(request)
-    answer = await service.read(partial(service.recommender.feed, user_id, options), long=True)
+    work = partial(service.recommender.feed, user_id, options)
+    answer = await service.read(work, long=True, early=not options.experiment)
     return json_response(in_format(answer, options))
 
 

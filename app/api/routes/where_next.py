@@ -26,7 +26,7 @@ async def foresee_next_checkin(
 ) -> Response:
     """Where the user will check in next, their own home and station included. `near` is where they stand."""
     service = service_of(request)
-    answer = await service.read(partial(next_checkins, service.recommender, user_id, options))
+    answer = await service.read(partial(next_checkins, service.recommender, user_id, options), early=True)
     return json_response(in_format(answer, options))
 
 
@@ -34,7 +34,7 @@ async def foresee_next_checkin(
 async def list_favourites(request: Request, user_id: PathId, options: Options) -> Response:
     """The user's own venues to go to again at this hour. No home, office or station."""
     service = service_of(request)
-    answer = await service.read(partial(favourite_venues, service.recommender, user_id, options))
+    answer = await service.read(partial(favourite_venues, service.recommender, user_id, options), early=True)
     return json_response(in_format(answer, options))
 
 
