@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
+from datetime import datetime
 from typing import Any, NamedTuple
 from unittest.mock import patch
 
@@ -20,17 +21,19 @@ from venuerec.app.screens.feed import new_venues, scoring, variety
 from venuerec.app.screens.feed.answer import feed
 from venuerec.app.screens.feed.options import FeedOptions
 from venuerec.app.settings import Settings
+from venuerec.cypher.checkins import Checkin, record_checkins
 from venuerec.cypher.graph import Graph
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.store import open_store
 from venuerec.domain.chains import chain_of
-from venuerec.domain.values import DAY, to_moment
+from venuerec.domain.values import to_moment
 from venuerec.loaders.reading.dataset import read_dataset
 from venuerec.loaders.tables import Activity, Dataset
 from venuerec.loaders.writing.load import load_dataset
 
 # Shares of the check-ins, by time. The feed's settings were chosen on the second.
 TEST, VALIDATION = (0.8, 1.0), (0.7, 0.8)
+MOST_UNWRITTEN = 200  # of others' check-ins; a user's own are always written before they are asked about
 QUERIES = ("near=40.755,-73.985", "seed=1")
 
 Items = list[Any]
@@ -41,7 +44,8 @@ class Case(NamedTuple):
 
     user: str
     venue: str
-    options: dict[str, Any]  # its time, the check-in before it, and where they have been earlier that day
+    near: str  # the place of their check-in before it
+    at: datetime
 
 
 def feed_speed(bench: Bench) -> None:
@@ -60,7 +64,7 @@ def feed_speed(bench: Bench) -> None:
 
 
 def feed_replay(bench: Bench, period: tuple[float, float] = TEST) -> None:
-    """`blend` is trained once, on all that came before the period. The graph catches up at each day's end."""
+    """`blend` is trained once, on all that came before the period. Check-ins are written as they come."""
     files = bench.files("nyc")
     dataset = read_dataset([files.checkins], venues=[files.venues]).dataset
     rows = dataset.activities[0].rows.sort_values("time", kind="stable", ignore_index=True)
@@ -84,28 +88,26 @@ def _replayed(
     graph: Graph, recommender: Recommender, rows: pd.DataFrame, start: int
 ) -> Iterator[tuple[Index, Case]]:
     previous, new = rows.groupby("user_id")["venue_id"].shift(), ~rows.duplicated(["user_id", "venue_id"])
-    for _, day in rows[start:].groupby(rows["time"][start:] // DAY):
-        index, today = recommender.index.current(), defaultdict(list)
-        for row, user, venue, time in day[["user_id", "venue_id", "time"]].itertuples():
-            if (
-                new[row]
-                and user in index.users.positions
-                and eligible(index, Filters(), index.find_venues([venue]))
-            ):
-                before = index.venues.rows[index.venue(previous[row])]
-                here_and_now = {"near": f"{before.latitude},{before.longitude}", "at": to_moment(time)}
-                yield index, Case(user, venue, here_and_now | {"exclude": today[user]})
-            today[user].append(venue)
-        load_dataset(graph, Dataset([Activity("a day", day)]))
+    index, unwritten = recommender.index.current(), list[Checkin]()
+    for row, user, venue, time in rows[start:][["user_id", "venue_id", "time"]].itertuples():
+        if new[row] and (len(unwritten) > MOST_UNWRITTEN or any(one.user == user for one in unwritten)):
+            record_checkins(graph, unwritten)
+            index, unwritten = recommender.index.current(), []
+        listable = eligible(index, Filters(), index.find_venues([venue]))
+        if new[row] and user in index.users.positions and listable:
+            before = index.venues.rows[index.venue(previous[row])]
+            yield index, Case(user, venue, f"{before.latitude},{before.longitude}", to_moment(time))
+        unwritten.append(Checkin(user, venue, None, time))
 
 
 def _blend(recommender: Recommender, index: Index, case: Case) -> Items:
-    options = RecommendationOptions(strategy="blend", exclude=case.options["exclude"])
-    return recommender.recommend(case.user, options, index, reasons=False)["items"]
+    return recommender.recommend(case.user, RecommendationOptions(strategy="blend"), index, reasons=False)[
+        "items"
+    ]
 
 
 def _feed(recommender: Recommender, index: Index, case: Case) -> Items:
-    return feed(recommender, case.user, FeedOptions(**case.options), index)["items"]
+    return feed(recommender, case.user, FeedOptions(near=case.near, at=case.at), index)["items"]
 
 
 def _feed_without_variety(recommender: Recommender, index: Index, case: Case) -> Items:

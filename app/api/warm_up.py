@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from threadpoolctl import threadpool_limits
 
+from venuerec.app.index.usual_hours import usual_hours
 from venuerec.app.recommend.options import RecommendationOptions
 from venuerec.app.recommend.recommender import Recommender
 from venuerec.cypher.pairs import plan_write_queries
@@ -19,6 +20,7 @@ def warm_up(recommender: Recommender) -> None:
     index = recommender.index.current()
     recommender.graph.write(plan_write_queries)
     recommender.index.catch_up()
+    usual_hours(index)
     deadline = time.monotonic() + LONGEST_SECONDS
     with suppress(ConflictError):  # the default strategy may not be trained yet
         for user in index.users.names[:SAMPLE]:

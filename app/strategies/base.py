@@ -91,6 +91,10 @@ class Strategy(ABC):
     def rankings(self, request: ListRequest) -> Iterator[Ranking]:
         """The last is whole. Any before it hold only its best venues, and spare it if enough of them pass."""
 
+    def rough_scores(self, request: ListRequest) -> Floats | None:
+        """By venue, a quick estimate of the chance of a visit, if the strategy has one. 0 is "not known"."""
+        return None
+
     def may_reuse(self, user: str) -> bool:
         """Whether it has kept work for this user. That work may yet turn out to be out of date."""
         return False

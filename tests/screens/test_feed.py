@@ -8,7 +8,7 @@ import pytest
 
 import venuerec
 from tests.screens.feed_town import ABROAD, EAST, MORNING, NIGHT, UNVISITED, VENUES, WEST, load_feed_town
-from tests.support import ids, say, served, train
+from tests.support import check_in, ids, say, served, train
 from venuerec.cypher.reset import reset_store
 from venuerec.domain.chains import chain_of, namesakes_of
 
@@ -53,6 +53,14 @@ def test_it_favours_what_is_near(town):
         assert sum(item["longitude"] == side for item in items) >= 9
         assert "near" in items[0]["why"]
         assert " m away" in items[0]["reason"]
+
+
+def test_someone_who_is_out_gets_closer_venues(town):
+    def km(at):
+        return sum(item["distance_km"] for item in feed(town, "user3", near=EAST, at=at, n=30, seed=1))
+
+    check_in(town, "user3", "west-cafe0", time="2024-06-04T07:30+02:00")
+    assert km(MORNING) < km("2024-06-11T08:30+02:00") == km("2024-05-28T08:30+02:00")
 
 
 @pytest.mark.parametrize("where", [{}, {"near": EAST}])

@@ -14,7 +14,7 @@ from venuerec.app.index.eligibility import eligible
 from venuerec.app.recommend.pipeline import ListedVenue, select
 from venuerec.app.screens.feed.context import FeedRequest
 from venuerec.app.screens.feed.scoring import favour
-from venuerec.domain.arrays import Mask, Positions
+from venuerec.domain.arrays import Floats, Mask, Positions
 from venuerec.domain.geography import Circle
 
 BATCH = 100
@@ -50,11 +50,22 @@ def _around(feed: FeedRequest, area: Circle) -> Iterator[Batch]:
     index, filters = feed.index, feed.base.filters._replace(not_only_disliked=True)
     inside = area.holds(index.venues.columns.points).nonzero()[0]
     inside = inside[eligible(index, filters, inside)]
-    named = index.venues.columns.named[inside]
-    for venues in (inside[named], inside[~named]):
-        promise = (1 + index.totals.popularity[venues]) ** POPULARITY_POWER * favour(feed, venues)
-        for some in chunked(_open_ones(feed, venues[index.best(venues, promise, DEPTH)]), BATCH):
+    if not len(inside):
+        return
+    promise, named = _rough_scores(feed, inside) * favour(feed, inside), index.venues.columns.named[inside]
+    for part in (named, ~named):
+        venues = inside[part][index.best(inside[part], promise[part], DEPTH)]
+        for some in chunked(_open_ones(feed, venues), BATCH):
             yield _ranked(feed, len(some), candidates=index.venues.ids.at(np.array(some)))
+
+
+def _rough_scores(feed: FeedRequest, venues: Positions) -> Floats:
+    """The strategy's, if it has any. A venue that is newer than its model takes the median."""
+    rough = feed.strategy.rough_scores(feed.base)
+    if rough is None or not (known := rough[venues] > 0).any():
+        return np.power(1 + feed.index.totals.popularity[venues], POPULARITY_POWER)
+    rough = rough[venues]
+    return rough if known.all() else np.where(known, rough, np.median(rough[known]))
 
 
 def _open_ones(feed: FeedRequest, venues: Positions) -> Iterator[int]:

@@ -20,8 +20,10 @@ from venuerec.app.screens.opening import shut
 from venuerec.app.strategies.base import ListRequest, Strategy
 from venuerec.domain.arrays import Floats, Mask, Positions
 from venuerec.domain.geography import Circle, km_between
-from venuerec.domain.local_time import zone_at
+from venuerec.domain.local_time import HOUR, zone_at
 from venuerec.domain.values import to_time
+
+OUTING = 3 * HOUR
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,13 @@ class FeedRequest:
         near = parse_place(self.options.near) if self.options.near else None
         place = near or self.base.profile.details.home or self.base.ip_place
         return moment.astimezone(ZoneInfo(zone_at(place) if place else commonest_zone(self.index)))
+
+    @cached_property
+    def already_out(self) -> bool:
+        """Whether the user has checked in during the last hours."""
+        profile, time = self.base.profile, to_time(self.options.moment)
+        times = profile.last_times[profile.counts > 0]
+        return bool(((times > time - OUTING) & (times <= time)).any())
 
     @cached_property
     def seed(self) -> str:

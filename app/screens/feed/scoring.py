@@ -9,12 +9,14 @@ from venuerec.app.recommend.pipeline import NEARBY_KM, ListedVenue
 from venuerec.app.screens.feed.context import FeedRequest
 from venuerec.domain.arrays import Floats, Positions
 
-# These four were fitted to New York's check-ins. Ranks, unlike scores, mean the same for every strategy.
+# These six were fitted to New York's check-ins. Ranks, unlike scores, mean the same for every strategy.
 RANK_SCALE, RANK_POWER = 10, 1.15
 KM_SCALE, KM_POWER = 0.15, 0.7
+# The powers of nearness: someone who is out goes on to somewhere closer than someone who is setting out.
+SETTING_OUT, ALREADY_OUT = 0.7, 2
 LIKED = 4  # the factor for a venue in `liked_categories`
 UNVISITED = 0.2  # for one with no visitors, which could otherwise lead merely by being next door
-SEED_SWAY = 1.4  # the most that the seed multiplies or divides by
+SEED_SWAY = 1.3  # the most that the seed multiplies or divides by
 
 
 class Scored(NamedTuple):
@@ -32,7 +34,9 @@ def nearness(km: Floats) -> Floats:
 def favour(feed: FeedRequest, venues: Positions) -> Floats:
     """The factors that need neither the strategy nor the hour."""
     factors: Floats = np.where(feed.liked[venues], LIKED, 1) * np.where(feed.unvisited(venues), UNVISITED, 1)
-    return factors * feed.promotions.factors(venues) * (nearness(feed.km(venues)) if feed.area else 1)
+    if feed.area:
+        factors *= nearness(feed.km(venues)) ** (ALREADY_OUT if feed.already_out else SETTING_OUT)
+    return factors * feed.promotions.factors(venues)
 
 
 def scored(
