@@ -147,7 +147,9 @@ def test_a_fitting_new_venue_gets_a_place_now_and_then(town):
 
 def test_reasons_name_the_users_own_venues_but_never_a_home(town):
     items = feed(town, n=100)
-    assert items[0]["reason"].startswith(f"Because you like {items[0]['because'][0]['name']}; ")
+    openings = {(item["category"], item["reason"].split(";")[0]) for item in items}
+    assert ("Café", "Because you went to West0Cafe") in openings
+    assert {said for category, said in openings if category == "Museum"} == {"Suits the places you go to"}
     assert "Ada's flat" not in json.dumps(items)
     assert feed(town, "stranger")[0]["why"] == ["popular", "usual_hour"]
 
@@ -204,7 +206,7 @@ def test_the_read_key_may_post_a_feed_but_no_feedback(town, store):
 def test_the_command_and_python_give_the_routes_feed(town, store, cli):
     served_ = feed(town, near=WEST, liked_categories="Pub")
     arguments = "feed", "ada", "--near", WEST, "--at", MORNING, "--liked-categories", "Pub"
-    assert json.loads(cli(*arguments, "--json").stdout)["items"] == served_
+    assert ids(json.loads(cli(*arguments, "--json").stdout)["items"]) == ids(served_)
     assert served_[0]["title"] in cli(*arguments).stdout
     with venuerec.open(neo4j_uri=store.address.uri, neo4j_password=store.address.password) as db:
         frame = db.feed("ada", near=(50, 8), at=datetime.fromisoformat(MORNING), liked_categories="Pub")

@@ -9,6 +9,7 @@ from venuerec.app.recommend.pipeline import FILLING
 from venuerec.app.screens.feed.context import FeedRequest
 from venuerec.app.screens.feed.new_venues import NEW
 from venuerec.app.screens.feed.scoring import Scored
+from venuerec.domain.categories import main_group
 
 NEAR_KM = 1.0
 USUAL_HOUR_FIT = 1.5
@@ -36,7 +37,7 @@ def explained(feed: FeedRequest, one: Scored, item: Recommendation) -> FeedItem:
     if feed.liked[venue]:
         said["liked_category"] = "in a category you picked"
     if personal:
-        said["taste"] = f"because you like {because[0]['name']}" if because else "suits the places you go to"
+        said["taste"] = _taste(feed, venue, because)
     elif totals.popularity[venue] >= POPULAR_FROM:
         said["popular"] = "popular"
     if km is not None and km <= NEAR_KM:
@@ -52,8 +53,18 @@ def explained(feed: FeedRequest, one: Scored, item: Recommendation) -> FeedItem:
     return found
 
 
+def _taste(feed: FeedRequest, venue: int, because: list[Reason]) -> str:
+    """Names only a venue of the same broad group. A gym may predict a taqueria, but reads as a slip."""
+    rows, profile = feed.index.venues.rows, feed.base.profile
+    group = main_group(rows[venue].categories, rows[venue].kinds) or rows[venue].category
+    for own in feed.index.venues.ids.locate(one["venue_id"] for one in because).tolist():
+        if group == (main_group(rows[own].categories, rows[own].kinds) or rows[own].category):
+            return f"because you {'went to' if own in profile.visited else 'looked at'} {rows[own].name}"
+    return "suits the places you go to"
+
+
 def _worth_naming(feed: FeedRequest, own: Reason) -> bool:
-    """A home, a station or an office may add to a score, but nobody wants to read that they like it."""
+    """A home, a station or an office may add to a score, but it is no reason to show."""
     venue, columns = feed.index.venues.ids.positions[own["venue_id"]], feed.index.venues.columns
     return bool(own["name"]) and not (
         feed.index.private[venue] or columns.travel[venue] or columns.everyday[venue]

@@ -13,7 +13,7 @@ from venuerec.domain.arrays import Floats, Positions
 RANK_SCALE, RANK_POWER = 10, 1.15
 KM_SCALE, KM_POWER = 0.15, 0.7
 # The powers of nearness: someone who is out goes on to somewhere closer than someone who is setting out.
-SETTING_OUT, ALREADY_OUT = 0.7, 2
+SETTING_OUT, ALREADY_OUT = 0.85, 2
 LIKED = 4  # the factor for a venue in `liked_categories`
 UNVISITED = 0.2  # for one with no visitors, which could otherwise lead merely by being next door
 SEED_SWAY = 1.3  # the most that the seed multiplies or divides by
@@ -50,6 +50,7 @@ def scored(
         # Liked categories are ranked among themselves, so that a rare one stands a chance.
         ranks = before + np.where(liked, liked.cumsum() - 1, np.arange(len(batch)))
         scores = (1 + ranks / RANK_SCALE) ** -RANK_POWER * favour(feed, venues) * hour_fit
+        scores *= hour_fit.clip(max=1)  # a zoo at midnight looks worse than a missed café at breakfast
         if sunk:
             scores *= [sunk.get(pick.venue, 1) for pick in batch]
         scores *= SEED_SWAY ** (2 * feed.draws(feed.index.venues.ids.at(venues)) - 1)
