@@ -34,7 +34,7 @@ def as_shown(actual, shown):
     return round(actual, 3) if isinstance(shown, float) else actual
 
 
-@pytest.mark.parametrize("page", ["api.md", "recipes.md"])
+@pytest.mark.parametrize("page", ["api.md", "feed.md", "recipes.md"])
 def test_curl_examples(example, api, page):
     found = blocks(page)
     calls = [

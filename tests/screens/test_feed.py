@@ -132,6 +132,16 @@ def test_it_sinks_what_was_shown_with_no_response(town):
     assert rank(paging) > rank(thrice)
 
 
+@pytest.mark.parametrize("where", [{}, {"near": WEST}])
+def test_fresh_venues_follow_when_a_hundred_were_passed_over(town, where):
+    user = f"user{4 + len(where)}"
+    passed = ids(feed(town, user, n=100, include_visited=True, **where))
+    say(
+        town, *((user, venue, "shown", f"2024-06-02T{hour:02}:00Z") for venue in passed for hour in range(12))
+    )
+    assert not set(passed) & set(ids(feed(town, user, n=5, include_visited=True, **where)))
+
+
 def test_a_fitting_new_venue_gets_a_place_now_and_then(town):
     places = set()
     for seed in SEEDS:
@@ -150,6 +160,7 @@ def test_reasons_name_the_users_own_venues_but_never_a_home(town):
     openings = {(item["category"], item["reason"].split(";")[0]) for item in items}
     assert ("Café", "Because you went to West0Cafe") in openings
     assert {said for category, said in openings if category == "Museum"} == {"Suits the places you go to"}
+    assert all(item["why"] and item["reason"] for item in feed(town, n=1000))
     assert "Ada's flat" not in json.dumps(items)
     assert feed(town, "stranger")[0]["why"] == ["popular", "usual_hour"]
 

@@ -19,7 +19,6 @@ from venuerec.app.screens.feed.new_venues import with_new_venues
 from venuerec.app.screens.feed.options import FeedOptions
 from venuerec.app.screens.feed.reasons import FeedItem, explained
 from venuerec.app.screens.feed.scoring import Scored, scored
-from venuerec.app.screens.feed.showings import sunk_venues
 from venuerec.app.screens.feed.variety import Variety
 from venuerec.domain.arrays import Mask, Positions
 
@@ -77,12 +76,12 @@ def answer_for(request: FeedRequest, page: list[Scored]) -> Feed:
 
 def _listed(request: FeedRequest) -> list[Scored]:
     """From the feed's start to the end of the page asked for."""
-    sunk, variety = sunk_venues(request.base), Variety(request)
-    candidates = peekable(scored(request, batches(request), sunk))
+    variety = Variety(request)
+    candidates = peekable(scored(request, batches(request)))
     pinned = _pinned(request, candidates.peek([]))
     for one in pinned:
         variety.reserve(one.pick.venue)
-    others = with_new_venues(request, variety.spread(candidates), variety, sunk)
+    others = with_new_venues(request, variety.spread(candidates), variety)
     listed = list(islice(others, request.options.end))
     if not pinned:
         return listed

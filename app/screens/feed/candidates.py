@@ -79,7 +79,8 @@ def _anywhere(feed: FeedRequest, wanted: Mask, **filters: Any) -> Iterator[Batch
         venues = np.array([pick.venue for pick in picks], np.intp)
         return [pick for pick, keep in zip(picks, wanted[venues] & feed.open(venues), strict=True) if keep]
 
-    best = _ranked(feed, BATCH, **filters)
+    size = min(BATCH + len(feed.sunk), DEPTH)  # so that fresh venues take the places of those passed over
+    best = _ranked(feed, size, **filters)
     # These are in the first batch wherever the strategy ranks them, or favouring them would do nothing.
     favoured = [
         pick
@@ -89,7 +90,7 @@ def _anywhere(feed: FeedRequest, wanted: Mask, **filters: Any) -> Iterator[Batch
         for pick in _ranked(feed, min(len(ids), BATCH), candidates=ids, **filters)
     ]
     yield kept(list(unique_everseen(best + favoured, lambda pick: pick.venue)))
-    if len(best) == BATCH:
+    if len(best) == size:
         yield from map(kept, chunked(_ranked(feed, DEPTH, **filters), BATCH))
 
 

@@ -16,6 +16,7 @@ from venuerec.app.index.zones import commonest_zone, local_time
 from venuerec.app.promotions.applying import LivePromotions, promotions_at
 from venuerec.app.recommend.pipeline import NEARBY_KM
 from venuerec.app.screens.feed.options import FeedOptions
+from venuerec.app.screens.feed.showings import sunk_venues
 from venuerec.app.screens.opening import shut
 from venuerec.app.strategies.base import ListRequest, Strategy
 from venuerec.domain.arrays import Floats, Mask, Positions
@@ -73,6 +74,10 @@ class FeedRequest:
     @cached_property
     def promotions(self) -> LivePromotions:
         return promotions_at(self.base, to_time(self.options.moment))
+
+    @cached_property
+    def sunk(self) -> dict[int, float]:
+        return sunk_venues(self.base)
 
     @cached_property
     def liked(self) -> Mask:

@@ -1,6 +1,6 @@
 """A place now and then for a venue with no visitors yet, which no strategy would ever list."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import count, islice
 
 import numpy as np
@@ -21,10 +21,8 @@ LEAST_HOUR_FIT = 0.7
 CONSIDERED = 50
 
 
-def with_new_venues(
-    feed: FeedRequest, others: Iterator[Scored], variety: Variety, sunk: Mapping[int, float]
-) -> Iterator[Scored]:
-    fitting = (one for one in _fitting(feed) if one.pick.venue not in sunk)
+def with_new_venues(feed: FeedRequest, others: Iterator[Scored], variety: Variety) -> Iterator[Scored]:
+    fitting = (one for one in _fitting(feed) if one.pick.venue not in feed.sunk)
     for turn in count():
         place = KEPT_FOR_THE_BEST + int(feed.draws([str(turn)]).item() * (ONE_IN - KEPT_FOR_THE_BEST))
         for _ in range(place):

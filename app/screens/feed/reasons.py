@@ -25,10 +25,11 @@ class FeedItem(Recommendation):
 
 
 def explained(feed: FeedRequest, one: Scored, item: Recommendation) -> FeedItem:
-    venue, totals, km = one.pick.venue, feed.index.totals, item.get("distance_km")
+    venue, km = one.pick.venue, item.get("distance_km")
+    popularity = feed.index.totals.popularity[venue]
     because = [own for own in item["because"] if _worth_naming(feed, own)]
     unvisited = feed.unvisited(np.array([venue])).item()
-    personal = one.pick.ranking is not None and feed.strategy.personal and bool(item["because"])
+    personal = one.pick.ranking is not None and feed.strategy.personal
     said: dict[Why, str] = {}
     if one.promoted:
         said["promoted"] = "promoted"
@@ -38,16 +39,16 @@ def explained(feed: FeedRequest, one: Scored, item: Recommendation) -> FeedItem:
         said["liked_category"] = "in a category you picked"
     if personal:
         said["taste"] = _taste(feed, venue, because)
-    elif totals.popularity[venue] >= POPULAR_FROM:
-        said["popular"] = "popular"
+    elif popularity:
+        said["popular"] = "popular" if popularity >= POPULAR_FROM else "others have been here"
     if km is not None and km <= NEAR_KM:
         said["near"] = f"{max(round(km * 20), 1) * 50} m away" if km < 0.975 else "1 km away"
     if one.hour_fit >= USUAL_HOUR_FIT:
         said["usual_hour"] = "a usual choice at this hour"
-    reason = "; ".join(said.values()) or "worth a look"
+    reason = "; ".join(said.values())
     source = NEW if unvisited and item["source"] == FILLING else item["source"]
     found = cast(FeedItem, item | {"score": float(f"{one.score:.4g}"), "source": source, "because": because})
-    found["why"], found["reason"] = list(said), reason[0].upper() + reason[1:]
+    found["why"], found["reason"] = list(said), reason[:1].upper() + reason[1:]
     if one.promoted:
         found["promoted"] = True
     return found

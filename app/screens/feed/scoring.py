@@ -1,6 +1,6 @@
 """A venue's score in the feed: its rank by taste, times what the place, the hour and the rules make of it."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -36,12 +36,12 @@ def favour(feed: FeedRequest, venues: Positions) -> Floats:
     factors: Floats = np.where(feed.liked[venues], LIKED, 1) * np.where(feed.unvisited(venues), UNVISITED, 1)
     if feed.area:
         factors *= nearness(feed.km(venues)) ** (ALREADY_OUT if feed.already_out else SETTING_OUT)
+    if feed.sunk:
+        factors *= [feed.sunk.get(venue, 1) for venue in venues.tolist()]
     return factors * feed.promotions.factors(venues)
 
 
-def scored(
-    feed: FeedRequest, batches: Iterable[list[ListedVenue]], sunk: Mapping[int, float]
-) -> Iterator[list[Scored]]:
+def scored(feed: FeedRequest, batches: Iterable[list[ListedVenue]]) -> Iterator[list[Scored]]:
     """Each batch, best first."""
     before = 0
     for batch in batches:
@@ -51,8 +51,6 @@ def scored(
         ranks = before + np.where(liked, liked.cumsum() - 1, np.arange(len(batch)))
         scores = (1 + ranks / RANK_SCALE) ** -RANK_POWER * favour(feed, venues) * hour_fit
         scores *= hour_fit.clip(max=1)  # a zoo at midnight looks worse than a missed café at breakfast
-        if sunk:
-            scores *= [sunk.get(pick.venue, 1) for pick in batch]
         scores *= SEED_SWAY ** (2 * feed.draws(feed.index.venues.ids.at(venues)) - 1)
         found = map(Scored, batch, scores.tolist(), hour_fit.tolist(), (boosts > 1).tolist())
         yield sorted(found, key=lambda one: -one.score)
