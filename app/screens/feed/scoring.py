@@ -13,10 +13,10 @@ from venuerec.domain.arrays import Floats, Positions
 RANK_SCALE, RANK_POWER = 10, 1.15
 KM_SCALE, KM_POWER = 0.15, 0.7
 # The powers of nearness: someone who is out goes on to somewhere closer than someone who is setting out.
-SETTING_OUT, ALREADY_OUT = 0.85, 2
+SETTING_OUT, ALREADY_OUT = 0.75, 2
 LIKED = 4  # the factor for a venue in `liked_categories`
 UNVISITED = 0.2  # for one with no visitors, which could otherwise lead merely by being next door
-SEED_SWAY = 1.3  # the most that the seed multiplies or divides by
+SEED_SWAY = 1.2  # the most that the seed multiplies or divides by
 
 
 class Scored(NamedTuple):

@@ -9,7 +9,7 @@ from venuerec.cypher.index import VenueRow
 from venuerec.domain.chains import chain_of, namesakes_of
 
 IN_VIEW = 9  # a venue is compared with so many above it
-SAME_CATEGORY = 0.7  # the factor for each of those in its category
+SAME_CATEGORY = 0.8  # the factor for each of those in its category
 NAMESAKE = 0.05  # and for each that may be a branch of the same chain
 
 
