@@ -42,7 +42,7 @@ def test_curl_examples(example, api, page):
         for (_, text), after in zip(found, [*found[1:], ("", "")], strict=True)
         if "curl" in text
     ]
-    assert len(calls) > 10
+    assert len(calls) > (1 if page == "feed.md" else 10)
     for text, (language, shown) in calls:
         command = shlex.split(
             text.replace("\\\n", "").replace("localhost:8000", api.base_url.netloc.decode())

@@ -15,6 +15,7 @@ KM_SCALE, KM_POWER = 0.15, 0.7
 # The powers of nearness: someone who is out goes on to somewhere closer than someone who is setting out.
 SETTING_OUT, ALREADY_OUT = 0.75, 2
 LIKED = 4  # the factor for a venue in `liked_categories`
+LIKED_HOUR_FIT = 0.5  # at the least: someone who picks bars at breakfast expects to see some
 UNVISITED = 0.2  # for one with no visitors, which could otherwise lead merely by being next door
 SEED_SWAY = 1.2  # the most that the seed multiplies or divides by
 
@@ -49,8 +50,9 @@ def scored(feed: FeedRequest, batches: Iterable[list[ListedVenue]]) -> Iterator[
         liked, hour_fit, boosts = feed.liked[venues], feed.hour_fit(venues), feed.promotions.factors(venues)
         # Liked categories are ranked among themselves, so that a rare one stands a chance.
         ranks = before + np.where(liked, liked.cumsum() - 1, np.arange(len(batch)))
-        scores = (1 + ranks / RANK_SCALE) ** -RANK_POWER * favour(feed, venues) * hour_fit
-        scores *= hour_fit.clip(max=1)  # a zoo at midnight looks worse than a missed café at breakfast
+        scores = (1 + ranks / RANK_SCALE) ** -RANK_POWER * favour(feed, venues)
+        # A poor fit counts twice, as a zoo at midnight looks worse than a missed café at breakfast.
+        scores *= np.where(liked, hour_fit.clip(min=LIKED_HOUR_FIT), hour_fit * hour_fit.clip(max=1))
         scores *= SEED_SWAY ** (2 * feed.draws(feed.index.venues.ids.at(venues)) - 1)
         found = map(Scored, batch, scores.tolist(), hour_fit.tolist(), (boosts > 1).tolist())
         yield sorted(found, key=lambda one: -one.score)
