@@ -78,8 +78,8 @@ def test_browser_queries(example, api, driver):
     visits, neighbourhood, similar, paths, busiest, *_ = browser_answers(driver)
     assert {row["visit"].end_node["title"] for row in visits} >= {"Hauptbahnhof", "Café Löwenzahn"}
     assert {row["paths"][0].end_node["title"] for row in neighbourhood} == {"7", "12", "31"}
-    served = api.get("/v1/users/007/similar").json()["items"]
-    assert [row.data() for row in similar] == [pytest.approx(user) for user in served]
+    answered = api.get("/v1/users/007/similar").json()["items"]
+    assert [row.data() for row in similar] == [pytest.approx(user) for user in answered]
     assert {row["vote"].start_node["id"] for row in paths} == {"7", "12"}
     assert busiest[0]["visitors"] == 4
 
@@ -94,8 +94,8 @@ def test_browser_queries_with_feedback(example, api, driver):
         ("12", "v10", "save"),
     )
     _, _, similar, paths, _, said, best, disliked = browser_answers(driver)
-    served = api.get("/v1/users/007/similar").json()["items"]
-    assert [row.data() for row in similar] == [pytest.approx(user) for user in served]
+    answered = api.get("/v1/users/007/similar").json()["items"]
+    assert [row.data() for row in similar] == [pytest.approx(user) for user in answered]
     assert [row["vote"].start_node["id"] for row in paths] == ["12"]
     assert [(row["venue"], row["said"], row["disliked"]) for row in said] == [
         ("Café Löwenzahn", ["rating"] * 2, False)
@@ -108,9 +108,9 @@ def test_the_query_for_neighbours_pastes_into_browser(example, api, driver):
     text = (ROOT / "cypher/queries/neighbours/of_anyone.cypher").read_text(encoding="utf-8")
     parameters = driver.execute_query("RETURN " + re.search(r":param (.*)", text)[1]).records[0][0]
     users, similarities, _ = driver.execute_query(text, parameters).records[0]
-    served = api.get("/v1/users/007/similar").json()["items"]
-    assert users == [user["user_id"] for user in served] == ["7", "12"]
-    assert similarities == pytest.approx([user["similarity"] for user in served])
+    answered = api.get("/v1/users/007/similar").json()["items"]
+    assert users == [user["user_id"] for user in answered] == ["7", "12"]
+    assert similarities == pytest.approx([user["similarity"] for user in answered])
 
 
 def test_every_setting_and_command_is_documented():

@@ -16,17 +16,20 @@ SEEDS = range(8)
 
 
 @pytest.fixture(scope="module")
-def loaded(store):
+def untrained(store, tmp_path_factory):
+    """A service of its own, as the feed would take up a model that another test has trained."""
     reset_store(store)
     load_feed_town(store)
+    with served(store.address, models=tmp_path_factory.mktemp("models")) as client:
+        yield client
 
 
 @pytest.fixture
-def town(loaded, client):
+def town(untrained):
     """What a test tells it of a user other than Ada stays."""
-    yield client
-    for rule in client.get("/v1/rules").json()["items"]:
-        client.delete(f"/v1/rules/{rule['name']}")
+    yield untrained
+    for rule in untrained.get("/v1/rules").json()["items"]:
+        untrained.delete(f"/v1/rules/{rule['name']}")
 
 
 def answer(client, user="ada", **options):
@@ -214,7 +217,8 @@ def test_the_read_key_may_post_a_feed_but_no_feedback(town, store):
         assert keyed.post("/v1/feedback", json=[]).status_code == 403
 
 
-def test_the_command_and_python_give_the_routes_feed(town, store, cli):
+def test_the_command_and_python_give_the_routes_feed(town, store, cli, monkeypatch, tmp_path):
+    monkeypatch.setenv("VENUEREC_MODELS", str(tmp_path))
     served_ = feed(town, near=WEST, liked_categories="Pub")
     arguments = "feed", "ada", "--near", WEST, "--at", MORNING, "--liked-categories", "Pub"
     assert ids(json.loads(cli(*arguments, "--json").stdout)["items"]) == ids(served_)
@@ -243,12 +247,16 @@ def test_busy_hours_give_no_one_visitor_away(town):
     assert town.get("/v1/venues/none/hours").status_code == 404
 
 
-def test_it_ranks_by_the_most_accurate_strategy_that_is_ready(town, store):
-    assert answer(town)["strategy"] == "cosine"
-    train(store, ["blend"], "rehearsals=0")
-    found = answer(town, near=WEST)
-    assert (found["strategy"], found["items"][0]["source"]) == ("blend", "blend")
-    assert answer(town, strategy="item")["strategy"] == "item"
+def test_it_ranks_by_the_most_accurate_strategy_that_is_ready(town, store, tmp_path):
+    with served(store.address, models=tmp_path) as client:
+        assert answer(client)["strategy"] == "cosine"
+        train(store, ["blend"], "rehearsals=0", models=tmp_path)
+        found = answer(client, near=WEST)
+        assert (found["strategy"], found["items"][0]["source"]) == ("blend", "blend")
+        assert answer(client, strategy="item")["strategy"] == "item"
+        client.put("/v1/venues/later", json={"name": "Later", "latitude": 35, "longitude": 139})
+        assert "later" in ids(feed(client, near=ABROAD, radius_km=5, at="2024-06-04T10:00Z"))
+        client.delete("/v1/venues/later")
     assert town.get("/v1/users/ada/feed?strategy=als").status_code == 409
 
 

@@ -3,7 +3,7 @@
 from venuerec.app.strategies.base import ListRequest
 from venuerec.cypher.showings import read_showings
 from venuerec.domain.local_time import HOUR
-from venuerec.domain.values import DAY, NO_TIME, now
+from venuerec.domain.values import DAY, now
 
 SEVERAL = 3
 SINKING = 0.2  # the factor for the third showing, and again for each one more
@@ -16,15 +16,10 @@ def sunk_venues(request: ListRequest) -> dict[int, float]:
     profile, positions = request.profile, request.index.venues.ids.positions
     if profile.user_id is None or not profile.known:
         return {}
-    if not (showings := read_showings(request.connected(), profile.user_id, SEVERAL, REMEMBERED)):
-        return {}
-    responses = dict(zip(profile.venues.tolist(), profile.last_times.tolist(), strict=True))
     sunk, sitting_began = {}, now() - SITTING
-    for id_, times in showings:
+    for id_, times in read_showings(request.connected(), profile.user_id, SEVERAL, REMEMBERED):
         if (venue := positions.get(id_)) is None:
             continue
-        if (response := responses.get(venue)) is not None:
-            times = [time for time in times if time > response != NO_TIME]
         # Reporting the first page as shown must not move its venues to the second.
         recent = sum(time > sitting_began for time in times)
         if (count := len(times) - recent * (recent < SEVERAL)) >= SEVERAL:

@@ -1,7 +1,14 @@
-MATCH (:User {id: $ask.user})-[shown:SHOWN]->(venue)
-WITH max(shown.times[-1]) AS latest,
-     collect(CASE WHEN size(shown.times) >= $ask.least THEN [venue.id, shown.times] END) AS pairs
-UNWIND pairs AS pair
-WITH pair[0] AS venue, [time IN pair[1] WHERE time = $ask.no_time OR time + $ask.span > latest] AS times
+// The showings of each venue since the user last went there, or said anything of it.
+MATCH (user:User {id: $ask.user})-[shown:SHOWN]->(venue)
+WITH user, max(shown.times[-1]) AS latest,
+     collect(CASE WHEN size(shown.times) >= $ask.least THEN shown END) AS repeated
+UNWIND repeated AS shown
+WITH user, latest, shown, endNode(shown) AS venue
+OPTIONAL MATCH (user)-[pair:VISITED|FEEDBACK]->(venue)
+WITH latest, shown, venue, count(pair) AS responses, max(coalesce(pair.last, pair.times[-1])) AS response
+// A response with no time may have followed any of them.
+WITH venue, [time IN shown.times
+  WHERE (time = $ask.no_time OR time + $ask.span > latest)
+    AND (responses = 0 OR time > response > $ask.no_time)] AS times
 WHERE size(times) >= $ask.least
-RETURN collect([venue, times]) AS venues
+RETURN collect([venue.id, times]) AS venues
