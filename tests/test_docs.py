@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import EXAMPLE, ROOT, say
+from tests.support import EXAMPLE, ROOT, say, served
 from venuerec.app.cli import COMMANDS
 from venuerec.app.settings import Settings
 
@@ -34,8 +34,15 @@ def as_shown(actual, shown):
     return round(actual, 3) if isinstance(shown, float) else actual
 
 
+@pytest.fixture
+def untrained(example, tmp_path):
+    """The feed would take up a model that another test has trained."""
+    with served(example.address, models=tmp_path) as client:
+        yield client
+
+
 @pytest.mark.parametrize("page", ["api.md", "feed.md", "recipes.md"])
-def test_curl_examples(example, api, page):
+def test_curl_examples(untrained, page):
     found = blocks(page)
     calls = [
         (text, after)
@@ -45,7 +52,7 @@ def test_curl_examples(example, api, page):
     assert len(calls) > (1 if page == "feed.md" else 10)
     for text, (language, shown) in calls:
         command = shlex.split(
-            text.replace("\\\n", "").replace("localhost:8000", api.base_url.netloc.decode())
+            text.replace("\\\n", "").replace("localhost:8000", untrained.base_url.netloc.decode())
         )
         output = subprocess.check_output(
             [*command, "-sS", "--noproxy", "*", "-w", "\n%{http_code}"], encoding="utf-8"

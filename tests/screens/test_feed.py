@@ -74,6 +74,11 @@ def test_it_favours_what_people_do_at_that_hour(town, where):
     assert all("usual_hour" in item["why"] for item in morning + night)
 
 
+def test_nothing_is_a_usual_choice_when_nobody_is_out(town):
+    for hour in range(1, 6):
+        assert not any("usual_hour" in item["why"] for item in feed(town, at=f"2024-06-04T0{hour}:30+02:00"))
+
+
 def test_it_drops_what_is_shut_by_the_venues_own_clocks(town):
     assert "early" in ids(feed(town, near=WEST))
     assert "early" not in ids(feed(town, at="2024-06-04T09:00+02:00", n=1000))

@@ -21,7 +21,7 @@ from venuerec.app.screens.opening import shut
 from venuerec.app.strategies.base import ListRequest, Strategy
 from venuerec.domain.arrays import Floats, Mask, Positions
 from venuerec.domain.geography import Circle, km_between
-from venuerec.domain.local_time import HOUR, zone_at
+from venuerec.domain.local_time import HOUR, WEEK_HOURS, zone_at
 from venuerec.domain.values import to_time
 
 OUTING = 3 * HOUR
@@ -59,6 +59,12 @@ class FeedRequest:
         near = parse_place(self.options.near) if self.options.near else None
         place = near or self.base.profile.details.home or self.base.ip_place
         return moment.astimezone(ZoneInfo(zone_at(place) if place else commonest_zone(self.index)))
+
+    @cached_property
+    def busyness(self) -> float:
+        """Everyone's check-ins at this hour of the week, where 1 is the average hour."""
+        hour = self.local_time.weekday() * 24 + self.local_time.hour
+        return float(usual_hours(self.index).overall[hour] * WEEK_HOURS)
 
     @cached_property
     def already_out(self) -> bool:

@@ -43,7 +43,8 @@ def explained(feed: FeedRequest, one: Scored, item: Recommendation) -> FeedItem:
         said["popular"] = "popular" if popularity >= POPULAR_FROM else "others have been here"
     if km is not None and km <= NEAR_KM:
         said["near"] = f"{max(round(km * 20), 1) * 50} m away" if km < 0.975 else "1 km away"
-    if one.hour_fit >= USUAL_HOUR_FIT:
+    # When nobody is out, the least deserted venue fits best, yet it is no usual choice.
+    if one.hour_fit >= USUAL_HOUR_FIT and one.hour_fit * feed.busyness >= 1:
         said["usual_hour"] = "a usual choice at this hour"
     reason = "; ".join(said.values())
     source = NEW if unvisited and item["source"] == FILLING else item["source"]
