@@ -37,10 +37,10 @@ ROUTERS = [
     explorer.router,
     operations.router,
 ]
+_ENDPOINTS = recommendations.recommend, feed.get_feed, where_next.foresee_next_checkin
 BUSIEST = [
     route
     for router in ROUTERS
     for route in router.routes
-    if isinstance(route, APIRoute)
-    and route.endpoint in (recommendations.recommend, where_next.foresee_next_checkin)
+    if isinstance(route, APIRoute) and route.endpoint in _ENDPOINTS
 ]
