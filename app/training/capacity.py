@@ -6,7 +6,7 @@ from venuerec.cypher.index import GraphSize
 # At the peak of training every model in turn, with default settings.
 BASE_BYTES, USER_BYTES, VENUE_BYTES, VISIT_BYTES = 350 * MEGABYTE, 1000, 4000, 200
 # These two grow with the graph only up to a limit: the ranker's examples, and finding the singular vectors.
-EXAMPLE_BYTES_A_VISIT, MOST_EXAMPLE_BYTES = 16_000, 700 * MEGABYTE
+EXAMPLE_BYTES_A_VISIT, MOST_EXAMPLE_BYTES = 16_000, 1000 * MEGABYTE
 VECTOR_BYTES_A_ROW, MOST_VECTOR_BYTES = 9500, 950 * MEGABYTE
 RESERVE = 100 * MEGABYTE  # left to the service
 

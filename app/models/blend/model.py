@@ -119,4 +119,4 @@ def _example(evidence: Evidence, fold: Fold, user: int, count: int) -> Example |
     if not found.any():
         return None
     # The square root keeps busy users from drowning out the rest.
-    return Example.of(evidence.describe(history, candidates, first_pass), found / np.sqrt(len(hidden)))
+    return Example(evidence.describe(history, candidates, first_pass), found / np.sqrt(len(hidden)))
