@@ -18,12 +18,13 @@ from venuerec.app.models.ranker import Ranker
 from venuerec.app.models.snapshot import Snapshot
 
 MIN_EXAMPLES = 200
+MOST_WORK = 4 * 10**9  # rehearsals × venues, since each rehearsal looks at every venue
 EXAMPLES_SHARE = 0.4  # about the share of training time that goes into making examples
 
 
 class NextSettings(ModelSettings):
     candidates: int = Field(default=50, ge=10, le=500)
-    rehearsals: int = Field(default=50_000, ge=0)  # the most check-ins to learn from
+    rehearsals: int = Field(default=100_000, ge=0)  # the most check-ins to learn from
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,15 +38,16 @@ class NextCheckin:
 
     @classmethod
     def fit(cls, snapshot: Snapshot, settings: NextSettings, progress: Progress) -> Self:
-        checkins, examples = snapshot.checkins, []
-        chosen = choose_checkins(checkins, settings.rehearsals, np.random.default_rng(settings.seed))
+        catalogue, checkins, examples = snapshot.catalogue, snapshot.checkins, []
+        most = min(settings.rehearsals, MOST_WORK // len(catalogue.venue_ids))
+        chosen = choose_checkins(checkins, most, np.random.default_rng(settings.seed))
         for done, example in enumerate(rehearse(snapshot, checkins, chosen, settings.candidates)):
             progress("Foreseeing past check-ins", EXAMPLES_SHARE * done / len(chosen))
             if example:
                 examples.append(example)
         progress("Learning to rank", EXAMPLES_SHARE)
-        ranker = Ranker.fit(examples, settings.seed) if len(examples) >= MIN_EXAMPLES else None
-        catalogue = snapshot.catalogue
+        enough = len(examples) >= MIN_EXAMPLES
+        ranker = Ranker.fit(examples, settings.seed, epochs=10, dropout=0.2) if enough else None
         return cls(settings, catalogue.venue_ids, Crowd.of(checkins, catalogue.categories), ranker)
 
     def corrected(
