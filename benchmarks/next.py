@@ -40,7 +40,8 @@ def next_checkin(bench: Bench) -> None:
         with open_store(database.server.address) as graph:
             reset_store(graph)
             load_training_part(graph, split.train)
-        bench.report("train next, 80% of nyc", f"{database.command('train', '--strategy', 'next'):.0f} s")
+        seconds, peak = database.watched_command("train", "--strategy", "next")
+        bench.report("train next, 80% of nyc", f"{seconds:.0f} s, {peak / 2**20:,.0f} MB")
         with database.product() as ours, database.baselines() as theirs:
             _report_accuracy(bench, ours.port, Replay(split, None, 0, groups=["last"]))
             warm, users = samples(database.users_by_history())

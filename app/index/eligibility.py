@@ -51,7 +51,7 @@ class Filters(NamedTuple):
     include_everyday: bool = False
     include_dormant: bool = False
     include_closed: bool = False
-    include_private: bool = False  # for evaluation; no route sets it
+    include_private: bool = False  # for evaluation, and for a user's own venues
 
 
 def objections(index: Index, filters: Filters, venues: Positions) -> Iterator[tuple[Objection, Mask]]:

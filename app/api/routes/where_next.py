@@ -1,4 +1,7 @@
-"""Where next: for a user's check-in, among their favourites, and after a venue."""
+"""Where next: for a user's check-in, among their favourites, and after a venue.
+
+The work counts as long, since a first request may have to load a model or count the usual hours.
+"""
 
 from functools import partial
 from typing import Annotated
@@ -26,7 +29,9 @@ async def foresee_next_checkin(
 ) -> Response:
     """Where the user will check in next, their own home and station included. `near` is where they stand."""
     service = service_of(request)
-    answer = await service.read(partial(next_checkins, service.recommender, user_id, options), early=True)
+    answer = await service.read(
+        partial(next_checkins, service.recommender, user_id, options), long=True, early=True
+    )
     return json_response(in_format(answer, options))
 
 
@@ -34,7 +39,9 @@ async def foresee_next_checkin(
 async def list_favourites(request: Request, user_id: PathId, options: Options) -> Response:
     """The user's own venues to go to again at this hour. No home, office or station."""
     service = service_of(request)
-    answer = await service.read(partial(favourite_venues, service.recommender, user_id, options), early=True)
+    answer = await service.read(
+        partial(favourite_venues, service.recommender, user_id, options), long=True, early=True
+    )
     return json_response(in_format(answer, options))
 
 
@@ -42,5 +49,5 @@ async def list_favourites(request: Request, user_id: PathId, options: Options) -
 async def list_onward_venues(request: Request, venue_id: PathId, options: Options) -> Response:
     """Where people go after this venue. A move is listed only if at least three people made it."""
     service = service_of(request)
-    answer = await service.read(partial(onward_venues, service.recommender, venue_id, options))
+    answer = await service.read(partial(onward_venues, service.recommender, venue_id, options), long=True)
     return json_response(in_format(answer, options))

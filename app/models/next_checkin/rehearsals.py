@@ -48,7 +48,7 @@ def rehearse(
             listed = best(chances, state.last_times != 0, candidates)
             if (found := listed == venues[n]).any():
                 features = describe(listed, chances[listed], routine, state, crowd, columns)
-                yield Example.of(features, found)
+                yield Example.of(features, found.astype(np.float32))
             else:
                 yield None
 
