@@ -5,7 +5,6 @@ from typing import Self
 
 import numpy as np
 from pydantic import Field
-from scipy.special import softmax
 
 from venuerec.app.habits.chances import VenueFigures
 from venuerec.app.habits.routine import Routine
@@ -56,6 +55,6 @@ class NextCheckin:
         """The candidates' chances, shared out anew. `columns` is each venue's here, or -1 if it is newer."""
         if not self.ranker:
             return chances
-        scores = self.ranker.score(describe(candidates, chances, routine, venues, self.crowd, columns))
-        shared: Floats = softmax(scores.astype(np.float64)) * chances.sum()
+        features = describe(candidates, chances, routine, venues, self.crowd, columns)
+        shared: Floats = self.ranker.chances(features) * chances.sum()
         return shared
