@@ -51,7 +51,8 @@ def favourite_venues(recommender: Recommender, user: str, options: TimelyOptions
     checkins = checkins.at(np.isin(checkins.venues, venues))
 
     scores = profile.strengths[kept] ** LIKING_POWER * _recency(profile.last_times[kept])
-    scores *= _suits_hour(index, venues, checkins, time)
+    suits = _suits_hour(index, venues, checkins, time)
+    scores *= suits * np.minimum(suits, 1)  # no number of mornings makes a café the place for midnight
     lately = (checkins.times <= time) & (checkins.times > time - JUST_BEEN)
     scores[np.isin(venues, checkins.venues[lately])] /= 10
     if options.centre is not None:

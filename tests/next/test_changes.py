@@ -100,3 +100,10 @@ def test_an_event_that_is_over_sinks_in_its_visitors_picker_and_is_in_no_other(g
     assert picker.index("pub") < picker.index("fair")
     assert "fair" not in listed(api, "users/u11/next", n=100)
     assert "fair" in listed(api, "users/u11/next", n=100, include_dormant=True)
+
+
+def test_a_daily_morning_habit_is_no_favourite_at_night(graph, api):
+    load_text(graph, as_csv([("ann", "cafe", at(day, 9)) for day in range(60)]), venues=catalogue())
+    give_feedback(api, "ann", "bar", "rating", 3, time=at(0, 12))
+    assert listed(api, "users/ann/favourites", at=at(63, 9)) == ["cafe", "bar"]
+    assert listed(api, "users/ann/favourites", at=at(63, 22)) == ["bar", "cafe"]
