@@ -1,4 +1,4 @@
-"""Every page is watched: a console error, a policy violation or a request beyond loopback fails its test."""
+"""Every page is watched: an error, a refusal, a policy violation or a request elsewhere fails its test."""
 
 from urllib.parse import urlsplit
 
@@ -20,7 +20,7 @@ def town(graph, client):
 
 @pytest.fixture
 def errors():
-    """What the console has complained of. A test that provokes a complaint takes it out."""
+    """What has gone wrong on the page. A test that provokes a complaint takes it out."""
     return []
 
 
@@ -30,11 +30,17 @@ def page(browser, errors):
         errors.append(f"requested {route.request.url}")
         route.abort()
 
+    def complain(message):
+        # Only Chromium logs a refused request, so those are taken from the responses instead.
+        if message.type == "error" and "responded with a status" not in message.text:
+            errors.append(message.text)
+
     context = browser.new_context(viewport={"width": 1400, "height": 1000})
     context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), refuse)
     context.add_init_script(REPORT_VIOLATIONS)
     page = context.new_page()
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("console", complain)
+    page.on("response", lambda got: got.status >= 400 and errors.append(f"{got.status} from {got.url}"))
     page.on("pageerror", lambda error: errors.append(error.stack))
     yield page
     context.close()

@@ -64,7 +64,7 @@ async function render({ quietly } = {}) {
     fill(problem);
   } catch (error) {
     if (signal.aborted) return;
-    fill(problem, h("p", advice(error.message)), h("div.tools", error.buttons ?? wayOut(error)));
+    fill(problem, h("p", advice(error.message)), h("div.tools", error.buttons ?? waysOut(error)));
   }
   main.ariaBusy = "false";
   if (view.refreshSeconds) refreshLater(view.refreshSeconds, signal);
@@ -79,16 +79,23 @@ function enter(view) {
   main.replaceChildren(h("header.intro", h("h1", view.title), h("p", view.purpose)), problem);
 }
 
-/** What was refused for its content would only be refused again. */
-function wayOut({ problem: refused }) {
-  return [404, 409, 414, 422].includes(refused?.status) && params().size
-    ? h("button", { onclick: () => (location.hash = `#/${currentView()}`) }, "Reset this view")
-    : h("button", { onclick: () => render() }, "Try again");
+/** What was refused for its content may only be refused again. */
+function waysOut({ problem: refused }) {
+  const reset = () => (location.hash = `#/${currentView()}`);
+  return [
+    h("button", { onclick: () => render() }, "Try again"),
+    refused?.status < 500 && params().size > 0 && h("button", { onclick: reset }, "Reset this view"),
+  ];
 }
 
+/** Not while text is selected, nor in a hidden tab, which gets no animation frames. */
 function refreshLater(seconds, signal) {
-  // A hidden tab gets no animation frames, and so asks for nothing.
-  setTimeout(requestAnimationFrame, seconds * 1000, () => signal.aborted || render({ quietly: true }));
+  const refresh = () => {
+    if (signal.aborted) return;
+    if (getSelection().isCollapsed) render({ quietly: true });
+    else refreshLater(seconds, signal);
+  };
+  setTimeout(() => requestAnimationFrame(refresh), seconds * 1000);
 }
 
 /** The navigation leads back to each view as it was left. */

@@ -6,7 +6,7 @@ import { askForKey, storedKey } from "./key.js";
 let generation = 0; // of remembered answers
 
 /** `problem` is the API's document, which has the `status`. */
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor(problem) {
     super(problem.detail ?? `The service answered with status ${problem.status}.`);
     this.problem = problem;

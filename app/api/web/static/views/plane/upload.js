@@ -23,12 +23,12 @@ export function createUpload() {
   async function onchange() {
     const [file] = input.files;
     if (!file) return;
-    // A browser refuses to read a file that has changed since it was chosen, and is silent if it is chosen twice.
+    // Copied now, since a browser refuses to read a file that has changed since it was chosen.
     const content = file.size <= MAX_BYTES ? await file.arrayBuffer() : null;
-    const corrected = chosen?.refused && file.name === chosen.name;
+    const corrected = file.name === chosen?.name;
     const reading = Object.keys(READING).map((option) => [option, null]);
     chosen = { name: file.name, content, time: Date.now() };
-    input.value = "";
+    input.value = ""; // or choosing the same file again would go unnoticed
     go({ ...(!corrected && { ...NO_COLUMNS, ...Object.fromEntries(reading) }), upload: chosen.time });
   }
 
@@ -57,22 +57,17 @@ export function createUpload() {
       );
       throw Object.assign(tooLarge, { buttons: pick("Choose another table") });
     }
-    table.refused = false;
-    return upload("similarity/map", { ...options, ...reading, name: table.name }, table.content).catch(
-      (error) => {
-        table.refused = error.problem?.status === 422;
-        throw table.refused ? withWaysOut(error.problem) : error;
-      },
-    );
+    const query = { ...options, ...reading, name: table.name };
+    return upload("similarity/map", query, table.content).catch((error) => {
+      throw error.problem?.status === 422 ? withWaysOut(error.problem) : error;
+    });
   }
 
   function withWaysOut({ detail, cause, option, choices = [] }) {
+    const asLabels = (column) => button(`Read ${column} as labels`, withColumn("type", column, "label"));
     const offer = (value) =>
       option === "type"
-        ? button(
-            `Read ${value.replace(/=label$/, "")} as labels`,
-            withColumn("type", value.replace(/=label$/, ""), "label"),
-          )
+        ? asLabels(value.replace(/=label$/, ""))
         : button(READING[option](value), { [option]: value });
     const changed = ["type", "weight", "order"].some(param);
     const buttons = [
