@@ -53,8 +53,15 @@ def choose(page, label, value):
     page.get_by_role("combobox", name=label, exact=True).select_option(value)
 
 
+def write(control, text):
+    """With real keys, since Firefox reports no change for text that a script has put in."""
+    control.press("ControlOrMeta+a")
+    control.press("Delete")
+    control.press_sequentially(text)
+
+
 def enter(control, text):
-    control.fill(text)
+    write(control, text)
     control.press("Enter")
 
 

@@ -15,6 +15,7 @@ from tests.web.driving import (
     switch_to,
     upload,
     visit,
+    write,
 )
 
 TABLE = "name,kind,size,age\nAsh,tree,9,80\nElm,tree,8,60\nMoss,plant,1,2\nFern,plant,2,3\n"
@@ -30,14 +31,14 @@ def slow_click(page, element):
 
 def test_a_click_that_ends_an_edit_counts_and_so_does_the_edit(page, town):
     visit(page, town, "similar", venue="s0")
-    page.get_by_label("Similarity from").fill("0.01")
+    write(page.get_by_label("Similarity from"), "0.01")
     first = page.locator(".ranking a").first
     name = first.inner_text()
     slow_click(page, first)
     expect(page.locator(".subject h2")).to_have_text(name)
 
     switch_to(page, "matrix")
-    page.get_by_label("Category").fill("Bookstore")
+    write(page.get_by_label("Category"), "Bookstore")
     slow_click(page, page.locator(".side tbody a").first)
     assert {"category", "sort"} <= address(page).keys()
 
@@ -46,7 +47,7 @@ def test_typing_and_the_table_outlast_redraws_other_views_and_the_dark(page, cli
     visit(page, client, "map", source="table")
     upload(page, "trees.csv", TABLE)
     size, age = (page.get_by_label(f"The weight of {name}") for name in ("size", "age"))
-    size.fill("3")
+    write(size, "3")
     with held(page, "similarity/map"):
         size.press("Tab")
         age.focus()
