@@ -93,7 +93,7 @@ def test_a_saved_map_needs_nothing_else(page, awkward, cli, tmp_path):
     expect(page.locator(".anchor .visited.lit")).to_have_count(2)
     expect(page.locator(".map")).to_have_attribute("data-backdrop", "5")
     assert_no_markup(page)
-    assert [scheme for scheme in requests if scheme != "data"] == ["file"]
+    assert [scheme for scheme in requests if scheme != "data"] in (["file"], [])  # Firefox reports no file
     assert "--map" in cli("recommend", "--all", "--map", "all.html", ok=False).stderr
     assert "missing" in cli("recommend", USER, "--map", "missing/out.html", ok=False).stderr
 

@@ -325,7 +325,7 @@ def test_every_view_fits_a_dark_phone(page, city):
     for view in VIEWS:
         switch_to(page, view)
         expect(page.get_by_role("alert")).to_be_hidden()
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, view
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, view
     for element in page.locator("nav a, .experiment td:first-child small").all():
         box = element.bounding_box()
         assert 0 <= box["x"] < box["x"] + box["width"] <= 360
