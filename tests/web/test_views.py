@@ -290,7 +290,7 @@ def test_the_overview_follows_training(page, city):
     page.route(re.compile("v1/strategies"), lambda route: route.fulfill(json=status))
     visit(page, city, "overview")
     expect(page.locator(".training")).to_contain_text("Training blend.")
-    expect(page.get_by_role("row", name="blend")).to_contain_text("Training now: there is none yet")
+    expect(page.get_by_role("row", name="blend")).to_contain_text("Training now: its first model")
     status["training"] = Attempt().failed("Memory ran out.").model_dump(mode="json")
     expect(page.locator(".training")).to_contain_text("Memory ran out.")
 

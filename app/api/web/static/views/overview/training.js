@@ -6,7 +6,7 @@ import { fill, h } from "../../parts/dom.js";
 import { age, counted, joined } from "../../parts/format.js";
 
 const REASONS = {
-  missing: "there is none yet",
+  missing: "its first model",
   changed: "the data has changed",
   erasure: "data was erased",
   unreadable: "it cannot be read",
