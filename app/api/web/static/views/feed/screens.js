@@ -30,7 +30,7 @@ export const SCREENS = new Map([
       label: "Next check-in",
       ask: forUser("next"),
       explain: (item) =>
-        facts(NEXT_SOURCES[item.source], item.score > 0 && `${percent(item.score)} likely`, away(item)),
+        facts(NEXT_SOURCES[item.source], item.score >= 0.001 && `${percent(item.score)} likely`, away(item)),
       nothing: "No venue passes the filters.",
     },
   ],

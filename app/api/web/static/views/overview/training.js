@@ -41,7 +41,7 @@ export function createTraining() {
 function describeTraining({ state, models, message, started_at: started, ended_at: ended }) {
   const names = joined(Object.keys(models));
   const sentence = {
-    off: "Automatic training is off.",
+    off: "Nothing is trained automatically.",
     idle: `Nothing needs training.${ended ? ` The last training ended ${since(ended)}.` : ""}`,
     waiting: `Waiting to train ${names}.`,
     training: `Training ${names}. It began ${since(started)}.`,

@@ -66,7 +66,8 @@ export function createPlot(onChoose) {
     const labelled = spots.filter((rows) => named || rows.length > 1).sort((a, b) => b.length - a.length);
     const label = ([row, ...others]) =>
       named
-        ? plain(shortened(names[row], 24)) + (others.length ? ` +${others.length}` : "")
+        ? plain(shortened(names[row], chart.element.clientWidth < 600 ? 10 : 24)) +
+          (others.length ? ` +${others.length}` : "")
         : `×${others.length + 1}`;
     const labels = {
       mode: "text",
