@@ -41,10 +41,11 @@ def contents(index):
         user: (index.versions[n], index.details.get(user), visits_in(table.of_user(n)))
         for user, n in index.users.positions.items()
     }
+    totals = index.totals._replace(squares=index.totals.squares.round(9))  # a sum's order sets its last digit
     venues = {
         venue: (
             index.venues.rows[n],
-            [np.nan_to_num(column[n], nan=999).tolist() for column in (*index.venues.columns, *index.totals)],
+            [np.nan_to_num(column[n], nan=999).tolist() for column in (*index.venues.columns, *totals)],
             index.private[n],
             visits_in(table.at_venues(np.array([n]))),
         )
