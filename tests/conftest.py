@@ -6,6 +6,8 @@ from click.testing import CliRunner
 
 from tests.support import EXAMPLE, environment, load_files, served
 from venuerec.app.cli import main
+from venuerec.app.settings import Settings
+from venuerec.app.training.folder import ModelFolder
 from venuerec.cypher.reset import reset_store
 from venuerec.cypher.store import open_store
 
@@ -21,6 +23,7 @@ def store(neo4j_address):
 
 @pytest.fixture
 def graph(store):
+    ModelFolder(store, Settings()).withdraw_all()  # a feed or a group would use those of an earlier test
     reset_store(store)
     return store
 
