@@ -2,8 +2,8 @@
 
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from itertools import product
+from importlib.metadata import distributions
+from itertools import product, starmap
 from pathlib import Path
 
 from packaging.requirements import Requirement
@@ -17,8 +17,20 @@ SYSTEMS = {
     "macOS ARM": ("darwin", ["macosx_14_0_arm64"]),
     "Windows": ("win32", ["win_amd64"]),
 }
-DRY_RUN = "install --dry-run --no-deps --only-binary=:all: --target=unused -q --disable-pip-version-check"
-PINS = list(map(Requirement, (Path(__file__).parents[1] / "constraints.txt").read_text().splitlines()))
+# Older pips compare a package's Requires-Python with their own Python, not with the one asked for.
+DRY_RUN = "install --dry-run --no-deps --only-binary=:all: --target=unused --ignore-requires-python --quiet"
+
+
+def is_pure(pin: Requirement) -> bool:
+    """Whether the wheel that is installed here serves every system."""
+    return any(
+        found.version in pin.specifier and "-none-any" in (found.read_text("WHEEL") or "")
+        for found in distributions(name=pin.name)
+    )
+
+
+ALL_PINS = map(Requirement, (Path(__file__).parents[1] / "constraints.txt").read_text().splitlines())
+PINS = [pin for pin in ALL_PINS if not is_pure(pin)]
 
 
 def complaint(system: str, python: str) -> str:
@@ -27,10 +39,9 @@ def complaint(system: str, python: str) -> str:
     there = {"sys_platform": name, "python_version": python, "python_full_version": f"{python}.0"}
     pins = [f"{pin.name}{pin.specifier}" for pin in PINS if not pin.marker or pin.marker.evaluate(there)]
     target = [f"--python-version={python}", *(f"--platform={platform}" for platform in platforms)]
-    command = [sys.executable, "-m", "pip", *DRY_RUN.split(), *target, *pins]
+    command = [sys.executable, "-m", "pip", "--disable-pip-version-check", *DRY_RUN.split(), *target, *pins]
     done = subprocess.run(command, capture_output=True, text=True)
-    return f"{system}, Python {python}: {done.stderr.splitlines()[-1]}\n" if done.returncode else ""
+    return f"{system}, Python {python}: {done.stderr.strip().splitlines()[-1]}\n" if done.returncode else ""
 
 
-with ThreadPoolExecutor(2) as threads:
-    sys.exit("".join(threads.map(lambda case: complaint(*case), product(SYSTEMS, PYTHONS))) or 0)
+sys.exit("".join(starmap(complaint, product(SYSTEMS, PYTHONS))) or 0)
